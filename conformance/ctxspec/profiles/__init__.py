@@ -1,0 +1,1 @@
+"""One package for each profile. Its `adapter` module is light; `profile` joins the rest."""

@@ -1,0 +1,1 @@
+"""The usage meter across a reset."""

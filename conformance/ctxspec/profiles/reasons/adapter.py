@@ -1,0 +1,30 @@
+"""The base class of `reasons` adapters."""
+
+from abc import abstractmethod
+from collections.abc import Collection
+from typing import Any, ClassVar
+
+from ctxspec.adapter import Adapter, Answer
+
+
+class Reasons(Adapter):
+    """A store of reason codes. A reason is `{"code": str, "weight": float}`."""
+
+    overlay: ClassVar[Collection[str]] = ()
+    """Private codes that the implementation accepts beside the registry's."""
+
+    @abstractmethod
+    def add_item(self, item: str) -> Answer[None]:
+        """Add an item that was not there."""
+
+    @abstractmethod
+    def has_item(self, item: str) -> Answer[bool]:
+        """Say whether the item can be read."""
+
+    @abstractmethod
+    def set_reasons(self, item: str, reasons: list[dict[str, Any]]) -> Answer[None]:
+        """Replace the reasons of an added item. A reason's weight may be missing."""
+
+    @abstractmethod
+    def get_reasons(self, item: str) -> Answer[list[dict[str, Any]]]:
+        """Return the item's reasons, each with `created_at` if that is kept."""

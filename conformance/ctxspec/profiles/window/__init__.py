@@ -1,0 +1,1 @@
+"""Fit a conversation into a budget."""
