@@ -567,14 +567,15 @@ class ForgetsToRestoreInputWhenRefusing(_Fitter):
 # deterministic
 
 
-class ListsDroppedRolesInSetOrder(_Fitter):
+class ListsDroppedTopicsInSetOrder(_Fitter):
     """Stable within a process, but not under another hash seed."""
 
     breaks = "deterministic"
-    reserve = 4
+    reserve = 7
 
     def note(self, dropped):
-        return _say("user", "Omitted: " + " ".join({message["role"] for message in dropped}))
+        topics = {_opening(message, 1) for message in dropped[-6:]}
+        return _say("user", " ".join(["Omitted:", *topics]))
 
 
 class NeverMovesItsCutBack(_Fitter):
