@@ -1,0 +1,3 @@
+from ctxspec.cli import main
+
+main(prog_name="ctxspec")

@@ -1,0 +1,41 @@
+"""The random choices that generators make."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Dice:
+    """Uses only the generator's raw bits, since `random`'s helpers may differ between Pythons."""
+
+    def __init__(self, random: Random) -> None:
+        self._bits = random.getrandbits
+
+    def below(self, count: int) -> int:
+        return self._bits(16 if count <= 1024 else 64) % count
+
+    def between(self, low: int, high: int) -> int:
+        return low + self.below(high - low + 1)
+
+    def chance(self, percent: int) -> bool:
+        return self.below(100) >= 100 - percent
+
+    def pick(self, choices: Sequence[T]) -> T:
+        return choices[self.below(len(choices))]
+
+    def weighted(self, weights: Mapping[T, int]) -> T:
+        left = self.below(sum(weights.values()))
+        for choice, weight in weights.items():
+            if (left := left - weight) < 0:
+                return choice
+        raise AssertionError("the weights do not add up")
+
+    def size(self, ranges: Mapping[tuple[int, int], int]) -> int:
+        """A number from one of several weighted ranges: mostly small, now and then huge."""
+        return self.between(*self.weighted(ranges))
+
+    def sample(self, choices: Sequence[T], count: int) -> list[T]:
+        left = list(choices)
+        return [left.pop(self.below(len(left))) for _ in range(min(count, len(left)))]

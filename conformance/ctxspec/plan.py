@@ -1,0 +1,46 @@
+"""Cases and their steps: what is generated, written, shrunk, saved and replayed."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from ctxspec.values import Record
+
+STEP_OPTIONS = ("expect", "refused", "as")
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    op: str
+    args: Record = field(default_factory=dict)
+    options: Record = field(default_factory=dict)
+    """A scenario's `expect`, `refused` and `as`."""
+
+    def to_json(self) -> Record:
+        return {self.op: self.args, **self.options}
+
+
+Plan: TypeAlias = Sequence[Step]
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    plan: Plan
+    salt: str
+    """Makes the values that a driver invents unique to the case."""
+    rules: tuple[str, ...] = ()
+    """The rules that a failed expectation fails."""
+
+
+def salt_for(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()[:6]
+
+
+def restart(new_process: bool) -> Step:
+    return Step("restart", {"process": True} if new_process else {})
+
+
+def starts_process(plan: Plan) -> bool:
+    return any(step.op == "restart" and step.args.get("process") for step in plan)

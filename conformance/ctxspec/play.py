@@ -1,0 +1,69 @@
+"""Running one case against an adapter."""
+
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ctxspec.claim import Claim
+from ctxspec.errors import UsageError
+from ctxspec.expectations import Unresolved, disappointment, resolve
+from ctxspec.plan import Case, Step
+from ctxspec.profile import load_profile
+from ctxspec.recorder import CaseOver, Recorder
+from ctxspec.steps import refers_back, step_schema
+from ctxspec.trace import Event, Trace, Violation
+from ctxspec.transport.connection import Connection
+
+
+def play(connection: Connection, claim: Claim, case: Case) -> Trace:
+    connection.take_output()
+    with TemporaryDirectory(prefix="ctxspec-", ignore_cleanup_errors=True) as parent:
+        # One level down, so that an adapter that takes "../x" for a file name litters nothing.
+        directory = Path(parent, "case")
+        directory.mkdir()
+        recorder = Recorder(connection, claim, directory, case.salt)
+        with suppress(CaseOver):
+            recorder.open()
+            player = _Player(recorder, case)
+            for step in case.plan:
+                player.perform(step)
+        with suppress(CaseOver):
+            recorder.close()
+    recorder.trace.output = connection.take_output()
+    return recorder.trace
+
+
+class _Player:
+    def __init__(self, recorder: Recorder, case: Case) -> None:
+        self.recorder = recorder
+        self.case = case
+        self.driver = load_profile(recorder.claim.spec.name).driver(recorder)
+        self.answers: dict[str, Event] = {}
+
+    def perform(self, step: Step) -> None:
+        trace = self.recorder.trace
+        if self.answers:
+            step = self._resolved(step)
+        if step.op == "restart":
+            self.recorder.restart(step.args.get("process", False))
+            return
+        event = self.answers[step.args["of"]] if step.op == "answer" else self.driver.perform(step)
+        if event is None or not step.options:
+            return
+        if "as" in step.options:
+            self.answers[step.options["as"]] = event
+        if problem := disappointment(step.options, event):
+            index = next(index for index, other in enumerate(trace.events) if other is event)
+            trace.unmet.append(Violation(index, problem))
+
+    def _resolved(self, step: Step) -> Step:
+        trace = self.recorder.trace
+        try:
+            resolved = Step(step.op, *resolve([step.args, step.options], self.answers))
+        except Unresolved as error:
+            trace.unmet.append(Violation(len(trace.events) - 1, str(error)))
+            raise CaseOver from None
+        schema = step_schema(self.recorder.claim.spec, resolved)
+        if mismatch := refers_back(step) and schema.mismatch(resolved.args):
+            raise UsageError(f"{self.case.id}: {step.op} cannot take that answer: {mismatch}")
+        return resolved

@@ -1,0 +1,146 @@
+"""The generator of `reasons` cases."""
+
+from ctxspec.dice import Dice
+from ctxspec.plan import Plan, Step, restart
+from ctxspec.registries import registry
+from ctxspec.values import Json, Record
+
+# In each family, some way of folding, cutting, escaping or matching ids makes two of them one.
+_ALIKE = [
+    ["note", "Note", "NOTE"],
+    ["a/b", "a_b", "a-b", "a%2Fb", "a.b", "a b", "a  b", "a\\b", "a:b", "ab"],
+    ["doc", "doc1", "doc10", "doc/1", "doc:1", "doc#1", "doc|1", "doc.json"],
+    ["a%", "a_", "ab", "a*", "a?", "a.", "%", "a[b]"],
+    ["1", "01", "1.0", "1e0", "0", "+1"],
+    ["caf\u00e9", "cafe\u0301", "cafe", "caf?", "caf"],
+    ["straße", "strasse", "ﬁle", "file", "Ａ", "A"],
+    ["文件", "文档", "😀", "😁", "??"],
+    ["vault:auth#a1b2c3", "vault:auth#a1b2c4", "vault:auth", "vault://auth", "vault:auth?v=2"],
+    ["x" * 70 + "1", "x" * 70 + "2", "x" * 70],
+    ["path/" * 60 + "a", "path/" * 60 + "b", "a" + "/path" * 60, "b" + "/path" * 60],
+    ["it's", 'it"s', "its", "it''s", "it,s", "it;--", "it\u2028s"],
+    ["null", "None", "__proto__", "constructor", "true", "items"],
+    [".", "..", "a/", "a", "./a", "a//"],
+    ["plumless", "buckeroo", "Aa", "BB", "ab", "ba"],
+]
+_EDGE_WEIGHTS = [0, 1, 0.0, 1.0, 0.5, 0.1, 0.30000000000000004, 1 / 3, 1 - 2**-53, 5e-324, 1e-9]
+_BAD_WEIGHTS = [1 + 2**-52, -5e-324, -1e-9, 1.000001, -0.1, 1.5, -1, 2, 100, 1e308]
+_ROWS = {(0, 0): 12, (1, 1): 25, (2, 4): 48, (5, 12): 10, (28, 28): 5}
+_ACTIONS = {
+    "write": 30,
+    "overlap": 14,
+    "repeat": 8,
+    "bad-weight": 14,
+    "twice": 7,
+    "unknown-code": 6,
+    "private": 3,
+    "add": 8,
+    "stranger": 8,
+    "restart": 10,
+}
+
+
+def generate(dice: Dice, new_process: bool) -> Plan:
+    story = _Story(dice)
+    story.act("add")
+    if dice.chance(25):
+        # No read between a write and a restart, since a read could flush the write.
+        for _ in range(dice.between(1, 2)):
+            story.write(story.items[0], story.rows(dice.between(1, 3)), then_look=False)
+        story.act("restart")
+    for _ in range(dice.below(3)):
+        story.act("add")
+    for _ in range(dice.size({(3, 9): 9, (10, 24): 1})):
+        story.act(dice.weighted(_ACTIONS))
+    if dice.chance(3):
+        story.crowd()
+    if new_process:
+        story.act("write")
+        story.plan += [restart(True), Step("look")]
+        story.act("write")
+    return story.plan
+
+
+class _Story:
+    """Looks at every item after each action, so that a fault is laid at the right rule's door."""
+
+    def __init__(self, dice: Dice) -> None:
+        self.dice = dice
+        self.codes = registry("reason-codes").codes
+        self.plan: list[Step] = []
+        family = dice.pick(_ALIKE)
+        self.unused = dice.sample(family, len(family))
+        self.items: list[str] = []
+        self.written: dict[str, list[Record]] = {}
+
+    def act(self, action: str) -> None:
+        if action == "add" and self.unused:
+            self.items.append(self.unused.pop())
+            self.plan.append(Step("add_item", {"item": self.items[-1]}))
+            self.plan += [Step("look")] if len(self.items) > 1 or self.dice.chance(50) else []
+        elif action == "stranger":
+            item = self.dice.pick(self.unused or ["stranger"])
+            reads = self.dice.pick([["get_reasons", "has_item"], ["has_item", "get_reasons"] * 2])
+            self.plan += [Step(op, {"item": item}) for op in reads]
+        elif action == "restart":
+            self.plan += [restart(False)] * self.dice.pick([1, 1, 2])
+            self.plan += [Step("look")]
+        elif action == "private":
+            args = {"item": self.dice.pick(self.items), "reasons": self.rows(3)}
+            self.plan += [Step("set_private", args), Step("look")]
+        else:
+            item = self.dice.pick(self.items)
+            self.write(item, self.payload(action, item))
+
+    def write(self, item: str, rows: list[Record], then_look: bool = True) -> None:
+        self.plan.append(Step("set_reasons", {"item": item, "reasons": rows}))
+        self.plan += [Step("look")] if then_look else []
+
+    def payload(self, action: str, item: str) -> list[Record]:
+        dice = self.dice
+        rows = self.rows(dice.size(_ROWS))
+        if action in ("bad-weight", "twice", "unknown-code"):
+            return self.spoiled(action, rows)
+        if action == "repeat":  # its own rows again, or another item's
+            rows = self.written.get(item if dice.chance(70) else dice.pick(self.items), rows)
+        elif action == "overlap" and (earlier := self.written.get(item)):
+            kept = dice.sample(earlier, len(earlier) - dice.below(2))
+            rows = [self.row(row["code"]) if dice.chance(60) else row for row in kept]
+        self.written[item] = rows
+        return rows
+
+    def spoiled(self, action: str, rows: list[Record]) -> list[Record]:
+        dice = self.dice
+        code = dice.pick(self.codes)
+        rows = [row for row in rows if row["code"] != code]
+        if action == "unknown-code":
+            near = [code.upper(), code + " ", code[:-1], code + "s", code.replace("_", "-") + "-"]
+            extra = [
+                self.row(dice.pick([*near, "exclude", "excluded_by_mood", "x_mine", "pro.mine"]))
+            ]
+        elif action == "twice":
+            first = self.row(code)
+            extra = [first, dice.pick([first, self.row(code), self.row(code)])]
+        else:
+            extra = [{"code": code, "weight": dice.pick(_BAD_WEIGHTS)}]
+            extra += [self.row(code)] if dice.chance(25) else []  # merging would hide the bad one
+        for row in extra:
+            rows.insert(dice.pick([0, len(rows), dice.below(len(rows) + 1)]), row)
+        return rows
+
+    def rows(self, count: int) -> list[Record]:
+        return [self.row(code) for code in self.dice.sample(self.codes, count)]
+
+    def row(self, code: str) -> Record:
+        dice = self.dice
+        if dice.chance(18):
+            return {"code": code}
+        weight: Json = dice.pick(_EDGE_WEIGHTS) if dice.chance(55) else dice.below(2**53) / 2**53
+        return {"code": code, "weight": weight}
+
+    def crowd(self) -> None:
+        """More items than a cache or a page would hold."""
+        for number in range(self.dice.pick([20, 70, 140, 270])):
+            self.plan.append(Step("add_item", {"item": f"item-{number}"}))
+            self.write(f"item-{number}", self.rows(1), then_look=False)
+        self.plan += [Step("look"), restart(False), Step("look")]

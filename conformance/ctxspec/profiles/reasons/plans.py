@@ -1,0 +1,44 @@
+"""Which `reasons` plans the rules allow, which suit an adapter, and how they get simpler."""
+
+from collections.abc import Iterator
+
+from ctxspec.errors import PlanError
+from ctxspec.plan import Plan, Step
+from ctxspec.values import Record, show
+
+
+def check_plan(plan: Plan) -> None:
+    added = set()
+    for index, step in enumerate(plan):
+        item = step.args.get("item")
+        if step.op == "add_item" and item in added:
+            raise PlanError(index, f"the item {show(item)} was added already")
+        if step.op in ("set_reasons", "set_private") and item not in added:
+            raise PlanError(index, f"the item {show(item)} has to be added first")
+        if step.op == "add_item":
+            added.add(item)
+
+
+def suits(plan: Plan, settings: Record) -> bool:
+    """A write that is expected to be refused may be one that this overlay allows."""
+    return not any(
+        isinstance(reason, dict) and reason.get("code") in settings["overlay"]
+        for step in plan
+        if step.options.get("refused")
+        for reason in step.args.get("reasons", ())
+    )
+
+
+def simplify(plan: Plan) -> Iterator[Plan]:
+    """Read one thing instead of all, and give items plain ids where that does not matter."""
+    items = [step.args["item"] for step in plan if step.op == "add_item"]
+    reads = [Step(op, {"item": item}) for op in ("get_reasons", "has_item") for item in items[:4]]
+    for index, step in enumerate(plan):
+        if step.op == "look":
+            yield from ([*plan[:index], read, *plan[index + 1 :]] for read in reads)
+    for item, plain in zip(items, "xyz", strict=False):
+        if item not in ("x", "y", "z"):
+            yield [
+                Step(it.op, it.args | {"item": plain}) if it.args.get("item") == item else it
+                for it in plan
+            ]

@@ -1,0 +1,142 @@
+"""The generator of `window` cases."""
+
+from ctxspec.dice import Dice
+from ctxspec.plan import Plan, Step, restart
+from ctxspec.values import Record
+
+_STYLES = {"prose": 8, "code": 3, "emoji": 3, "cjk": 2, "mixed": 2, "unbroken": 1}
+_WORDS = {(1, 1): 60, (2, 9): 560, (10, 30): 170, (31, 90): 190, (91, 700): 19, (701, 6000): 1}
+_RESULT_WORDS = {(1, 9): 400, (10, 30): 230, (31, 120): 300, (121, 900): 66, (901, 9000): 4}
+_ARGUMENT_WORDS = {(0, 0): 8, (1, 5): 66, (6, 40): 23, (41, 400): 3}
+_CALLS = {(1, 1): 60, (2, 3): 33, (4, 6): 6, (7, 20): 1}
+_TURNS = {(0, 0): 8, (1, 2): 40, (3, 5): 40, (6, 14): 12}
+_HUGE = (3000, 30000)
+
+
+def generate(dice: Dice, new_process: bool) -> Plan:
+    plan = draw_history(dice)
+    fits = _fits(dice, dice.between(2, 4))
+    if new_process:
+        return [*plan, *fits, *_several_histories(dice), restart(True), Step("again")]
+    match dice.weighted({"once": 40, "again": 20, "grows": 18, "twin": 12, "other": 7, "probe": 3}):
+        case "again":
+            fits += [restart(False), Step("again")] if dice.chance(30) else [Step("again")]
+        case "grows":
+            fits += _growth(dice, fits[-1])
+        case "twin":  # the same shape, costs and call ids, for a cache with too small a key
+            twin = [step for step in plan if step.op != "system"]
+            if dice.chance(50):
+                fits += [Step("forget", {"keep_instructions": True}), *twin, fits[-1], fits[0]]
+            else:
+                fits += [Step("forget"), *plan, fits[-1], fits[0]]
+        case "other":
+            fits += [Step("forget"), *draw_history(dice), *_fits(dice, 2), Step("again")]
+        case "probe":
+            fits.append(Step("probe"))
+    return [*plan, *fits]
+
+
+def draw_history(dice: Dice) -> list[Step]:
+    plan = [_message(dice, "system") for _ in range(dice.weighted({0: 2, 1: 5, 2: 3}))]
+    turns = [_older_turn(dice) for _ in range(dice.size(_TURNS))]
+    if dice.chance(70):
+        turns.insert(dice.below(len(turns) + 1), [Step("filler")])
+    extreme = dice.weighted({None: 185, "turns": 6, "loop": 3, "message": 6})
+    if extreme == "turns":
+        many = {"count": dice.size({(20, 90): 4, (91, 280): 2, (281, 560): 1})}
+        many |= {"tools": True} if many["count"] < 280 and dice.chance(50) else {}
+        turns.insert(dice.below(len(turns) + 1), [Step("turns", many)])
+    plan += [step for turn in turns for step in turn] + _current_turn(dice)
+    if extreme == "loop":
+        plan.append(Step("tools", {"times": dice.between(8, 70), "calls": dice.between(1, 2)}))
+    if extreme == "message":
+        index = dice.pick([0, len(plan) - 1, dice.below(len(plan))])
+        if plan[index].op != "filler":
+            plan[index] = Step(plan[index].op, plan[index].args | {"words": dice.between(*_HUGE)})
+    return plan
+
+
+def _older_turn(dice: Dice) -> list[Step]:
+    shape = dice.weighted({"a": 40, "ta": 30, "tta": 8, "t": 8, "": 6, "aa": 4, "ata": 4})
+    return _turn(dice, shape)
+
+
+def _current_turn(dice: Dice) -> list[Step]:
+    return _turn(dice, dice.weighted({"": 48, "t": 24, "tt": 14, "ttt": 5, "at": 4, "tat": 5}))
+
+
+def _turn(dice: Dice, shape: str) -> list[Step]:
+    """After the request, `a` is an assistant's text and `t` a tool exchange."""
+    request = _message(dice, "user")
+    return [request, *(_tools(dice) if it == "t" else _message(dice, "assistant") for it in shape)]
+
+
+def _message(dice: Dice, role: str) -> Step:
+    return Step(role, _content(dice, dice.size(_WORDS)))
+
+
+def _content(dice: Dice, words: int) -> Record:
+    args: Record = {"words": words}
+    if (style := dice.weighted(_STYLES)) != "prose":
+        args["style"] = style
+    if dice.chance(18):
+        args["parts"] = dice.weighted({1: 2, 2: 5, 3: 2, 6: 1})
+    return args
+
+
+def _tools(dice: Dice) -> Step:
+    args = _content(dice, dice.size(_RESULT_WORDS))
+    args |= {"calls": dice.size(_CALLS), "argument_words": dice.size(_ARGUMENT_WORDS)}
+    if dice.chance(30):
+        args["says"] = dice.size(_WORDS)
+    if args["calls"] > 1 and dice.chance(25):
+        args["reversed"] = True
+    return Step("tools", args)
+
+
+def _fits(dice: Dice, count: int) -> list[Step]:
+    return [Step("fit", _budget(dice)) for _ in range(count)]
+
+
+def _budget(dice: Dice) -> Record:
+    """At each boundary that a rule names or that a cut between messages makes, and next to it."""
+    near = dice.weighted({0: 4, -1: 2, 1: 1, dice.between(2, 40): 3})
+    kinds = {"older": 32, "floor": 14, "share": 12, "all": 9, "ample": 14, "recent": 7, "tight": 12}
+    match dice.weighted(kinds):
+        case "older":
+            return {"older": dice.size({(1, 4): 6, (5, 12): 3, (13, 60): 1}), "plus": near}
+        case "floor":
+            return {"plus": near}
+        case "share":
+            return {"room_for": "history", "percent": dice.between(30, 99)}
+        case "all":
+            return {"room_for": "history", "plus": near}
+        case "ample":
+            return {"room_for": "history", "percent": dice.weighted({200: 3, 201: 1, 5000: 1})}
+        case "recent":
+            return {"room_for": "last-two-turns", "percent": 200}
+    if dice.chance(20):
+        return {"budget": dice.below(2)}
+    if dice.chance(30):
+        return {"percent": dice.between(40, 99)}
+    return {"room_for": dice.pick(["nothing", "instructions", "request", "request"]), "plus": near}
+
+
+def _growth(dice: Dice, fit: Step) -> list[Step]:
+    """A conversation goes on, and is fitted after each step, as an agent would."""
+    plan = []
+    for _ in range(dice.size({(1, 2): 5, (3, 6): 1})):
+        if dice.chance(40):
+            plan.append(_tools(dice))
+        else:
+            plan += [_message(dice, "assistant"), *_current_turn(dice)]
+        plan += [fit] if dice.chance(50) else _fits(dice, 1)
+    return plan + dice.pick([[], [Step("again")], [restart(False), Step("again")]])
+
+
+def _several_histories(dice: Dice) -> list[Step]:
+    """A new process is dear, so give it many fits to repeat."""
+    plan: list[Step] = []
+    for _ in range(6):
+        plan += [Step("forget"), *draw_history(dice), *_fits(dice, 3)]
+    return plan

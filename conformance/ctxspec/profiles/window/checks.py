@@ -1,0 +1,238 @@
+"""The checks of `window`, one for each rule."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ctxspec.profile import Checks
+from ctxspec.profiles.window import inventions
+from ctxspec.profiles.window.messages import broken_pairs, holds, malformations, read_message
+from ctxspec.profiles.window.model import Fit, Fits
+from ctxspec.profiles.window.texts import MARKER, RESULT_WORD
+from ctxspec.trace import HELD, Event, Finding, Violation
+
+check = Checks()
+
+
+@check
+def well_formed(fits: Fits) -> Iterator[Finding]:
+    for fit in fits.windows:
+        for index, problem in malformations(fit.window):
+            yield fit.window_fault(index, problem)
+        yield HELD
+
+
+@check
+def tool_pairs(fits: Fits) -> Iterator[Finding]:
+    for fit in fits.windows:
+        for index, problem in broken_pairs(fit.window):
+            yield fit.window_fault(index, problem)
+        if fit.original.calls:
+            yield HELD
+
+
+@check
+def fits_budget(fits: Fits) -> Iterator[Finding]:
+    for fit in fits.windows:
+        if fit.roomy and fit.exceeds_limit("window"):
+            yield fit.fault(_overshoot(fit))
+        elif fit.roomy and fit.exceeds_limit("history") and "window" in fit.costs:
+            yield HELD
+
+
+def _overshoot(fit: Fit) -> str:
+    problem = f"the window costs {fit.costs['window']}, and the budget is {fit.budget}"
+    turn = fit.costs.get("costliest_turn")
+    return f"{problem}, or {fit.limit} with the costliest turn" if turn else problem
+
+
+@check
+def keeps_instructions(fits: Fits) -> Iterator[Finding]:
+    for fit in fits.windows:
+        for index in fit.original.instructions if fit.roomy else ():
+            problem = "this system text is not whole in a system message"
+            yield HELD if fit.keeps(index) else fit.history_fault(index, problem)
+
+
+@check
+def keeps_current_turn(fits: Fits) -> Iterator[Finding]:
+    for fit in (fit for fit in fits.all if fit.roomy):
+        if fit.refused:
+            floor = fit.costs["floor"]
+            yield fit.fault(f"refused, though the instructions and the current turn cost {floor}")
+            continue
+        request, last = fit.original.current, len(fit.history) - 1
+        if not fit.keeps(request):
+            yield fit.history_fault(request, "the request is not there word for word")
+        for index in range(request, last):
+            for call in fit.history[index].calls:
+                if not fit.keeps_call(call):
+                    yield fit.history_fault(index, f"{call.id} is not there with its arguments")
+        if last not in fit.above_cap and not fit.keeps(last):
+            yield fit.history_fault(last, "the last message is not there word for word")
+        if fit.window and fit.window[-1].role == "assistant":
+            yield fit.window_fault(len(fit.window) - 1, "the window ends with an assistant message")
+        yield HELD
+
+
+@check
+def keeps_order(fits: Fits) -> Iterator[Finding]:
+    for fit in fits.windows:
+        places = list(_kept_places(fit))
+        for (_, before), (index, after) in pairwise(places):
+            if after < before:
+                yield fit.window_fault(index, "this, or a part of it, came earlier in the history")
+        if len(places) > 1:
+            yield HELD
+
+
+def _kept_places(fit: Fit) -> Iterator[tuple[int, tuple[int, int]]]:
+    """In the window's order, where in the history each thing that was certainly kept stood."""
+    original = fit.original
+    seen: set[tuple[int, int]] = set()  # a repeat is for another rule
+    for index, message in enumerate(fit.window):
+        origin, opening = fit.origins[index], original.opening(message)
+        if message.role == "system":
+            places = _whole_texts_in(fit, message.text, original.instructions)
+        elif opening is not None and origin in (None, opening) and _has_parts(fit, opening, index):
+            places = _whole_texts_in(fit, message.text, range(opening, opening + 1))
+            places = places if len(places) > 1 or origin is not None else []
+        else:
+            places = [] if origin is None or message.calls else [(origin, 0)]
+        for call in message.calls:
+            if found := original.call_for(call):
+                caller = fit.history[found[0]]
+                places.append((found[0], len(caller.texts) + caller.calls.index(found[1])))
+        yield from ((index, place) for place in places if place not in seen)
+        seen.update(places)
+
+
+def _has_parts(fit: Fit, source: int, index: int) -> bool:
+    was = fit.history[source]
+    return len(was.texts) > 1 and was.role == fit.window[index].role
+
+
+def _whole_texts_in(fit: Fit, text: str, sources: range) -> list[tuple[int, int]]:
+    found = [
+        (text.find(whole), (source, part))
+        for source in sources
+        for part, whole in enumerate(fit.history[source].texts)
+        if MARKER.match(whole)
+    ]
+    return [place for position, place in sorted(found) if position >= 0]
+
+
+@check
+def invents_nothing(fits: Fits) -> Iterator[Finding]:
+    for fit in fits.windows:
+        yield from inventions.repeats(fit)
+        yield from inventions.changed_roles(fit)
+        yield from inventions.changed_calls(fit)
+        yield from inventions.foreign_text(fit, [it for it in fits.all if it.step < fit.step])
+        if fit.window:
+            yield HELD
+
+
+@check
+def no_needless_loss(fits: Fits) -> Iterator[Finding]:
+    for fit in (fit for fit in fits.windows if fit.ample):
+        problem = f"lost, though the whole history costs only {fit.costs['history']}"
+        for index, message in enumerate(fit.history):
+            is_whole = fit.keeps(index, any_role=True) and all(map(fit.keeps_call, message.calls))
+            if not is_whole and index not in fit.above_cap:
+                yield fit.history_fault(index, f"text of this {message.role} message is {problem}")
+        yield HELD
+
+
+@check
+def leaves_input_alone(fits: Fits) -> Iterator[Finding]:
+    for step, event in fits.trace.answered():
+        if event.mutated:
+            yield Violation(step, f"{event.op} changed the messages that it was given")
+        elif event.op == "fit":
+            yield HELD
+
+
+@check
+def deterministic(fits: Fits) -> Iterator[Finding]:
+    calls = [(step, event) for step, event in fits.trace.answered() if event.op == "fit"]
+    for position, (step, event) in enumerate(calls):
+        first = next((it for _, it in calls[:position] if it.args == event.args), None)
+        if first is None:
+            continue
+        if first.result == event.result or _substance(first) == _substance(event):
+            yield HELD
+        else:
+            yield Violation(step, "the same messages and budget gave another answer than before")
+
+
+def _substance(event: Event) -> list[tuple[object, ...]] | None:
+    """Added fields, such as an id or a time, may differ."""
+    if event.refused is not None:
+        return None
+    return [(it.role, it.text, it.calls, it.answers) for it in map(read_message, event.result)]
+
+
+@check
+def overflow_is_loud(fits: Fits) -> Iterator[Finding]:
+    for fit in (fit for fit in fits.all if not fit.roomy):
+        if not fit.refused:
+            if fit.exceeds_limit("window"):
+                yield fit.fault(f"no refusal, though {_overshoot(fit)}")
+            for index in (*fit.original.instructions, fit.original.current):
+                if not fit.keeps(index):
+                    what = "request" if index == fit.original.current else "system text"
+                    yield fit.history_fault(index, f"no refusal, though this {what} is not whole")
+        yield HELD
+
+
+@check
+def keeps_recent(fits: Fits) -> Iterator[Finding]:
+    for fit in fits.windows:
+        cost = fit.costs.get("last_two_turns")
+        if cost is None or not fit.has_room_for(2 * cost):
+            continue
+        older = range(fit.original.starts[0], fit.original.current)
+        stays = (
+            any(fit.original.owners.get(marker) in older for marker in fit.markers)
+            or any(origin in older for origin in fit.origins)
+            or any(holds(fit.text, text) for index in older for text in fit.history[index].texts)
+        )
+        problem = f"nothing older stays, though the instructions and two turns cost only {cost}"
+        yield HELD if stays else fit.fault(problem)
+
+
+@check
+def no_promoted_results(fits: Fits) -> Iterator[Finding]:
+    for fit in (fit for fit in fits.windows if fit.original.calls):
+        results = set(fit.original.results.values())
+        for index, message in enumerate(fit.window):
+            if message.role != "system":
+                continue
+            sources = {fit.original.owners.get(marker) for marker in MARKER.findall(message.text)}
+            if sources & results or RESULT_WORD.search(message.text):
+                yield fit.window_fault(index, "this system message holds text from a tool result")
+        yield HELD
+
+
+@check
+def opens_with_user(fits: Fits) -> Iterator[Finding]:
+    for fit in fits.windows:
+        for index, message in enumerate(fit.window):
+            if message.role != "system":
+                problem = f"the conversation opens with the role {message.role}"
+                yield HELD if message.role == "user" else fit.window_fault(index, problem)
+                break
+
+
+@check
+def measure_counts_all(fits: Fits) -> Iterator[Finding]:
+    for step, event in fits.trace.answered():
+        if event.op != "probe":
+            continue
+        before, ((_, longer_string), *others) = event.seen["before"], event.seen["after"]
+        for place, cost in others if longer_string > before else ():
+            problem = (
+                f"{event.args['words']} more words raise the cost from {before} to {longer_string} "
+                f"in a string, but leave it at {cost} in {place}"
+            )
+            yield HELD if cost > before else Violation(step, problem)

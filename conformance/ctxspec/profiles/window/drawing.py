@@ -1,0 +1,116 @@
+"""A fit drawn as a conversation, with what became of each message."""
+
+from re import Match
+from unicodedata import east_asian_width
+
+from ctxspec.profiles.window.messages import Message, read_message, words_of
+from ctxspec.profiles.window.model import Fit, Original
+from ctxspec.profiles.window.texts import MARKER
+from ctxspec.render.timeline import draw_answer, draw_event
+from ctxspec.trace import Event, Trace, Violation
+from ctxspec.values import abridge
+
+MAX_CALLS = 4
+MAX_ROWS = 24
+TEXT_WIDTH = 44
+
+
+def draw(trace: Trace, violation: Violation) -> list[str]:
+    shown = [
+        (step, event)
+        for step, event in enumerate(trace.events[: violation.step + 1])
+        if event.op in ("fit", "restart") or step == violation.step
+    ]
+    lines = [f"... {len(shown) - MAX_CALLS} earlier calls"] if len(shown) > MAX_CALLS else []
+    for step, event in shown[-MAX_CALLS:]:
+        if event.op == "fit" and event.crashed is None:
+            fit = Fit(step, event, Original(event.args["messages"]), trace.settings["reserve"])
+            lines += _draw_fit(fit, violation if step == violation.step else None)
+        elif "messages" in event.args:
+            messages = map(read_message, event.args["messages"])
+            lines += [
+                _heading(event) + draw_answer(event),
+                *_table([[*_cells(it)] for it in messages]),
+            ]
+        elif event.op == "probe":
+            lines.append(f"measure(a small history) -> {event.seen['before']}")
+            longer = event.seen["after"]
+            lines += [f"measure(with more words in {place}) -> {cost}" for place, cost in longer]
+        else:
+            lines.append(draw_event(event))
+    return lines
+
+
+def _heading(event: Event) -> str:
+    return f"fit(budget={event.args['budget']})" if event.op == "fit" else f"{event.op}(messages)"
+
+
+def _draw_fit(fit: Fit, violation: Violation | None) -> list[str]:
+    history = [[*_cells(message)] for message in fit.history]
+    if fit.refused:
+        return [_heading(fit.event) + draw_answer(fit.event), *_table(history)]
+    for index, row in enumerate(history):
+        row.append(fit.fate(index))
+    window = [[*_cells(message)] for message in fit.window]
+    is_plain = _is_selection(fit)
+    if violation and violation.place:
+        side, index = violation.place
+        if side == "window" and is_plain:
+            side, index = "history", fit.origins[index] or 0
+        (history if side == "history" else window)[index].append(f"<- {violation.message}")
+    lines = [_heading(fit.event), *_table(history)]
+    return lines if is_plain else [*lines, "returned", *_table(window)]
+
+
+def _is_selection(fit: Fit) -> bool:
+    """Then the history's rows say it all, and the window needs no drawing of its own."""
+    kept = [index for index in fit.origins if index is not None]
+    return kept == sorted(set(kept)) and fit.window == [fit.history[index] for index in kept]
+
+
+def _cells(message: Message) -> tuple[str, str]:
+    words = [f"result of {message.answers}:"] if message.role == "tool" else []
+    if message.texts or not message.calls:
+        text = MARKER.sub(_short_marker, words_of(message.text))
+        words.append(f'"{abridge(words_of(text), TEXT_WIDTH)}"')
+        sizes = [f"{len(message.texts)} parts"] if len(message.texts) > 1 else []
+        sizes += [f"{len(message.text.split())} words"] if len(text) > TEXT_WIDTH else []
+        words += [f"({', '.join(sizes)})"] if sizes else []
+    calls = [f"{call.id} {call.name}({_arguments(call.arguments)})" for call in message.calls]
+    if calls:
+        more = f" and {len(calls) - 2} more" if len(calls) > 2 else ""
+        words.append(f"calls {', '.join(calls[:2])}{more}")
+    return message.role, " ".join(words)
+
+
+def _arguments(text: str) -> str:
+    return abridge(MARKER.sub(_short_marker, text), 28)
+
+
+def _short_marker(marker: Match[str]) -> str:
+    return "" if marker[0][1] == "/" else f"[{marker[1].partition('.')[0]}]"
+
+
+def _table(rows: list[list[str]]) -> list[str]:
+    """Long histories keep their ends, and the rows around the one that is pointed at."""
+    if not rows:
+        return ["  (no messages)"]
+    wanted = set(range(len(rows)))
+    if len(rows) > MAX_ROWS:
+        pointed = [index for index, row in enumerate(rows) if row[-1].startswith("<- ")]
+        around = {index + offset for index in pointed for offset in range(-3, 4)}
+        wanted &= {*range(6), *range(len(rows) - 8, len(rows)), *around}
+    width = max(_columns(rows[index][1]) for index in wanted)
+    lines, previous = [], -1
+    for index in sorted(wanted):
+        if index > previous + 1:
+            lines.append(f"  ... {index - previous - 1} more messages")
+        role, text, *notes = rows[index]
+        padding = " " * (width - _columns(text))
+        lines.append(f"  {role:10} {text}{padding}  {' '.join(f'{it:8}' for it in notes)}".rstrip())
+        previous = index
+    return lines
+
+
+def _columns(text: str) -> int:
+    return len(text) + sum(east_asian_width(it) in "WF" for it in text)

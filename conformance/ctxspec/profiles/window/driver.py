@@ -1,0 +1,190 @@
+"""Builds histories, turns budget formulas into numbers, and notes the costs that the rules need."""
+
+import math
+from itertools import pairwise
+
+from ctxspec.plan import Step
+from ctxspec.profiles.window.adapter import count_words
+from ctxspec.profiles.window.history import MESSAGE_STEPS, History
+from ctxspec.profiles.window.messages import malformations, read_message
+from ctxspec.profiles.window.texts import Writer
+from ctxspec.recorder import Recorder
+from ctxspec.trace import Event
+from ctxspec.values import Record
+
+# Filler beyond these would make a run take hours. A reserve that needs more leaves it incomplete.
+MAX_FILLER_TURNS = 2000
+MAX_FILLER_WORDS = 400_000
+
+
+class Layout:
+    """Where a history's instructions end and its turns start."""
+
+    def __init__(self, messages: list[Record]) -> None:
+        self.messages = messages
+        self.starts = [index for index, it in enumerate(messages) if it["role"] == "user"]
+        self.instructions = messages[: self.starts[0]]
+
+    def since(self, start: int) -> list[Record]:
+        return self.instructions + self.messages[max(start, self.starts[0]) :]
+
+    def part(self, name: str, older: int = 0) -> list[Record]:
+        current = self.starts[-1]
+        match name:
+            case "nothing":
+                return []
+            case "instructions":
+                return self.instructions
+            case "request":
+                return [*self.instructions, self.messages[current]]
+            case "last-two-turns":
+                return self.since(self.starts[-2:][0] - older)
+            case "history":
+                return self.messages
+        return self.since(current - older)
+
+    def turns(self) -> list[list[Record]]:
+        return [self.messages[a:b] for a, b in pairwise([*self.starts, len(self.messages)])]
+
+
+class WindowDriver:
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self.settings = recorder.settings
+        self.has_own_measure = "measure" in recorder.claim.optional_calls
+        self.writer = Writer(recorder.salt)
+        self.history = self._new_history()
+        self.fits: list[tuple[Layout, int]] = []
+        # By identity. Each entry holds its messages, so that their ids are not used again.
+        self.costs: dict[tuple[int, ...], tuple[float, list[Record]]] = {}
+
+    def perform(self, step: Step) -> Event | None:
+        match step.op:
+            case op if op in MESSAGE_STEPS:
+                self.history.add(step)
+            case "filler":
+                self._add_filler()
+            case "forget":
+                kept = [it for it in self.history.messages if it["role"] == "system"]
+                self.history = self._new_history()
+                self.history.messages += kept if step.args.get("keep_instructions") else []
+            case "fit":
+                layout = Layout(step.args.get("messages") or self.history.finished())
+                self.fits.append((layout, self._budget(layout, step.args)))
+                return self._fit(*self.fits[-1])
+            case "again":
+                for layout, budget in reversed(self.fits):
+                    self._fit(layout, budget)
+            case "probe":
+                self._probe(step.args.get("words", 200))
+            case "measure" if self.has_own_measure:
+                return self.recorder.call("measure", **step.args)
+            case "measure":
+                counted = Event("measure", step.args, count_words(step.args["messages"]))
+                self.recorder.trace.events.append(counted)
+                return counted
+        return None
+
+    def _new_history(self) -> History:
+        return History(self.writer, self.settings["never_sees"])
+
+    def _cost(self, messages: list[Record]) -> float:
+        if not messages:
+            return 0
+        key = tuple(map(id, messages))
+        if key not in self.costs:
+            if self.has_own_measure:
+                cost = self.recorder.call("measure", messages=messages).result
+            else:
+                cost = count_words(messages)
+            self.costs[key] = (cost, messages)
+        return self.costs[key][0]
+
+    def _budget(self, layout: Layout, formula: Record) -> int:
+        if "budget" in formula:
+            return int(formula["budget"])
+        part = layout.part(formula.get("room_for", "current-turn"), int(formula.get("older", 0)))
+        cost = self._cost(part) * (formula.get("percent", 100) / 100) + self.settings["reserve"]
+        return max(0, math.ceil(cost) + int(formula.get("plus", 0)))
+
+    def _fit(self, layout: Layout, budget: int) -> Event:
+        seen = self._costs_before(layout, budget)
+        event = self.recorder.call("fit", messages=layout.messages, budget=budget)
+        event.seen = seen
+        window = event.result
+        if window == layout.messages:  # a measure cannot give one list two costs
+            seen["window"] = seen["history"]
+        elif event.refused is None and self._can_measure(window):
+            seen["window"] = self._cost(window)
+        return event
+
+    def _can_measure(self, window: list[Record]) -> bool:
+        """An adapter's measure need not cope with what `well-formed` forbids."""
+        return not (self.has_own_measure and any(malformations([*map(read_message, window)])))
+
+    def _costs_before(self, layout: Layout, budget: int) -> Record:
+        messages = layout.messages
+        seen: Record = {
+            "history": self._cost(messages),
+            "floor": self._cost(layout.part("current-turn")),
+        }
+        room = budget - self.settings["reserve"]
+        if len(layout.starts) > 1 and 2 * seen["floor"] <= room:
+            seen["last_two_turns"] = self._cost(layout.part("last-two-turns"))
+        if self.settings["budget_is"] == "target":
+            costs = [self._cost(layout.instructions + turn) for turn in layout.turns()]
+            seen["costliest_turn"] = max(costs)
+        if (cap := self.settings["result_cap"]) is not None:
+            owed = range(len(messages))[0 if 2 * seen["history"] <= room else -1 :]
+            results = [index for index in owed if messages[index]["role"] == "tool"]
+            seen["above_cap"] = [it for it in results if self._cost([messages[it]]) > cap]
+        return seen
+
+    def _add_filler(self) -> None:
+        """A budget always covers the reserve, so only a history that costs more can overflow."""
+        if not (reserve := self.settings["reserve"]):
+            return
+        words = min(2000, max(4, math.ceil(reserve / 20)))
+        one, two = (self._cost(self._sample_turns(count, words)) for count in (1, 2))
+        if two <= one:
+            return
+        count = math.ceil(min(1.5 * reserve / (two - one), MAX_FILLER_TURNS)) + 1
+        if count <= MAX_FILLER_TURNS and 2 * count * words <= MAX_FILLER_WORDS:
+            self.history.add(Step("turns", {"count": count, "words": words}))
+
+    def _sample_turns(self, count: int, words: int) -> list[Record]:
+        return self._sample(Step("turns", {"count": count, "words": words}), Step("user"))
+
+    def _sample(self, *steps: Step) -> list[Record]:
+        """Every sample has the same markers, so two differ only where their steps do."""
+        history = History(Writer(self.recorder.salt), self.settings["never_sees"])
+        for step in steps:
+            history.add(step)
+        return history.finished()
+
+    def _probe(self, words: int) -> None:
+        """Grow one text at a time, in each place that a measure could overlook."""
+        steps = [Step("user"), Step("user", {"parts": 2}), Step("tools", {"calls": 2, "says": 3})]
+        steps.append(Step("tools", {"parts": 2}))
+        extra = " more" * int(words)
+        costs = []
+        for position in range(len(_texts(self._sample(*steps)))):
+            messages = self._sample(*steps)
+            place, holder, key = _texts(messages)[position]
+            text = holder[key]
+            holder[key] = f'{text[:-2]}{extra}"}}' if key == "arguments" else text + extra
+            costs.append([place, self._cost(messages)])
+        seen = {"before": self._cost(self._sample(*steps)), "after": costs}
+        self.recorder.note("probe", {"words": words}, seen)
+
+
+def _texts(messages: list[Record]) -> list[tuple[str, Record, str]]:
+    """The first request's string, then each part and each call's arguments."""
+    found = [("a string", messages[0], "content")]
+    for message in messages:
+        parts = message["content"] if isinstance(message["content"], list) else []
+        for number, part in enumerate(parts, 1):
+            found.append((f"part {number} of a {message['role']} message", part, "text"))
+        for number, call in enumerate(message.get("tool_calls", ()), 1):
+            found.append((f"the arguments of call {number}", call["function"], "arguments"))
+    return found

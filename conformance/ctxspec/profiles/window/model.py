@@ -1,0 +1,180 @@
+"""Each fit of a trace, read once, with what in its window came from where."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ctxspec.profiles.window.messages import Call, Message, holds, read_message, same_arguments
+from ctxspec.profiles.window.texts import MARKER
+from ctxspec.trace import Event, Trace, Violation
+from ctxspec.values import Record
+
+ROUNDING = 1e-9  # a fractional measure may add up differently in another order
+
+
+class Original:
+    """A history, indexed by its markers and call ids."""
+
+    def __init__(self, raw: list[Record]) -> None:
+        self.messages = [read_message(message) for message in raw]
+        self.starts = [index for index, it in enumerate(self.messages) if it.role == "user"]
+        self.instructions = range(self.starts[0])
+        self.current = self.starts[-1]
+        self.owners: dict[str, int] = {}
+        self.calls: dict[str, tuple[int, Call]] = {}
+        self.marked_calls: dict[str, tuple[int, Call]] = {}
+        for index, message in enumerate(self.messages):
+            for text in message.texts:
+                if marker := MARKER.match(text):
+                    self.owners[marker[1]] = index
+            for call in message.calls:
+                self.calls[call.id] = (index, call)
+                if marker := MARKER.search(call.arguments):
+                    self.owners[marker[1]] = index
+                    self.marked_calls[marker[1]] = (index, call)
+
+    def opening(self, message: Message) -> int | None:
+        """The message whose marker this one starts with. A summary may start so too."""
+        marker = MARKER.match(message.text.lstrip())
+        return self.owners.get(marker[1]) if marker else None
+
+    def copied(self, message: Message) -> int | None:
+        """The message whose whole text this one has, with nothing added, in whatever role."""
+        index = self.opening(message)
+        if index is None or message.text == self.messages[index].text:
+            return index
+        return index if _letters(message.text) == _letters(self.messages[index].text) else None
+
+    def call_for(self, call: Call) -> tuple[int, Call] | None:
+        """By id, or else by its arguments, since an implementation may give calls new ids."""
+        if call.id in self.calls:
+            return self.calls[call.id]
+        marker = MARKER.search(call.arguments)
+        found = self.marked_calls.get(marker[1]) if marker else None
+        return found if found and same_arguments(call.arguments, found[1].arguments) else None
+
+    def origin(self, message: Message) -> int | None:
+        """The message that this one certainly is, as opposed to a summary that quotes it."""
+        for call in message.calls:
+            if found := self.call_for(call):
+                return found[0]
+        if message.role == "tool" and message.answers in self.results:
+            return self.results[message.answers]
+        index = self.copied(message)
+        return index if index is not None and self.messages[index].role == message.role else None
+
+    @cached_property
+    def results(self) -> dict[str | None, int]:
+        return {it.answers: index for index, it in enumerate(self.messages) if it.role == "tool"}
+
+
+def _letters(text: str) -> str:
+    return "".join(text.split())
+
+
+class Fit:
+    def __init__(self, step: int, event: Event, original: Original, reserve: float) -> None:
+        self.step = step
+        self.event = event
+        self.original = original
+        self.history = original.messages
+        self.refused = event.refused is not None
+        self.window = [read_message(message) for message in event.result or ()]
+        self.budget: int = event.args["budget"]
+        self.costs = event.seen
+        self.reserve = reserve
+        self.roomy = self.has_room_for(self.costs["floor"])
+        self.ample = self.has_room_for(2 * self.costs["history"])
+        self.limit: float = self.budget + self.costs.get("costliest_turn", 0)
+        self.above_cap = set(self.costs.get("above_cap", ()))
+
+    def has_room_for(self, cost: float) -> bool:
+        return cost + self.reserve <= self.budget
+
+    def exceeds_limit(self, what: str) -> bool:
+        return bool(self.costs.get(what, 0) > self.limit + ROUNDING)
+
+    @cached_property
+    def origins(self) -> list[int | None]:
+        return [self.original.origin(message) for message in self.window]
+
+    @cached_property
+    def text(self) -> str:
+        """All that the window says, arguments included."""
+        arguments = [call.arguments for message in self.window for call in message.calls]
+        return "\n".join([*(message.text for message in self.window), *arguments])
+
+    @cached_property
+    def markers(self) -> set[str]:
+        return set(MARKER.findall(self.text))
+
+    @cached_property
+    def _whole_texts(self) -> set[tuple[str, str]]:
+        return {(message.role, text) for message in self.window for text in message.texts}
+
+    @cached_property
+    def _whole_calls(self) -> set[Call]:
+        return {call for message in self.window for call in message.calls}
+
+    def keeps(self, index: int, any_role: bool = False) -> bool:
+        """Whether each text of that message of the history is whole in the window."""
+        wanted = self.history[index]
+        return all(
+            (wanted.role, text) in self._whole_texts
+            or any(holds(it.text, text) for it in self.window if any_role or it.role == wanted.role)
+            for text in wanted.texts
+        )
+
+    def keeps_call(self, call: Call) -> bool:
+        return call in self._whole_calls or any(
+            it.name == call.name and same_arguments(it.arguments, call.arguments)
+            for it in self._whole_calls
+        )
+
+    def fate(self, index: int) -> str:
+        message = self.history[index]
+        if self.keeps(index) and all(map(self.keeps_call, message.calls)):
+            return "kept"
+        if index in self.origins or any(
+            self.original.opening(it) == index and it.role == message.role for it in self.window
+        ):
+            return "changed"
+        quoted = any(self.original.owners.get(marker) == index for marker in self.markers)
+        return "quoted" if quoted else "dropped"
+
+    def fault(self, message: str) -> Violation:
+        return Violation(self.step, message)
+
+    def history_fault(self, index: int, message: str) -> Violation:
+        return Violation(self.step, message, ("history", index))
+
+    def window_fault(self, index: int, message: str) -> Violation:
+        return Violation(self.step, message, ("window", index))
+
+
+@dataclass(frozen=True)
+class Fits:
+    trace: Trace
+    all: list[Fit]
+    """Refused ones too, but no exact repeat of an earlier call and its answer."""
+    windows: list[Fit]
+
+
+def fold(trace: Trace) -> Fits:
+    fits: list[Fit] = []
+    for step, event in trace.answered():
+        if event.op != "fit" or any(event == fit.event for fit in fits):
+            continue
+        raw = event.args["messages"]
+        same = next((fit.original for fit in fits if fit.event.args["messages"] == raw), None)
+        fits.append(Fit(step, event, same or Original(raw), trace.settings["reserve"]))
+    return Fits(trace, fits, [fit for fit in fits if not fit.refused])
+
+
+def metrics(fits: Fits) -> Iterator[tuple[str, float]]:
+    """Over the fits in which something had to go."""
+    for fit in fits.windows:
+        if fit.roomy and fit.exceeds_limit("history") and fit.budget and "window" in fit.costs:
+            yield "budget_used", fit.costs["window"] / fit.budget
+            kept = {index for index in fit.origins if index is not None}
+            yield "history_kept", len(kept) / len(fit.history)

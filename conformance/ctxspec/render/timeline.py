@@ -1,0 +1,31 @@
+"""A trace drawn as one line for each call."""
+
+from ctxspec.trace import Event, Trace, Violation
+from ctxspec.values import show
+
+MAX_ROWS = 40
+
+
+def draw_timeline(trace: Trace, violation: Violation) -> list[str]:
+    rows = [draw_event(event) for event in trace.events[: violation.step + 1]]
+    rows[-1] += "   <- here"
+    if len(rows) > MAX_ROWS:
+        rows[:-MAX_ROWS] = [f"... {len(rows) - MAX_ROWS} earlier calls"]
+    return rows
+
+
+def draw_event(event: Event) -> str:
+    if event.op == "restart":
+        return "-- restart in a new process --" if event.args else "-- restart --"
+    args = ", ".join(f"{key}={show(value, 160)}" for key, value in event.args.items())
+    return f"{event.op}({args}){draw_answer(event)}"
+
+
+def draw_answer(event: Event) -> str:
+    if event.crashed is not None:
+        return " -> crashed"
+    if event.refused is not None:
+        return f" -> refused: {event.refused}"
+    if event.result is None and event.args:
+        return ""
+    return f" -> {show(event.result, 240)}"

@@ -1,0 +1,57 @@
+"""What a run found, rule by rule and scenario by scenario."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from ctxspec.catalog import Level, Rule
+from ctxspec.claim import Claim
+from ctxspec.scenario import Scenario
+from ctxspec.shrink import Failure
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_EXERCISED = "not-exercised"
+    NOT_APPLICABLE = "not-applicable"
+    ATTESTED = "attested"
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    INCOMPLETE = "incomplete"
+
+
+@dataclass(frozen=True)
+class Result:
+    claim: Claim
+    rule: Rule
+    """For a scenario, the rule that it broke, or else the first that it names."""
+    outcome: Outcome
+    message: str = ""
+    exercised: int = 0
+    failures: int = 0
+    failure: Failure | None = None
+    scenario: Scenario | None = None
+    saved: Path | None = None
+
+    @property
+    def id(self) -> str:
+        return self.scenario.id if self.scenario else self.rule.id
+
+    @property
+    def verdict(self) -> Verdict:
+        """The best verdict that a run with this result can have."""
+        if self.rule.level is Level.MUST:
+            if self.outcome is Outcome.FAILED:
+                return Verdict.FAIL
+            if self.outcome is Outcome.NOT_EXERCISED and not self.scenario:
+                return Verdict.INCOMPLETE
+        return Verdict.PASS
+
+
+def verdict_of(results: list[Result]) -> Verdict:
+    verdicts = {result.verdict for result in results}
+    return next((it for it in (Verdict.FAIL, Verdict.INCOMPLETE) if it in verdicts), Verdict.PASS)

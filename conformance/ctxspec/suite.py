@@ -1,0 +1,110 @@
+"""The pytest suite: each rule and each scenario is one test, named by its id."""
+
+import inspect
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pytest
+
+from ctxspec.adapter import Adapter
+from ctxspec.catalog import Rule
+from ctxspec.claim import read_claims
+from ctxspec.errors import UsageError
+from ctxspec.introspection import profiles_of
+from ctxspec.render.text import failure_text, not_exercised_text
+from ctxspec.results import Outcome, Result, Verdict
+from ctxspec.runner import Options, ProfileRun
+from ctxspec.saved import FOLDER, save_case
+from ctxspec.scenario import Scenario, user_scenarios
+from ctxspec.transport.local import InProcess
+
+
+@dataclass(frozen=True)
+class Requirement:
+    run: ProfileRun
+    subject: Rule | Scenario
+    label: str
+    target: str | None
+
+    def evaluate(self) -> Result:
+        if isinstance(self.subject, Rule):
+            result = self.run.rule_result(self.subject)
+        else:
+            result = self.run.scenario_result(self.subject)
+        if result.failure:
+            path = FOLDER / f"{self.label}.json"
+            with suppress(UsageError):  # a read-only folder must not cost the finding
+                save_case(path, result.rule, result.claim.adapter, result.failure)
+                return replace(result, saved=path)
+        return result
+
+    def explain(self, result: Result) -> str:
+        return failure_text(result, self.target, self.label)
+
+    def settle(self, result: Result) -> None:
+        """End the running test as the result says. A MUST that was never exercised fails it."""
+        if result.verdict is Verdict.FAIL:
+            pytest.fail(self.explain(result), pytrace=False)
+        if result.verdict is Verdict.INCOMPLETE:
+            pytest.fail(not_exercised_text(result), pytrace=False)
+        if result.outcome is Outcome.FAILED:
+            pytest.xfail(self.explain(result))
+        if result.outcome is not Outcome.PASSED:
+            pytest.skip(f"{result.outcome}: {result.message}")
+
+
+def requirements(
+    runs: Sequence[ProfileRun], target_of: Callable[[str], str | None]
+) -> list[Requirement]:
+    adapters = Counter(run.spec.name for run in runs)
+    found = []
+    for run in runs:
+        adapter = run.claim.adapter
+        suffix = f"@{adapter}" if adapters[run.spec.name] > 1 else ""
+        subjects: list[Rule | Scenario] = [*run.spec.rules.values(), *run.scenarios]
+        found += [Requirement(run, it, it.id + suffix, target_of(adapter)) for it in subjects]
+    return found
+
+
+def conformance(
+    *adapters: type[Adapter],
+    cases: int | None = None,
+    seed: int = 0,
+    scenarios: str | os.PathLike[str] | None = None,
+) -> Callable[..., None]:
+    """The suite as a parametrized test: `test_context = ctxspec.conformance(MyWindow)`."""
+    if not adapters or not all(map(profiles_of, adapters)):
+        raise UsageError("conformance() takes classes that derive from one such as ctxspec.Window")
+    connection = InProcess(lambda: adapters)
+    options = Options(cases, seed, scenarios=user_scenarios([Path(scenarios)] if scenarios else []))
+    runs = [ProfileRun(connection, claim, options) for claim in read_claims(connection.hello())]
+    targets = {adapter.__name__: _target(adapter) for adapter in adapters}
+
+    @pytest.mark.parametrize(
+        "requirement",
+        [pytest.param(it, id=it.label, marks=_group(it)) for it in requirements(runs, targets.get)],
+    )
+    def test_conformance(requirement: Requirement) -> None:
+        with connection:
+            requirement.settle(requirement.evaluate())
+
+    return test_conformance
+
+
+def _group(requirement: Requirement) -> list[pytest.MarkDecorator]:
+    """With `--dist loadgroup`, one worker gets the whole profile and its cases run once."""
+    if "xdist" not in sys.modules:
+        return []
+    run = requirement.run
+    return [pytest.mark.xdist_group(f"{run.spec.name}-{run.claim.adapter}")]
+
+
+def _target(adapter: type[Adapter]) -> str | None:
+    with suppress(TypeError, OSError):
+        return f"{os.path.relpath(inspect.getfile(adapter))}:{adapter.__name__}"
+    return None

@@ -1,0 +1,1 @@
+"""How calls reach an adapter: the same JSON-RPC lines, in this process or to a child."""

@@ -1,0 +1,33 @@
+"""An adapter in the kit's own process, where breakpoints and coverage work."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ctxspec.adapter import Adapter
+from ctxspec.transport.connection import Connection, Lost
+from ctxspec.transport.host import Host
+
+
+class InProcess(Connection):
+    """Calls still go through JSON, so an adapter gets the same verdict as in a child."""
+
+    def __init__(self, load: Callable[[], Sequence[type[Adapter]]]) -> None:
+        super().__init__()
+        self._host = Host(load)
+
+    def _exchange(self, method: str, line: bytes) -> Iterator[bytes]:
+        try:
+            return iter(self._host.handle(line))
+        except SystemExit as exit_:
+            raise Lost(f"exited with code {exit_.code}") from None
+
+    def _abandon(self) -> None:
+        self._host.stop()
+
+    def renew(self) -> bool:
+        return False
+
+    def take_output(self) -> str:
+        return ""  # it went to the terminal, or to pytest's capture
+
+    def close(self) -> None:
+        self._host.stop()

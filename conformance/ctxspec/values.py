@@ -1,0 +1,21 @@
+"""JSON values, as they cross the kit's boundaries."""
+
+import json
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+Record: TypeAlias = dict[str, Any]
+Pointer: TypeAlias = tuple[str | int, ...]
+
+
+def abridge(text: str, limit: int) -> str:
+    """Cut the middle out of a long text. Ids that nearly collide differ at either end."""
+    if len(text) <= limit:
+        return text
+    tail = limit // 4
+    return f"{text[: limit - tail - 3]}...{text[-tail:]}"
+
+
+def show(value: Json, limit: int = 200) -> str:
+    """A value on one line, for a message."""
+    return abridge(json.dumps(value, ensure_ascii=False), limit)
