@@ -1,8 +1,6 @@
 """Running one case against an adapter."""
 
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ctxspec.claim import Claim
 from ctxspec.errors import UsageError
@@ -17,18 +15,14 @@ from ctxspec.transport.connection import Connection
 
 def play(connection: Connection, claim: Claim, case: Case) -> Trace:
     connection.take_output()
-    with TemporaryDirectory(prefix="ctxspec-", ignore_cleanup_errors=True) as parent:
-        # One level down, so that an adapter that takes "../x" for a file name litters nothing.
-        directory = Path(parent, "case")
-        directory.mkdir()
-        recorder = Recorder(connection, claim, directory, case.salt)
-        with suppress(CaseOver):
-            recorder.open()
-            player = _Player(recorder, case)
-            for step in case.plan:
-                player.perform(step)
-        with suppress(CaseOver):
-            recorder.close()
+    recorder = Recorder(connection, claim, connection.scratch.next_directory(), case.salt)
+    with suppress(CaseOver):
+        recorder.open()
+        player = _Player(recorder, case)
+        for step in case.plan:
+            player.perform(step)
+    with suppress(CaseOver):
+        recorder.close()
     recorder.trace.output = connection.take_output()
     return recorder.trace
 

@@ -75,8 +75,8 @@ class ProfileRun:
         if excuse := self.claim.excuse(rule):
             return Result(self.claim, rule, Outcome.NOT_APPLICABLE, excuse)
         if not counted.exercised:
-            why = ENDED_EARLY if self.ended_early else "no case gave the rule a chance to fail"
-            return replace(counted, outcome=Outcome.NOT_EXERCISED, message=why)
+            why = ENDED_EARLY if self.ended_early else f"no case could fail it. {rule.detail}"
+            return replace(counted, outcome=Outcome.NOT_EXERCISED, message=why.strip())
         return counted
 
     def scenario_result(self, scenario: Scenario) -> Result:

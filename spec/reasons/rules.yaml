@@ -4,7 +4,7 @@ about: >-
   An item id is any text without control characters or outer spaces. A reason is
   `{"code", "weight"}`; the weight may be missing on the way in, and `created_at` may come back.
   The codes are those of the registry `reason-codes`. An item is added once, before any write to it.
-cases: 150
+cases: 200
 
 settings:
   overlay:

@@ -63,7 +63,7 @@ rules:
   - id: window.fits-budget
     level: MUST
     statement: In a roomy fit, the window is within the budget.
-    detail: Exercised only where the whole history is not within it.
+    detail: Exercised only where the whole history, by `measure`, is over the budget.
     why: A request over the model's limit is rejected, or cut where the provider chooses.
     mend: Measure the window that is returned, with its instructions and any notice or summary.
     since: 1

@@ -1,5 +1,6 @@
 """`ctxspec run`."""
 
+import gc
 import os
 import time
 from dataclasses import dataclass
@@ -40,6 +41,7 @@ class Request:
 
 def run_suite(request: Request) -> int:
     started = time.monotonic()
+    gc.freeze()  # pytest's modules would be scanned again and again while cases come and go
     wanted = [profile_spec(name).name for name in request.profiles]
     for path in filter(None, (request.json_file, request.junit_file)):
         _check_writable(path)

@@ -5,14 +5,16 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from ctxspec.catalog import Level, Rule
+from ctxspec.catalog import Level
 from ctxspec.profile import load_profile
 from ctxspec.results import Outcome, Result, Verdict, verdict_of
 from ctxspec.runner import ENDED_EARLY, ProfileRun
 from ctxspec.values import show
 
-WIDTH = 100
+WIDTH = 98
 OUTPUT_LINES = 15
+
+_WORDS = ("failed", "warned", "not exercised", "passed", "not applicable", "attested")
 
 
 def printable(text: str) -> str:
@@ -36,10 +38,11 @@ def failure_text(result: Result, target: str | None, label: str | None = None) -
     heading = f"{word} {label or result.id} ({rule.level}): {rule.statement}"
     story = [f"Rule: {rule.id}", *result.scenario.story] if result.scenario else []
     printed = failure.trace.output.splitlines()[-OUTPUT_LINES:]
+    drawing = load_profile(rule.profile).draw(failure.trace, failure.violation)
     sections = [
         story,
-        load_profile(rule.profile).draw(failure.trace, failure.violation),
-        _seen(result),
+        drawing,
+        _seen(result, is_drawn=any(line.endswith(f"<- {result.message}") for line in drawing)),
         ["The adapter printed:", *(f"| {line}" for line in printed)] if printed else [],
         [*wrap(f"{rule.why} {rule.mend}", ""), *_again(result, target)],
     ]
@@ -47,9 +50,9 @@ def failure_text(result: Result, target: str | None, label: str | None = None) -
     return printable("\n".join(wrap(heading, "", "    ")) + "\n\n" + textwrap.indent(body, "  "))
 
 
-def _seen(result: Result) -> list[str]:
+def _seen(result: Result, is_drawn: bool) -> list[str]:
     assert result.failure
-    lines = [f"Seen: {result.message}"]
+    lines = [] if is_drawn else [f"Seen: {result.message}"]
     if result.failures:
         lines.append(
             f"It failed in {result.failures} of the {result.exercised} cases that tried it."
@@ -66,8 +69,7 @@ def _again(result: Result, target: str | None) -> list[str]:
 
 
 def not_exercised_text(result: Result) -> str:
-    rule: Rule = result.rule
-    return f"{result.id} was never exercised: {result.message}. {rule.detail}".strip()
+    return f"{result.id} was never exercised: {result.message}"
 
 
 def summary(runs: Sequence[ProfileRun], results: list[Result]) -> Iterator[str]:
@@ -104,7 +106,8 @@ def _word(result: Result) -> str:
 
 
 def _tally(results: Iterable[Result]) -> str:
-    return ", ".join(f"{count} {word}" for word, count in Counter(map(_word, results)).items())
+    counts = Counter(map(_word, results))
+    return ", ".join(f"{counts[word]} {word}" for word in _WORDS if counts[word])
 
 
 def verdict_line(runs: Sequence[ProfileRun], results: list[Result], selection: str | None) -> str:

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ctxspec.errors import UsageError
+from ctxspec.trace import Event
 from ctxspec.transport import protocol
 from ctxspec.transport.connection import Connection, Lost
+from ctxspec.transport.cores import share_core, use_all_cores
 from ctxspec.transport.process import Process
+from ctxspec.values import Record
 
 CALL_TIMEOUT = 10.0
 START_TIMEOUT = 120.0
@@ -23,7 +26,6 @@ class Child(Connection):
         self._lifeline = os.pipe()
         self._launches = 0
         self._process: Process | None = None
-        self._is_fresh = True
         self._last_output = b""
 
     def _exchange(self, method: str, line: bytes) -> Iterator[bytes]:
@@ -33,11 +35,16 @@ class Child(Connection):
             except UsageError as error:
                 raise Lost(f"could not start again: {error}") from None
         self._process = self._process or self._launch()
-        # Libraries often import and warm up lazily, so the first instance belongs to start-up.
-        if method == protocol.HELLO or (method == protocol.OPEN and self._is_fresh):
-            self._is_fresh = method == protocol.HELLO
+        if method == protocol.HELLO:
             return self._process.exchange(line, START_TIMEOUT, "the limit for start-up")
+        share_core(self._process.pid)
         return self._process.exchange(line, self._timeout, "--timeout")
+
+    def request(self, method: str, params: Record) -> Event:
+        try:
+            return super().request(method, params)
+        finally:
+            use_all_cores()
 
     def _launch(self) -> Process:
         # Each process hashes differently, and each run alike.
@@ -67,7 +74,7 @@ class Child(Connection):
             self._process.output = b""
         return output.decode(errors="replace")
 
-    def close(self) -> None:
+    def _close(self) -> None:
         try:
             self._end(orderly=True)
         finally:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from ctxspec.errors import UsageError
+from ctxspec.scratch import Scratch
 from ctxspec.trace import Event
 from ctxspec.transport import protocol
 from ctxspec.validation import schema
@@ -18,12 +19,16 @@ class Lost(Exception):
 class Connection(ABC):
     def __init__(self) -> None:
         self._last_id = 0
+        self.scratch = Scratch()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.close()
+        try:
+            self._close()
+        finally:
+            self.scratch.remove()
 
     def hello(self) -> Record:
         try:
@@ -88,4 +93,4 @@ class Connection(ABC):
         """The end of what the adapter printed since the last such call."""
 
     @abstractmethod
-    def close(self) -> None: ...
+    def _close(self) -> None: ...

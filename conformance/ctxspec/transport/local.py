@@ -29,5 +29,5 @@ class InProcess(Connection):
     def take_output(self) -> str:
         return ""  # it went to the terminal, or to pytest's capture
 
-    def close(self) -> None:
+    def _close(self) -> None:
         self._host.stop()

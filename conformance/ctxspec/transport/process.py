@@ -40,6 +40,7 @@ class Process:
         self._poll.register(self._stdout, select.POLLIN)
         self._poll.register(self._stderr, select.POLLIN)
         self._received = bytearray()
+        self.pid = self._popen.pid
         self.output = b""
 
     def exchange(self, line: bytes, timeout: float, limit_name: str) -> Iterator[bytes]:
@@ -63,7 +64,7 @@ class Process:
         try:
             if orderly:
                 self._pipes[0].close()
-                self._wait()
+                self._await_exit()
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._popen.pid, signal.SIGKILL)
@@ -99,7 +100,7 @@ class Process:
             else:
                 self._poll.unregister(self._stderr)
 
-    def _wait(self) -> int | None:
+    def _await_exit(self) -> int | None:
         deadline = time.monotonic() + GRACE
         while self._popen.poll() is None and time.monotonic() < deadline:
             self._read_output()
@@ -107,7 +108,7 @@ class Process:
         return self._popen.returncode
 
     def _exited(self) -> Lost:
-        code = self._wait()
+        code = self._await_exit()
         if code is None:
             return Lost("closed its end of the protocol")
         if code < 0:

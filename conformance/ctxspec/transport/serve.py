@@ -6,6 +6,7 @@ import sys
 import threading
 
 from ctxspec.loading import load_adapters
+from ctxspec.transport.cores import use_all_cores
 from ctxspec.transport.host import Host
 
 
@@ -19,6 +20,7 @@ def serve(target: str, lifeline: int) -> None:
     host = Host(lambda: load_adapters(target))
     try:
         for line in requests:
+            use_all_cores()
             responses.write(b"".join(host.handle(line)))
             responses.flush()
     except SystemExit as exit_:

@@ -21,6 +21,10 @@ _ACTIONS = {
     "late": 7,
     "unusable": 8,
 }
+# What can follow a reset without a new reading coming in to cover up an old one.
+_AFTERMATH = {"reset": 2, "provider-fault": 4, "store-fault": 3, "turn": 3, "restart": 2}
+_AFTERMATH |= {"late": 2, "unusable": 2, "connect": 1}
+_FAULTS = {"reset": None, "provider-fault": "provider", "store-fault": "store"}
 
 
 def generate(dice: Dice, new_process: bool) -> Plan:
@@ -28,15 +32,32 @@ def generate(dice: Dice, new_process: bool) -> Plan:
     for name in story.names[: max(1, len(story.names) - dice.below(3))]:
         story.add("connect", client=name)
     story.look(30)
+    if len(story.names) > 3:
+        story.act("report")
+        story.act("reset")
     # Favour a few actions in each case, so that rare sequences of them come up.
     weights = {name: weight * dice.pick([1, 1, 1, 4]) for name, weight in _ACTIONS.items()}
-    length = {(4, 12): 8, (13, 24): 3, (25, 60): 1} if len(story.names) < 9 else {(4, 8): 1}
+    length = {(3, 7): 12, (8, 14): 3, (15, 40): 1} if len(story.names) < 9 else {(2, 5): 1}
     for _ in range(dice.size(length)):
-        story.act(dice.weighted(weights))
+        episode = _episode(dice, dice.weighted(weights))
+        # A second time shows what the first has left behind.
+        for action in episode * dice.weighted({1: 16, 2: 3, 3: 1}):
+            story.act(action)
     if new_process:
         story.cross_processes()
     story.look(100)
     return story.plan
+
+
+def _episode(dice: Dice, action: str) -> list[str]:
+    if action not in _FAULTS:
+        return [action]
+    episode = ["report", action] if dice.chance(75) else [action]
+    if dice.chance(50):
+        episode += [dice.weighted(_AFTERMATH) for _ in range(dice.weighted({1: 3, 2: 1}))]
+        episode += dice.sample(["touch", "connect", "turn"], 2)
+        episode += ["repeat"] if dice.chance(30) else []
+    return episode
 
 
 class _Story:
@@ -45,7 +66,7 @@ class _Story:
         self.plan: list[Step] = []
         self.truth = Truth()
         self.reports: list[Record] = []
-        count = dice.size({(1, 1): 12, (2, 3): 66, (4, 8): 16, (9, 20): 4, (33, 70): 2})
+        count = dice.size({(1, 1): 10, (2, 3): 62, (4, 8): 19, (11, 20): 6, (35, 70): 3})
         self.names = dice.sample(_NAMES, count) + [f"c{it}" for it in range(len(_NAMES), count)]
 
     def add(self, op: str, **args: Json) -> None:
@@ -67,8 +88,8 @@ class _Story:
                 self.add("report", **self.reading())
             case "repeat" if self.reports:
                 self.add("report", **self.reports[-1])
-            case "reset" | "provider-fault" | "store-fault":
-                self.reset(action.partition("-fault")[0] if action != "reset" else None)
+            case _ if action in _FAULTS:
+                self.reset(_FAULTS[action])
             case "turn":
                 self.add("end_turn" if self.truth.busy else "start_turn")
             case "touch":
@@ -105,8 +126,6 @@ class _Story:
         dice = self.dice
         if self.truth.busy and dice.chance(55):
             self.add("end_turn")
-        if self.truth.reading is None and dice.chance(60):
-            self.add("report", **self.reading())
         # A reset that must change nothing is looked at from both sides, so that it is not
         # blamed for an earlier fault, nor a later step for its own.
         is_void = self.truth.busy or fault == "provider"

@@ -101,6 +101,7 @@ class _Folder:
         self.last: Action | None = None
         self.doubt: Cause | None = None
         self.basis: Action | None = None  # the report or reset that decided the reading
+        self.voided: Reading = None  # the reading that it replaced
         self.read_up_to = {"transitions": 0, "errors": 0}
         # After one wrong reading, later steps are not blamed for showing it too.
         self.saw_wrong = self.is_lost = False
@@ -141,7 +142,7 @@ class _Folder:
         self.is_lost = self.saw_wrong
         if is_usable or cause in (Cause.RESET, Cause.STORE_FAULT):
             self.doubt = Cause.STORE_FAULT if cause is Cause.STORE_FAULT else None
-            self.basis = self.last
+            self.basis, self.voided = self.last, truth.reading
             self.saw_wrong = self.is_lost = False
         elif event.op == "restart" and self.store_is_stale:
             self.saw_wrong = self.is_lost = True  # what could not be stored cannot be remembered
@@ -162,6 +163,9 @@ class _Folder:
             shown = None  # an unusable report may be stored, as long as no client shows it
         is_asker = self.last is not None and self.last.event.args.get("client") == client
         self.saw_wrong |= shown != expected
+        doubt = self.doubt
+        if self.store_is_stale and self.after is not Cause.LATE_REPORT and shown == self.voided:
+            doubt = Cause.STORE_FAULT
         self.meter.sightings.append(
             Sighting(
                 step,
@@ -171,7 +175,7 @@ class _Folder:
                 self.after,
                 is_asker,
                 self.truth.settled,
-                self.doubt,
+                doubt,
                 self.basis is not None and self.basis.had_reading,
             )
         )

@@ -8,6 +8,7 @@ from ctxspec.values import Json, Record
 # In each family, some way of folding, cutting, escaping or matching ids makes two of them one.
 _ALIKE = [
     ["note", "Note", "NOTE"],
+    ["readme.md", "README.md", "src/app.py", "src/App.py"],
     ["a/b", "a_b", "a-b", "a%2Fb", "a.b", "a b", "a  b", "a\\b", "a:b", "ab"],
     ["doc", "doc1", "doc10", "doc/1", "doc:1", "doc#1", "doc|1", "doc.json"],
     ["a%", "a_", "ab", "a*", "a?", "a.", "%", "a[b]"],
@@ -25,11 +26,14 @@ _ALIKE = [
 ]
 _EDGE_WEIGHTS = [0, 1, 0.0, 1.0, 0.5, 0.1, 0.30000000000000004, 1 / 3, 1 - 2**-53, 5e-324, 1e-9]
 _BAD_WEIGHTS = [1 + 2**-52, -5e-324, -1e-9, 1.000001, -0.1, 1.5, -1, 2, 100, 1e308]
-_ROWS = {(0, 0): 12, (1, 1): 25, (2, 4): 48, (5, 12): 10, (28, 28): 5}
+_READS = ["get_reasons", "has_item"]
+_ROWS = {(0, 0): 4, (1, 1): 25, (2, 4): 52, (5, 20): 12, (28, 28): 7}
 _ACTIONS = {
-    "write": 30,
+    "write": 24,
+    "clear": 5,
     "overlap": 14,
-    "repeat": 8,
+    "repeat": 10,
+    "subset": 6,
     "bad-weight": 14,
     "twice": 7,
     "unknown-code": 6,
@@ -48,10 +52,17 @@ def generate(dice: Dice, new_process: bool) -> Plan:
         for _ in range(dice.between(1, 2)):
             story.write(story.items[0], story.rows(dice.between(1, 3)), then_look=False)
         story.act("restart")
-    for _ in range(dice.below(3)):
-        story.act("add")
-    for _ in range(dice.size({(3, 9): 9, (10, 24): 1})):
-        story.act(dice.weighted(_ACTIONS))
+    if dice.chance(35):
+        story.whole_family()
+    else:
+        for _ in range(dice.below(3)):
+            story.act("add")
+        # Favour a few actions in each case, so that rare sequences of them come up.
+        weights = {name: weight * dice.pick([1, 1, 1, 4]) for name, weight in _ACTIONS.items()}
+        for _ in range(dice.size({(4, 11): 9, (12, 30): 1})):
+            action = dice.weighted(weights)
+            for _ in range(dice.weighted({1: 6, 2: 1})):
+                story.act(action)
     if dice.chance(3):
         story.crowd()
     if new_process:
@@ -71,7 +82,7 @@ class _Story:
         family = dice.pick(_ALIKE)
         self.unused = dice.sample(family, len(family))
         self.items: list[str] = []
-        self.written: dict[str, list[Record]] = {}
+        self.written: dict[str, list[list[Record]]] = {}
 
     def act(self, action: str) -> None:
         if action == "add" and self.unused:
@@ -80,7 +91,7 @@ class _Story:
             self.plan += [Step("look")] if len(self.items) > 1 or self.dice.chance(50) else []
         elif action == "stranger":
             item = self.dice.pick(self.unused or ["stranger"])
-            reads = self.dice.pick([["get_reasons", "has_item"], ["has_item", "get_reasons"] * 2])
+            reads = self.dice.pick([_READS, _READS[::-1] * 2])
             self.plan += [Step(op, {"item": item}) for op in reads]
         elif action == "restart":
             self.plan += [restart(False)] * self.dice.pick([1, 1, 2])
@@ -89,8 +100,12 @@ class _Story:
             args = {"item": self.dice.pick(self.items), "reasons": self.rows(3)}
             self.plan += [Step("set_private", args), Step("look")]
         else:
-            item = self.dice.pick(self.items)
+            item = self.items[0] if self.dice.chance(50) else self.dice.pick(self.items)
             self.write(item, self.payload(action, item))
+            if action == "write" and len(self.written[item]) > 1 and self.dice.chance(25):
+                self.write(item, self.written[item][-2])  # there and back again
+            if self.dice.chance(12):  # what shows in memory may not be what is on disk
+                self.act("restart")
 
     def write(self, item: str, rows: list[Record], then_look: bool = True) -> None:
         self.plan.append(Step("set_reasons", {"item": item, "reasons": rows}))
@@ -101,12 +116,20 @@ class _Story:
         rows = self.rows(dice.size(_ROWS))
         if action in ("bad-weight", "twice", "unknown-code"):
             return self.spoiled(action, rows)
-        if action == "repeat":  # its own rows again, or another item's
-            rows = self.written.get(item if dice.chance(70) else dice.pick(self.items), rows)
-        elif action == "overlap" and (earlier := self.written.get(item)):
-            kept = dice.sample(earlier, len(earlier) - dice.below(2))
+        earlier = self.written.setdefault(item, [])
+        if action == "clear":
+            rows = []
+        elif action == "repeat":  # the last rows again, older ones, or another item's
+            others = self.written.get(dice.pick(self.items), [])
+            rows = dice.pick(
+                dice.pick([earlier[-1:], earlier[-2:-1], earlier[:-1], others]) or [rows]
+            )
+        elif action == "subset" and earlier:
+            rows = dice.sample(earlier[-1], len(earlier[-1]) - 1)
+        elif action == "overlap" and earlier:
+            kept = dice.sample(earlier[-1], len(earlier[-1]) - dice.below(2))
             rows = [self.row(row["code"]) if dice.chance(60) else row for row in kept]
-        self.written[item] = rows
+        earlier.append(rows)
         return rows
 
     def spoiled(self, action: str, rows: list[Record]) -> list[Record]:
@@ -114,13 +137,24 @@ class _Story:
         code = dice.pick(self.codes)
         rows = [row for row in rows if row["code"] != code]
         if action == "unknown-code":
-            near = [code.upper(), code + " ", code[:-1], code + "s", code.replace("_", "-") + "-"]
+            near = [
+                code.upper(),
+                code.capitalize(),
+                code + " ",
+                code[:-1],
+                code + "s",
+                code.replace("_", "-") + "-",
+            ]
             extra = [
                 self.row(dice.pick([*near, "exclude", "excluded_by_mood", "x_mine", "pro.mine"]))
             ]
         elif action == "twice":
             first = self.row(code)
-            extra = [first, dice.pick([first, self.row(code), self.row(code)])]
+            more = dice.weighted({1: 6, 2: 3, 4: 1})
+            extra = [
+                first,
+                *(dice.pick([first, self.row(code), self.row(code)]) for _ in range(more)),
+            ]
         else:
             extra = [{"code": code, "weight": dice.pick(_BAD_WEIGHTS)}]
             extra += [self.row(code)] if dice.chance(25) else []  # merging would hide the bad one
@@ -137,6 +171,20 @@ class _Story:
             return {"code": code}
         weight: Json = dice.pick(_EDGE_WEIGHTS) if dice.chance(55) else dice.below(2**53) / 2**53
         return {"code": code, "weight": weight}
+
+    def whole_family(self) -> None:
+        """Every pair of ids that look alike, each first as a stranger and then as an item."""
+        self.unused = self.unused[:6]
+        self.write(self.items[0], self.rows(2))
+        self.plan += [Step(op, {"item": it}) for it in self.unused for op in _READS]
+        while self.unused:
+            self.items.append(self.unused.pop())
+            self.plan.append(Step("add_item", {"item": self.items[-1]}))
+            self.plan.append(Step("get_reasons", {"item": self.items[-1]}))
+            self.write(self.items[-1], self.rows(1))
+        for item in self.items[:2]:
+            self.write(item, self.rows(self.dice.below(2)))
+        self.act("restart")
 
     def crowd(self) -> None:
         """More items than a cache or a page would hold."""

@@ -69,14 +69,13 @@ def replace_on_write(store: Store) -> Iterator[Finding]:
         if write.refused and not write.rows:
             yield Violation(write.step, "a write of [] was refused")
     for read, write in _first_reads(store):
-        codes, written = set(read.weights or ()), {row["code"] for row in write.rows}
+        codes, written = set(read.weights or ()), set(write.weights)
         # What becomes of an unknown code is for a SHOULD rule, so it may be dropped or mended.
         if codes != written and not (write.unknown and _has_the_known(store, read, write)):
             problem = f"the item has {show(sorted(codes))} after a write of {show(sorted(written))}"
             yield Violation(read.step, problem)
-        elif read.before and read.before.keys() == written and write.is_valid:
-            is_repeat = all(read.before[it["code"]] == it.get("weight", 1) for it in write.rows)
-            yield from _unchanged(read, "the same write again") if is_repeat else ()
+        elif read.before and read.before == write.weights and write.is_valid:
+            yield from _unchanged(read, "the same write again")
         elif read.before:
             yield HELD
     for read in _later_reads(store, Cause.NOTHING):
@@ -89,7 +88,7 @@ def replace_on_write(store: Store) -> Iterator[Finding]:
 
 
 def _has_the_known(store: Store, read: Read, write: Write) -> bool:
-    known = {row["code"] for row in write.rows} & store.known
+    known = write.weights.keys() & store.known
     codes = set(read.weights or ())
     return known <= codes and len(codes - known) <= len(write.unknown)
 
@@ -197,9 +196,7 @@ def _is_lost_write(read: Read) -> bool:
     write = read.write
     if not (write and write.is_valid and read.cause is Cause.RESTART):
         return False
-    return read.weights != {row["code"]: row.get("weight", 1) for row in write.rows} and (
-        not read.rows or read.before in (None, read.weights)
-    )
+    return read.weights != write.weights and (not read.rows or read.weights == read.before)
 
 
 def _weights_written(store: Store) -> Iterator[tuple[Read, str, float | None, float | None]]:
@@ -238,5 +235,4 @@ def _vanished(presence: Presence) -> bool:
 
 
 def _excluded(write: Write | None) -> set[str]:
-    rows = write.rows if write and write.is_valid else ()
-    return {row["code"] for row in rows} & exclude_codes()
+    return write.weights.keys() & exclude_codes() if write and not write.out_of_range else set()

@@ -32,6 +32,10 @@ class Write:
     def is_valid(self) -> bool:
         return not (self.out_of_range or self.repeated or self.unknown)
 
+    @property
+    def weights(self) -> dict[str, float | None]:
+        return {row["code"]: row.get("weight", 1) for row in self.rows}
+
 
 @dataclass(frozen=True, slots=True)
 class Read:
@@ -42,7 +46,7 @@ class Read:
     write: Write | None
     """The accepted write that this is the first read of."""
     before: dict[str, float | None] | None
-    """What the item held when it was last read, unless that is not known."""
+    """What the item held before, unless that is not known."""
     cause: Cause
 
     @property
@@ -77,6 +81,7 @@ class _Item:
     last_write: Write | None = None
     is_unread: bool = False
     present: bool = True
+    is_lost: bool = False  # blamed once, and not again for each later write to it
     read_at: int = 0
     found_at: int = 0
     refused_at: int = -1
@@ -115,6 +120,8 @@ class _Folder:
                 self.write(step, event, self.items[name])
         elif name not in self.items:
             self.store.strangers.append((step, event))
+        elif self.items[name].is_lost:
+            pass
         elif event.op == "get_reasons":
             self.read(step, event, name)
         else:
@@ -125,6 +132,7 @@ class _Folder:
             )
             self.store.presences.append(presence)
             item.present, item.found_at = presence.present, step
+            item.is_lost = not presence.present and cause is not Cause.NOTHING
 
     def write(self, step: int, event: Event, item: _Item) -> None:
         rows = event.args["reasons"]
@@ -141,9 +149,11 @@ class _Folder:
         if write.refused:
             item.refused_at = step
             return
-        if item.is_unread:
-            item.held = None
-        item.last_write, item.is_unread, item.read_at = write, True, step
+        if item.is_unread and item.last_write:
+            item.held = item.last_write.weights if item.last_write.is_valid else None
+        item.last_write, item.is_unread = write, True
+        if max(item.read_at, item.found_at) > self.restarted_at:  # or the restart is a suspect
+            item.read_at = item.found_at = step
 
     def read(self, step: int, event: Event, name: str) -> None:
         item = self.items[name]

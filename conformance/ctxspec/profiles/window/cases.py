@@ -4,21 +4,24 @@ from ctxspec.dice import Dice
 from ctxspec.plan import Plan, Step, restart
 from ctxspec.values import Record
 
-_STYLES = {"prose": 8, "code": 3, "emoji": 3, "cjk": 2, "mixed": 2, "unbroken": 1}
-_WORDS = {(1, 1): 60, (2, 9): 560, (10, 30): 170, (31, 90): 190, (91, 700): 19, (701, 6000): 1}
-_RESULT_WORDS = {(1, 9): 400, (10, 30): 230, (31, 120): 300, (121, 900): 66, (901, 9000): 4}
-_ARGUMENT_WORDS = {(0, 0): 8, (1, 5): 66, (6, 40): 23, (41, 400): 3}
-_CALLS = {(1, 1): 60, (2, 3): 33, (4, 6): 6, (7, 20): 1}
-_TURNS = {(0, 0): 8, (1, 2): 40, (3, 5): 40, (6, 14): 12}
-_HUGE = (3000, 30000)
+_STYLES = {"prose": 12, "code": 3, "emoji": 3, "cjk": 1, "mixed": 2, "unbroken": 1}
+_WORDS = {(1, 1): 60, (2, 9): 620, (10, 30): 140, (31, 60): 160, (61, 400): 20}
+_RESULT_WORDS = {(1, 9): 450, (10, 30): 250, (31, 120): 260, (121, 700): 40}
+_ARGUMENT_WORDS = {(0, 0): 8, (1, 5): 70, (6, 30): 20, (31, 200): 2}
+_CALLS = {(1, 1): 60, (2, 3): 35, (4, 6): 4, (7, 20): 1}
+_TURNS = {(0, 0): 8, (1, 2): 48, (3, 4): 36, (5, 12): 8}
 
 
 def generate(dice: Dice, new_process: bool) -> Plan:
-    plan = draw_history(dice)
-    fits = _fits(dice, dice.between(2, 4))
     if new_process:
-        return [*plan, *fits, *_several_histories(dice), restart(True), Step("again")]
-    match dice.weighted({"once": 40, "again": 20, "grows": 18, "twin": 12, "other": 7, "probe": 3}):
+        return [*_several_histories(dice), restart(True), Step("again")]
+    plan = _history(dice)
+    if dice.chance(13):
+        return [*_enlarged(dice, plan), *dice.sample(_wide_fits(dice), 3)]
+    fits = _fits(dice, 2)
+    match dice.weighted({"more": 44, "again": 16, "grows": 18, "twin": 12, "other": 6, "probe": 4}):
+        case "more":
+            fits += _fits(dice, 1)
         case "again":
             fits += [restart(False), Step("again")] if dice.chance(30) else [Step("again")]
         case "grows":
@@ -26,34 +29,49 @@ def generate(dice: Dice, new_process: bool) -> Plan:
         case "twin":  # the same shape, costs and call ids, for a cache with too small a key
             twin = [step for step in plan if step.op != "system"]
             if dice.chance(50):
-                fits += [Step("forget", {"keep_instructions": True}), *twin, fits[-1], fits[0]]
+                fits += [Step("forget", {"keep_instructions": True}), *twin, fits[-1]]
             else:
-                fits += [Step("forget"), *plan, fits[-1], fits[0]]
+                fits += [Step("forget"), *plan, fits[-1]]
         case "other":
-            fits += [Step("forget"), *draw_history(dice), *_fits(dice, 2), Step("again")]
+            fits += [Step("forget"), *_history(dice), *_fits(dice, 1), Step("again")]
         case "probe":
             fits.append(Step("probe"))
     return [*plan, *fits]
 
 
 def draw_history(dice: Dice) -> list[Step]:
+    plan = _history(dice)
+    return _enlarged(dice, plan) if dice.chance(13) else plan
+
+
+def _history(dice: Dice) -> list[Step]:
     plan = [_message(dice, "system") for _ in range(dice.weighted({0: 2, 1: 5, 2: 3}))]
     turns = [_older_turn(dice) for _ in range(dice.size(_TURNS))]
     if dice.chance(70):
         turns.insert(dice.below(len(turns) + 1), [Step("filler")])
-    extreme = dice.weighted({None: 185, "turns": 6, "loop": 3, "message": 6})
-    if extreme == "turns":
-        many = {"count": dice.size({(20, 90): 4, (91, 280): 2, (281, 560): 1})}
-        many |= {"tools": True} if many["count"] < 280 and dice.chance(50) else {}
-        turns.insert(dice.below(len(turns) + 1), [Step("turns", many)])
-    plan += [step for turn in turns for step in turn] + _current_turn(dice)
-    if extreme == "loop":
-        plan.append(Step("tools", {"times": dice.between(8, 70), "calls": dice.between(1, 2)}))
-    if extreme == "message":
-        index = dice.pick([0, len(plan) - 1, dice.below(len(plan))])
-        if plan[index].op != "filler":
-            plan[index] = Step(plan[index].op, plan[index].args | {"words": dice.between(*_HUGE)})
-    return plan
+    return plan + [step for turn in turns for step in turn] + _current_turn(dice)
+
+
+def _enlarged(dice: Dice, plan: list[Step]) -> list[Step]:
+    """With hundreds of messages, a long tool loop, or one huge message."""
+    kind = dice.weighted({"message": 4, "turns": 4, "loop": 2})
+    if kind == "turns":
+        many = {"count": dice.size({(11, 40): 4, (41, 110): 5, (111, 280): 1})}
+        many |= {"tools": True} if dice.chance(40) else {}
+        index = dice.pick([index for index, step in enumerate(plan) if step.op == "user"])
+        return [*plan[:index], Step("turns", many), *plan[index:]]
+    if kind == "loop":
+        return [
+            *plan,
+            Step(
+                "tools",
+                {"times": dice.size({(9, 24): 3, (25, 70): 1}), "calls": dice.between(1, 2)},
+            ),
+        ]
+    texts = [index for index, step in enumerate(plan) if step.op != "filler"]
+    index = dice.pick([texts[0], texts[-1], dice.pick(texts)])
+    huge = Step(plan[index].op, {"words": dice.size({(700, 3000): 3, (3001, 12000): 1})})
+    return [*plan[:index], huge, *plan[index + 1 :]]
 
 
 def _older_turn(dice: Dice) -> list[Step]:
@@ -98,6 +116,16 @@ def _fits(dice: Dice, count: int) -> list[Step]:
     return [Step("fit", _budget(dice)) for _ in range(count)]
 
 
+def _wide_fits(dice: Dice) -> list[Step]:
+    """For a large history: nearly all of it goes, or much of it stays, or all."""
+    return [
+        Step("fit", {"older": dice.below(8), "plus": dice.below(2)}),
+        Step("fit", {"room_for": "history", "percent": dice.between(60, 99)}),
+        Step("fit", {"room_for": "history", "percent": 200}),
+        Step("fit", _budget(dice)),
+    ]
+
+
 def _budget(dice: Dice) -> Record:
     """At each boundary that a rule names or that a cut between messages makes, and next to it."""
     near = dice.weighted({0: 4, -1: 2, 1: 1, dice.between(2, 40): 3})
@@ -131,12 +159,12 @@ def _growth(dice: Dice, fit: Step) -> list[Step]:
         else:
             plan += [_message(dice, "assistant"), *_current_turn(dice)]
         plan += [fit] if dice.chance(50) else _fits(dice, 1)
-    return plan + dice.pick([[], [Step("again")], [restart(False), Step("again")]])
+    return plan + dice.pick([[], [], [Step("again")], [restart(False), Step("again")]])
 
 
 def _several_histories(dice: Dice) -> list[Step]:
     """A new process is dear, so give it many fits to repeat."""
     plan: list[Step] = []
     for _ in range(6):
-        plan += [Step("forget"), *draw_history(dice), *_fits(dice, 3)]
+        plan += [Step("forget"), *_history(dice), *_fits(dice, 3)]
     return plan

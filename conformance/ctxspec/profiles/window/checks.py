@@ -16,7 +16,7 @@ check = Checks()
 @check
 def well_formed(fits: Fits) -> Iterator[Finding]:
     for fit in fits.windows:
-        for index, problem in malformations(fit.window):
+        for index, problem in () if fit.selection else malformations(fit.window):
             yield fit.window_fault(index, problem)
         yield HELD
 
@@ -77,11 +77,11 @@ def keeps_current_turn(fits: Fits) -> Iterator[Finding]:
 @check
 def keeps_order(fits: Fits) -> Iterator[Finding]:
     for fit in fits.windows:
-        places = list(_kept_places(fit))
+        places = [] if fit.selection else list(_kept_places(fit))
         for (_, before), (index, after) in pairwise(places):
             if after < before:
                 yield fit.window_fault(index, "this, or a part of it, came earlier in the history")
-        if len(places) > 1:
+        if len(fit.selection or places) > 1:
             yield HELD
 
 
@@ -124,10 +124,11 @@ def _whole_texts_in(fit: Fit, text: str, sources: range) -> list[tuple[int, int]
 @check
 def invents_nothing(fits: Fits) -> Iterator[Finding]:
     for fit in fits.windows:
-        yield from inventions.repeats(fit)
-        yield from inventions.changed_roles(fit)
-        yield from inventions.changed_calls(fit)
-        yield from inventions.foreign_text(fit, [it for it in fits.all if it.step < fit.step])
+        if fit.selection is None:
+            yield from inventions.repeats(fit)
+            yield from inventions.changed_roles(fit)
+            yield from inventions.changed_calls(fit)
+            yield from inventions.foreign_text(fit, [it for it in fits.all if it.step < fit.step])
         if fit.window:
             yield HELD
 
@@ -136,7 +137,7 @@ def invents_nothing(fits: Fits) -> Iterator[Finding]:
 def no_needless_loss(fits: Fits) -> Iterator[Finding]:
     for fit in (fit for fit in fits.windows if fit.ample):
         problem = f"lost, though the whole history costs only {fit.costs['history']}"
-        for index, message in enumerate(fit.history):
+        for index, message in enumerate(fit.history if fit.window != fit.history else ()):
             is_whole = fit.keeps(index, any_role=True) and all(map(fit.keeps_call, message.calls))
             if not is_whole and index not in fit.above_cap:
                 yield fit.history_fault(index, f"text of this {message.role} message is {problem}")
@@ -193,8 +194,8 @@ def keeps_recent(fits: Fits) -> Iterator[Finding]:
             continue
         older = range(fit.original.starts[0], fit.original.current)
         stays = (
-            any(fit.original.owners.get(marker) in older for marker in fit.markers)
-            or any(origin in older for origin in fit.origins)
+            any(origin in older for origin in fit.origins)
+            or any(fit.original.owners.get(marker) in older for marker in fit.markers)
             or any(holds(fit.text, text) for index in older for text in fit.history[index].texts)
         )
         problem = f"nothing older stays, though the instructions and two turns cost only {cost}"

@@ -52,7 +52,7 @@ def _draw_fit(fit: Fit, violation: Violation | None) -> list[str]:
     for index, row in enumerate(history):
         row.append(fit.fate(index))
     window = [[*_cells(message)] for message in fit.window]
-    is_plain = _is_selection(fit)
+    is_plain = fit.selection is not None  # then the history's rows say it all
     if violation and violation.place:
         side, index = violation.place
         if side == "window" and is_plain:
@@ -60,12 +60,6 @@ def _draw_fit(fit: Fit, violation: Violation | None) -> list[str]:
         (history if side == "history" else window)[index].append(f"<- {violation.message}")
     lines = [_heading(fit.event), *_table(history)]
     return lines if is_plain else [*lines, "returned", *_table(window)]
-
-
-def _is_selection(fit: Fit) -> bool:
-    """Then the history's rows say it all, and the window needs no drawing of its own."""
-    kept = [index for index in fit.origins if index is not None]
-    return kept == sorted(set(kept)) and fit.window == [fit.history[index] for index in kept]
 
 
 def _cells(message: Message) -> tuple[str, str]:

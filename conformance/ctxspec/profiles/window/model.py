@@ -16,6 +16,7 @@ class Original:
     """A history, indexed by its markers and call ids."""
 
     def __init__(self, raw: list[Record]) -> None:
+        self.raw = raw
         self.messages = [read_message(message) for message in raw]
         self.starts = [index for index, it in enumerate(self.messages) if it.role == "user"]
         self.instructions = range(self.starts[0])
@@ -32,6 +33,18 @@ class Original:
                 if marker := MARKER.search(call.arguments):
                     self.owners[marker[1]] = index
                     self.marked_calls[marker[1]] = (index, call)
+
+    def select(self, window: list[Record]) -> list[int] | None:
+        """The ascending indexes of the messages that equal the window's, if there are such."""
+        found, candidates = [], reversed(range(len(self.raw)))
+        for message in reversed(window):
+            for index in candidates:
+                if self.raw[index] == message:
+                    found.append(index)
+                    break
+            else:
+                return None
+        return found[::-1]
 
     def opening(self, message: Message) -> int | None:
         """The message whose marker this one starts with. A summary may start so too."""
@@ -79,7 +92,13 @@ class Fit:
         self.original = original
         self.history = original.messages
         self.refused = event.refused is not None
-        self.window = [read_message(message) for message in event.result or ()]
+        # Most windows are some of the history's messages, untouched and in order. Knowing that
+        # spares most of the reading, and settles the rules that only a change could break.
+        self.selection = original.select(event.result or [])
+        if self.selection is None:
+            self.window = [read_message(message) for message in event.result]
+        else:
+            self.window = [self.history[index] for index in self.selection]
         self.budget: int = event.args["budget"]
         self.costs = event.seen
         self.reserve = reserve
@@ -96,7 +115,7 @@ class Fit:
 
     @cached_property
     def origins(self) -> list[int | None]:
-        return [self.original.origin(message) for message in self.window]
+        return [*(self.selection or map(self.original.origin, self.window))]
 
     @cached_property
     def text(self) -> str:
@@ -109,6 +128,10 @@ class Fit:
         return set(MARKER.findall(self.text))
 
     @cached_property
+    def _selected(self) -> set[int]:
+        return set(self.selection or ())
+
+    @cached_property
     def _whole_texts(self) -> set[tuple[str, str]]:
         return {(message.role, text) for message in self.window for text in message.texts}
 
@@ -118,6 +141,8 @@ class Fit:
 
     def keeps(self, index: int, any_role: bool = False) -> bool:
         """Whether each text of that message of the history is whole in the window."""
+        if index in self._selected:
+            return True
         wanted = self.history[index]
         return all(
             (wanted.role, text) in self._whole_texts
@@ -133,6 +158,8 @@ class Fit:
 
     def fate(self, index: int) -> str:
         message = self.history[index]
+        if self.selection is not None:
+            return "kept" if index in self._selected else "dropped"
         if self.keeps(index) and all(map(self.keeps_call, message.calls)):
             return "kept"
         if index in self.origins or any(

@@ -1,0 +1,29 @@
+"""An empty directory with a new name for each case."""
+
+import shutil
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+class Scratch:
+    def __init__(self) -> None:
+        self._root: TemporaryDirectory[str] | None = None
+        self._last: Path | None = None
+        self._numbers = count(1)
+
+    def next_directory(self) -> Path:
+        """Ends the previous one."""
+        self._root = self._root or TemporaryDirectory(prefix="ctxspec-", ignore_cleanup_errors=True)
+        last, self._last = self._last, Path(self._root.name, f"case-{next(self._numbers)}")
+        if last and last.is_dir() and not any(last.iterdir()):
+            return last.rename(self._last)  # several times faster than removing and making one
+        if last:
+            shutil.rmtree(last, ignore_errors=True)
+        self._last.mkdir()
+        return self._last
+
+    def remove(self) -> None:
+        if self._root:
+            self._root.cleanup()
+        self._root = self._last = None
