@@ -98,7 +98,7 @@ def conformance(
 
 def _group(requirement: Requirement) -> list[pytest.MarkDecorator]:
     """With `--dist loadgroup`, one worker gets the whole profile and its cases run once."""
-    if "xdist" not in sys.modules:
+    if "xdist.plugin" not in sys.modules:
         return []
     run = requirement.run
     return [pytest.mark.xdist_group(f"{run.spec.name}-{run.claim.adapter}")]

@@ -20,6 +20,7 @@ from ctxspec.values import Json, Pointer
 MAX_BYTES = 16 * MIB
 MAX_DEPTH = 100
 
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _CONSTANTS = {
     **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
@@ -63,7 +64,8 @@ def read_yaml(path: Path) -> YamlFile:
     try:
         return YamlFile(path, _Builder(path, yaml.parse(data, _LOADER)).document())
     except yaml.MarkedYAMLError as error:
-        problem = str(error.problem)
+        # libyaml reads ahead, so it can meet its own limit of depth before ours is checked.
+        problem = _TOO_DEEP if "nesting depth" in str(error.problem) else str(error.problem)
         if error.context and error.context_mark:
             problem += f" ({error.context}, from line {error.context_mark.line + 1})"
         raise _error(path, error.problem_mark, problem) from None
@@ -114,7 +116,7 @@ class _Builder:
 
     def _check_depth(self, depth: int, mark: Any) -> None:
         if depth > MAX_DEPTH:
-            raise _error(self.path, mark, f"nested deeper than the limit of {MAX_DEPTH} levels")
+            raise _error(self.path, mark, _TOO_DEEP)
 
     def _scalar(self, event: Any) -> Json:
         text = event.value

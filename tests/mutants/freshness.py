@@ -409,6 +409,7 @@ class ReadingLivesInTheProcess(_Meter):
     """It survives a restart, unless that starts a new process."""
 
     breaks = "new-reading"
+    needs_new_process = True
 
     def write(self):
         _READINGS[self.path] = self.record["reading"]

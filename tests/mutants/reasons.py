@@ -565,6 +565,7 @@ class KeyDependsOnHashSeed(_Store):
     """Only a new process loses the rows."""
 
     breaks = "durable"
+    needs_new_process = True
 
     def key(self, item):
         return str(hash(item))

@@ -571,6 +571,7 @@ class ListsDroppedTopicsInSetOrder(_Fitter):
     """Stable within a process, but not under another hash seed."""
 
     breaks = "deterministic"
+    needs_new_process = True
     reserve = 7
 
     def note(self, dropped):

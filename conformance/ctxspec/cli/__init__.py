@@ -105,7 +105,7 @@ def replay(file: Path, adapter: str, timeout: float) -> None:
     """Run the one case saved in FILE on ADAPTER.
 
     The case runs in this process, so breakpoints work, unless it hung, exited or needs a new
-    process. Exits as `run` would for the saved rule.
+    process. Exits with 1 if the case breaks a MUST.
     """
     from ctxspec.cli.replaying import replay_case
 

@@ -12,7 +12,7 @@ from ctxspec.loading import load_adapters
 from ctxspec.plan import starts_process
 from ctxspec.play import play
 from ctxspec.render.text import failure_text, printable
-from ctxspec.results import Outcome, Result, Verdict, verdict_of
+from ctxspec.results import Outcome, Result, verdict_of
 from ctxspec.saved import SavedCase, load_case
 from ctxspec.shrink import Failure
 from ctxspec.transport.child import Child
@@ -30,18 +30,13 @@ def replay_case(file: Path, target: str, timeout: float) -> int:
     with connection:
         claim = _claim_for(saved, read_claims(connection.hello()), target)
         for _ in range(PROCESS_TRIES if starts_process(saved.case.plan) else 1):
-            failed, exercised = _replay(connection, claim, saved)
-            if failed:
+            if failed := _replay(connection, claim, saved):
                 break
     for result in failed:
         click.echo(failure_text(result, target) + "\n")
-    verdict = verdict_of(failed)
     if all(result.rule is not saved.rule for result in failed):
-        how = "holds in" if exercised else "is not exercised by"
-        click.echo(printable(f"{saved.rule.id} {how} this case on {claim.adapter}."))
-        if verdict is Verdict.PASS and not exercised and not claim.excuse(saved.rule):
-            verdict = Result(claim, saved.rule, Outcome.NOT_EXERCISED).verdict
-    return EXIT_CODES[verdict]
+        click.echo(printable(f"This case does not break {saved.rule.id} on {claim.adapter}."))
+    return EXIT_CODES[verdict_of(failed)]
 
 
 def _claim_for(saved: SavedCase, claims: list[Claim], target: str) -> Claim:
@@ -55,8 +50,8 @@ def _claim_for(saved: SavedCase, claims: list[Claim], target: str) -> Claim:
     return chosen[0]
 
 
-def _replay(connection: Connection, claim: Claim, saved: SavedCase) -> tuple[list[Result], bool]:
-    """Every rule that the case breaks, and whether it put the saved rule to the test."""
+def _replay(connection: Connection, claim: Claim, saved: SavedCase) -> list[Result]:
+    """Every rule that the case breaks, the saved one last."""
     trace = play(connection, claim, saved.case)
     judgement = judge(claim.spec, saved.case, trace)
     failed = [
@@ -69,5 +64,4 @@ def _replay(connection: Connection, claim: Claim, saved: SavedCase) -> tuple[lis
         )
         for rule_id, violation in judgement.violations.items()
     ]
-    failed.sort(key=lambda result: result.rule is saved.rule)
-    return failed, saved.rule.id in judgement.exercised or saved.rule.id in saved.case.rules
+    return sorted(failed, key=lambda result: result.rule is saved.rule)

@@ -66,12 +66,25 @@ class Process:
                 self._pipes[0].close()
                 self._await_exit()
         finally:
+            if self._popen.poll() is None:
+                self._kill_descendants()
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._popen.pid, signal.SIGKILL)
             self._popen.wait()
             self._read_output()
             for pipe in self._pipes:
                 pipe.close()
+
+    def _kill_descendants(self) -> None:
+        """Those that left its group can be found only while it lives."""
+        import psutil
+
+        with suppress(psutil.Error):
+            root = psutil.Process(self.pid)
+            root.suspend()  # or it would go on as soon as a helper that it waits for is gone
+            for descendant in root.children(recursive=True):
+                with suppress(psutil.Error):
+                    descendant.kill()
 
     def _send(self, data: memoryview) -> memoryview:
         try:

@@ -1,0 +1,71 @@
+"""Checks of the project. `nox` runs all but `bench`, each with the versions in uv.lock."""
+
+import nox
+
+nox.options.default_venv_backend = "uv"
+nox.options.reuse_venv = "yes"
+nox.options.sessions = ["lint", "types", "tests", "conformance", "libraries", "build"]
+
+
+def install(session: nox.Session, *groups: str) -> None:
+    session.run_install(
+        "uv",
+        "sync",
+        "--quiet",
+        "--locked",
+        "--no-default-groups",
+        f"--python={session.virtualenv.location}",
+        *(f"--group={group}" for group in groups),
+        env={"UV_PROJECT_ENVIRONMENT": session.virtualenv.location},
+    )
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Run ruff on all code."""
+    install(session, "lint")
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Run strict mypy on the source."""
+    install(session, "types", "libraries")
+    session.run("mypy")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Test the kit and the reference. Arguments after -- go to pytest."""
+    install(session, "test")
+    session.run("pytest", *(session.posargs or ["-q", "-n", "auto"]))
+
+
+@nox.session(python=["3.11", "3.12", "3.13"])
+def conformance(session: nox.Session) -> None:
+    """On each Python, the default cases are the same and the reference passes them."""
+    install(session, "test")
+    session.run("pytest", "-q", "tests/kit/test_spec.py", "-k", "digest")
+    session.run("ctxspec", "run")
+
+
+@nox.session
+def libraries(session: nox.Session) -> None:
+    """Run the ready adapters on pinned versions of the real libraries."""
+    install(session, "test", "libraries")
+    session.run("pytest", "-q", "-n", "auto", "-m", "libraries", "tests/libraries")
+
+
+@nox.session
+def build(session: nox.Session) -> None:
+    """Build the distribution, and run it in clean environments."""
+    install(session, "test", "packaging")
+    session.run("pytest", "-q", "-m", "packaging", "tests/installing")
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Measure time and memory against their limits."""
+    install(session)
+    session.run("python", "benchmarks/window_run.py")

@@ -1,0 +1,215 @@
+"""`ctxspec run`, as a user calls it."""
+
+import json
+import os
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import pytest
+
+from ctxspec.catalog import profile_names, profile_spec
+from mutants import freshness, reasons, window
+from support import PLAIN_FITTER, ctxspec, run, stable, target_of, write, write_fitter
+
+CUTS_ANYWHERE = """
+    def fit(self, messages, budget):
+        system = [it for it in messages if it["role"] == "system"]
+        rest = messages[len(system):]
+        while rest and self.measure(system + rest) > budget:
+            rest = rest[1:]
+        return system + rest
+"""
+
+
+def test_the_reference_passes_every_rule_and_scenario(snapshot):
+    finished = run()
+    assert finished.code == 0
+    rules = {rule for name in profile_names() for rule in profile_spec(name).rules}
+    assert finished.with_outcome("passed") == rules
+    assert {scenario["outcome"] for scenario in finished.report["scenarios"]} == {"passed"}
+    counts = {rule["id"]: rule["exercised"] for rule in finished.report["rules"]}
+    assert (finished.report["cases"], counts) == snapshot
+    assert not Path(".ctxspec").exists()
+
+
+def test_a_failing_run(snapshot):
+    write_fitter(CUTS_ANYWHERE)
+    finished = run("adapter.py", "--cases", 40)
+    assert finished.code == 1
+    assert finished.out == snapshot(name="terminal")
+    assert stable(finished.report) == snapshot(name="report")
+
+
+@pytest.mark.parametrize(
+    "mutant",
+    [
+        window.PopsParallelCallIdsFromTheWrongEnd,
+        window.MeasureSkipsArguments,
+        window.CrashesOnNullContent,
+        freshness.ClearsJustAfterIdle,
+        reasons.DeletesWithLike,
+    ],
+    ids=lambda mutant: mutant.__name__,
+)
+def test_how_a_failure_reads(mutant, snapshot):
+    source = Path(target_of(mutant).rpartition(":")[0])
+    Path("adapter.py").write_bytes(source.read_bytes())
+    finished = run(f"adapter.py:{mutant.__name__}", "-k", mutant.breaks)
+    lines = [line for line in finished.out.splitlines() if str(Path.cwd()) not in line]
+    assert "\n".join(lines) == snapshot
+
+
+def test_two_runs_give_the_same_report_and_another_seed_does_not():
+    target = target_of(window.ListsDroppedTopicsInSetOrder)
+    first, second, other = (
+        stable(run(target, "--cases", 20, "--seed", seed, env=os.environ | env).report)
+        for seed, env in [(0, {"PYTHONHASHSEED": "5"}), (0, {"PYTHONHASHSEED": "6"}), (1, {})]
+    )
+    assert first["verdict"] == "fail"
+    assert first == second
+    assert other["rules"] != first["rules"]
+
+
+def test_a_failed_should_is_a_warning():
+    finished = run(target_of(reasons.TimestampHasNoOffset), "--cases", 20)
+    assert (finished.code, finished.report["verdict"]) == (0, "pass")
+    assert finished.with_outcome("failed") == {"reasons.timestamped"}
+    assert "WARNING reasons.timestamped (SHOULD)" in finished.out
+
+
+def test_a_must_that_was_never_exercised_is_incomplete():
+    write_fitter("def measure(self, messages): return 0")
+    finished = run("adapter.py", "--cases", 20, "--junit", "junit.xml")
+    assert (finished.code, finished.report["verdict"]) == (3, "incomplete")
+    assert finished.rule("window.fits-budget")["outcome"] == "not-exercised"
+    assert [it.get("name") for it in ET.parse("junit.xml").findall(".//failure/..")] == [
+        "window.fits-budget"
+    ]
+
+
+def test_narrowing_settings_show_beside_the_verdict():
+    write_fitter("""
+        never_sees = {"tools", "system", "content-parts"}
+        def fit(self, messages, budget):
+            assert {it["role"] for it in messages} <= {"user", "assistant"}
+            assert all(isinstance(it["content"], str) for it in messages)
+            assert messages[-1]["role"] == "user"
+            return super().fit(messages, budget)
+    """)
+    finished = run("adapter.py", "--cases", 60)
+    assert finished.code == 0
+    names = ["tool-pairs", "keeps-instructions", "no-promoted-results", "measure-counts-all"]
+    assert finished.with_outcome("not-applicable") == {f"window.{name}" for name in names}
+    narrowed = {"never_sees": ["content-parts", "system", "tools"]}
+    assert finished.report["profiles"][0]["narrowed"] == narrowed
+    assert json.dumps(narrowed["never_sees"]) in finished.out.splitlines()[-1]
+
+
+def test_junit_has_a_test_for_each_rule_and_scenario():
+    write_fitter(CUTS_ANYWHERE)
+    finished = run("adapter.py", "--cases", 10, "--junit", "new/folder/junit.xml")
+    tests = {it.get("name"): it for it in ET.parse("new/folder/junit.xml").iter("testcase")}
+    assert list(tests) == [
+        it["id"] for it in finished.report["rules"] + finished.report["scenarios"]
+    ]
+    assert "its call is gone" in tests["window.tool-pairs"].find("failure").text
+    assert tests["window.opens-with-user"].find("failure") is None
+    assert tests["window.fits-budget"].find("failure") is None
+
+
+def test_profile_and_cases():
+    report = run("--profile", "reasons", "--profile", "window", "--cases", 5).report
+    assert {it["profile"]: it["cases"] for it in report["profiles"]} == {"window": 5, "reasons": 5}
+    assert report["cases"] == 10
+
+
+def test_k_chooses_tests_and_says_so():
+    finished = run("-k", "second-tab")
+    assert finished.code == 0
+    assert [it["id"] for it in finished.report["scenarios"]] == ["freshness.second-tab"]
+    assert (finished.report["rules"], finished.report["cases"]) == ([], 0)
+    assert "only the tests that match 'second-tab'" in finished.out.splitlines()[-1]
+
+
+def test_x_stops_at_the_first_failed_must():
+    write_fitter(CUTS_ANYWHERE)
+    finished = run("adapter.py", "-x", "--cases", 10)
+    assert finished.code == 1
+    assert finished.report["rules"][-1]["id"] == "window.tool-pairs"
+
+
+def test_the_users_pytest_configuration_has_no_effect():
+    write("conftest.py", "raise SystemExit('conftest was read')")
+    write("pytest.ini", "[pytest]\naddopts = --no-such-option")
+    write_fitter("assert os.environ['PYTEST_ADDOPTS'] == '--collect-only'")
+    finished = run(
+        "adapter.py", "--cases", 5, env=os.environ | {"PYTEST_ADDOPTS": "--collect-only"}
+    )
+    assert finished.code == 0
+    assert len(finished.with_outcome("passed")) == 16
+
+
+def test_explore_finds_a_fault_without_generated_cases_and_leaves_no_folder():
+    write_fitter("""
+        def fit(self, messages, budget):
+            if int(self.directory.name.removeprefix("case-")) > 16:  # past the scenarios
+                raise KeyError
+            return super().fit(messages, budget)
+    """)
+    finished = run("adapter.py", "--cases", 0, "--explore", 1)
+    assert finished.report["cases"] == finished.report["profiles"][0]["explored"] > 0
+    assert finished.rule("window.answers")["counterexample"]["case"].startswith("window/explored/")
+    assert not Path(".hypothesis").exists()
+
+
+def test_explore_blames_no_valid_design():
+    finished = run("--cases", 0, "--explore", 3)
+    assert finished.with_outcome("failed") == set()
+    assert all(profile["explored"] for profile in finished.report["profiles"])
+
+
+def test_a_long_run_shows_progress():
+    write_fitter("""
+        def close(self):
+            if not os.path.exists("slept"):
+                open("slept", "w").close()
+                time.sleep(4)
+    """)
+    assert "window: scenario" in run("adapter.py", "--cases", 0).err
+
+
+def test_the_report_can_go_to_a_pipe():
+    finished = ctxspec("run", PLAIN_FITTER, "--cases", 0, "--json", "/dev/stdout")
+    assert json.JSONDecoder().raw_decode(finished.out)[0]["format"] == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--profile", "windwo"], "Did you mean window?"),
+        ([PLAIN_FITTER, "--profile", "reasons"], "no adapter for reasons, only for window"),
+        (["--cases", "-1"], "--cases"),
+        (["--timeout", "0"], "--timeout"),
+        (["--explore", "nan"], "--explore"),
+        (["-k", "nothing-like-it"], "no test matches"),
+        (["--junit", "."], "is a directory"),
+        (["--junit", PLAIN_FITTER / "junit.xml"], "cannot write"),
+        (["--scenarios", "nowhere"], "nowhere does not exist"),
+        (["--scenarios", "."], "holds no .yaml"),
+    ],
+)
+def test_wrong_usage(arguments, message):
+    finished = run(*arguments)
+    assert (finished.code, finished.report) == (2, None)
+    assert message in finished.err
+
+
+def test_rules_lists_and_explains(snapshot):
+    listing = ctxspec("rules").out
+    assert all(rule in listing for name in profile_names() for rule in profile_spec(name).rules)
+    assert ctxspec("rules", "window.tool-pairs").out == snapshot
+    assert "never_sees = []" in ctxspec("rules", "window").out
+    assert "excluded_by_policy" in ctxspec("rules", "reason-codes").out
+    unknown = ctxspec("rules", "window.tool-pair")
+    assert unknown.code == 2
+    assert "Did you mean window.tool-pairs?" in unknown.err
