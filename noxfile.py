@@ -1,23 +1,20 @@
-"""Checks of the project. `nox` runs all but `bench`, each with the versions in uv.lock."""
+"""Checks and chores. `nox` alone runs the checks, with the versions in the lock file."""
 
 import nox
 
-nox.options.default_venv_backend = "uv"
+nox.options.default_venv_backend = "uv|virtualenv"
 nox.options.reuse_venv = "yes"
+nox.options.download_python = "never"
+nox.options.error_on_missing_interpreters = False
 nox.options.sessions = ["lint", "types", "tests", "conformance", "libraries", "build"]
+
+PROJECT = nox.project.load_toml("pyproject.toml")
+LOCK = "requirements.lock"
 
 
 def install(session: nox.Session, *groups: str) -> None:
-    session.run_install(
-        "uv",
-        "sync",
-        "--quiet",
-        "--locked",
-        "--no-default-groups",
-        f"--python={session.virtualenv.location}",
-        *(f"--group={group}" for group in groups),
-        env={"UV_PROJECT_ENVIRONMENT": session.virtualenv.location},
-    )
+    packages = nox.project.dependency_groups(PROJECT, *groups)
+    session.install("--constraint", LOCK, "--editable", ".", *packages)
 
 
 @nox.session
@@ -69,3 +66,20 @@ def bench(session: nox.Session) -> None:
     """Measure time and memory against their limits."""
     install(session)
     session.run("python", "benchmarks/window_run.py")
+
+
+@nox.session
+def lock(session: nox.Session) -> None:
+    """Bring the lock file up to date. To move a pin: nox -s lock -- --upgrade-package NAME."""
+    session.install("uv")
+    groups = [f"--group={group}" for group in PROJECT["dependency-groups"]]
+    options = ["--quiet", "--universal", "--all-extras", "--no-annotate", "--python-version=3.11"]
+    options += ["--custom-compile-command=nox -s lock", f"--output-file={LOCK}"]
+    session.run("uv", "pip", "compile", "pyproject.toml", *groups, *options, *session.posargs)
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Write the pages that come from the spec."""
+    install(session)
+    session.run("python", "tools/profile_pages.py")

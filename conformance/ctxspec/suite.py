@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -98,7 +97,7 @@ def conformance(
 
 def _group(requirement: Requirement) -> list[pytest.MarkDecorator]:
     """With `--dist loadgroup`, one worker gets the whole profile and its cases run once."""
-    if "xdist.plugin" not in sys.modules:
+    if "PYTEST_XDIST_WORKER" not in os.environ:  # elsewhere the mark may be unknown
         return []
     run = requirement.run
     return [pytest.mark.xdist_group(f"{run.spec.name}-{run.claim.adapter}")]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
@@ -56,7 +57,7 @@ def test_how_a_failure_reads(mutant, snapshot):
     Path("adapter.py").write_bytes(source.read_bytes())
     finished = run(f"adapter.py:{mutant.__name__}", "-k", mutant.breaks)
     lines = [line for line in finished.out.splitlines() if str(Path.cwd()) not in line]
-    assert "\n".join(lines) == snapshot
+    assert re.sub(r'"created_at": ".*?"', '"created_at": ...', "\n".join(lines)) == snapshot
 
 
 def test_two_runs_give_the_same_report_and_another_seed_does_not():

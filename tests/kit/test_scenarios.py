@@ -152,7 +152,7 @@ ALIAS_TOWER = "- &a0 []\n" + "".join(f"- &a{it + 1} [*a{it}]\n" for it in range(
     [
         ("", "1:1", "empty"),
         ("id: mine", "1:1", "is a list"),
-        (changed("  when:", "\twhen:"), "3:1", "cannot start any token"),
+        (changed("  when:", "\twhen:"), "3:1", "The line is '\\twhen:'"),
         (changed("{client: a}", "{client: a"), "7:15", "from line 6"),
         (changed("  then:", "  when:"), "8:3", "'when' is repeated"),
         (changed("  when:", "  gven: {text: t}\n  when:"), "3:9", "Did you mean given?"),

@@ -185,6 +185,6 @@ def _texts(messages: list[Record]) -> list[tuple[str, Record, str]]:
         parts = message["content"] if isinstance(message["content"], list) else []
         for number, part in enumerate(parts, 1):
             found.append((f"part {number} of a {message['role']} message", part, "text"))
-        for number, call in enumerate(message.get("tool_calls", ()), 1):
-            found.append((f"the arguments of call {number}", call["function"], "arguments"))
+        for call in message.get("tool_calls", ()):
+            found.append((f"the arguments of {call['id']}", call["function"], "arguments"))
     return found

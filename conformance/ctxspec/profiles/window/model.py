@@ -160,7 +160,8 @@ class Fit:
         message = self.history[index]
         if self.selection is not None:
             return "kept" if index in self._selected else "dropped"
-        if self.keeps(index) and all(map(self.keeps_call, message.calls)):
+        has_moved = message.role == "tool" and message not in self.window
+        if self.keeps(index) and all(map(self.keeps_call, message.calls)) and not has_moved:
             return "kept"
         if index in self.origins or any(
             self.original.opening(it) == index and it.role == message.role for it in self.window

@@ -1,0 +1,55 @@
+"""The manual's examples run, and its generated pages are current."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from support import ROOT, run, write
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def test_generated_pages_are_current():
+    pages = runpy.run_path(ROOT / "tools" / "profile_pages.py")["pages"]()
+    assert {path: path.read_text() for path in pages} == pages, "run: nox -s docs"
+    assert set(ROOT.glob("docs/profiles/*")) <= set(pages)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readmes_adapter_gets_the_readmes_finding(monkeypatch):
+    adapter, test_file = blocks("README.md", "python")
+    write("adapter.py", adapter)
+    out = run("adapter.py").out
+    [finding] = blocks("README.md", "text")
+    assert [part for part in finding.strip().split("\n\n") if part not in out] == []
+    monkeypatch.syspath_prepend(".")
+    assert callable(runpy.run_path(write("test_it.py", test_file))["test_context"])
+
+
+def test_the_examples_on_adapters():
+    adapter, property_test = blocks("docs/adapters.md", "python")
+    assert run(write("adapter.py", adapter), "--cases", 50).code == 0
+    runpy.run_path(write("property.py", property_test))["test_what_fits_is_left_alone"]()
+
+
+def test_the_example_scenario():
+    write("own/mine.yaml", *blocks("docs/scenarios.md", "yaml"))
+    [scenario] = run("--scenarios", "own", "-k", "acme").report["scenarios"]
+    assert scenario["outcome"] == "passed"
+
+
+def test_the_examples_of_the_reference():
+    for block in blocks("docs/reference.md", "python"):
+        runpy.run_path(write("example.py", block))  # they hold their own assertions
+    assert Path("context.db").exists()
