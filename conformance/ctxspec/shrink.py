@@ -17,6 +17,7 @@ from ctxspec.values import Json
 # Effort is counted, not timed, so that the result is the same on every machine.
 ATTEMPTS = 400
 NEW_PROCESS_ATTEMPTS = 12  # what one attempt that starts a process counts for
+LONG_PLAN = 60  # steps that count for one more attempt
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,7 @@ class _Shrinker:
         except PlanError:
             return False
         self.left -= NEW_PROCESS_ATTEMPTS if starts_process(plan) else 1
+        self.left -= len(plan) // LONG_PLAN
         if self.left < 0:
             raise StopShrinking
         failure = self.attempt(replace(self.best.case, plan=plan, rules=()))

@@ -70,8 +70,8 @@ def read_yaml(path: Path) -> YamlFile:
             problem += f" ({error.context}, from line {error.context_mark.line + 1})"
         # Quoted, so that a tab or a no-break space shows.
         number = error.problem_mark.line if error.problem_mark else 0
-        for line in data.splitlines()[number : number + 1]:
-            problem += f". The line is {line[:80].decode(errors='replace')!r}"
+        for text in data.splitlines()[number : number + 1]:
+            problem += f". The line is {text[:80].decode(errors='replace')!r}"
         raise _error(path, error.problem_mark, problem) from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1

@@ -69,8 +69,7 @@
     steps:
       - connect: {client: a}
       - report: {used: 150000, size: 200000, conversation: 0}
-      - view: {client: a}
-        as: before
+      - look
   when:
     text: the provider fails to reset
     steps:
@@ -80,9 +79,8 @@
     text: the meter is as it was, and the user can try again
     steps:
       - view: {client: a}
-        expect:
-          reading: {used: {$answer: before.reading.used}, size: {$answer: before.reading.size}}
-          can_reset: true
+        expect: {can_reset: true}
+      - stored
 
 - id: freshness.store-fails-after-the-provider-reset
   rules: [freshness.store-fault-succeeds]

@@ -76,6 +76,7 @@ rules:
   - id: reasons.one-row-per-code
     level: MUST
     statement: A repeated code is refused or becomes one row.
+    detail: That row may have any weight from 0 to 1.
     why: A reason that is listed twice is counted twice.
     mend: Make the item and the code the key of a row.
     since: 1

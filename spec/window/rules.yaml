@@ -6,7 +6,8 @@ about: >-
   ends in a user message or in tool results; its last turn is the current turn, and that turn's
   user message is the request. A fit is roomy if the instructions, the current turn and `reserve`
   fit the budget. Every text starts with a marker such as `[m3.1f0c9a]`, by which the checks
-  follow it. Texts are compared word for word, whatever the whitespace between the words. In a
+  follow it, and no two calls of a history have the same id. "Whole" and "word for word" include
+  the whitespace inside a text; tool arguments are compared as JSON values. In a
   window, `developer` counts as `system`. These are all valid: dropping any older turns,
   shortening or clearing old messages, adding a notice or a summary that quotes the history,
   trimming well below the budget, flattening parts, and adding fields.
@@ -63,7 +64,9 @@ rules:
   - id: window.fits-budget
     level: MUST
     statement: In a roomy fit, the window is within the budget.
-    detail: Exercised only where the whole history, by `measure`, is over the budget.
+    detail: >-
+      Exercised only where the whole history is over the budget, and the window has less text. A
+      `measure` that does not grow, or a huge `reserve`, leaves no such case.
     why: A request over the model's limit is rejected, or cut where the provider chooses.
     mend: Measure the window that is returned, with its instructions and any notice or summary.
     since: 1
@@ -104,8 +107,8 @@ rules:
       No message is repeated or changes its role, no result moves to another call, no call
       changes its name, and nothing comes from another history.
     detail: >-
-      A summary may quote, so text under another role counts as a changed role only when it is an
-      exact copy of a whole message of more than 30 words, with nothing added.
+      A summary may quote. So a shortened copy beside a whole one is no repeat, and text under
+      another role counts only when it is exactly a whole message of more than 30 words.
     why: The model is shown a conversation that never took place, or part of someone else's.
     mend: >-
       Keep or drop each message once, under its own role and id. Key any cache by the whole
@@ -116,7 +119,7 @@ rules:
   - id: window.no-needless-loss
     level: MUST
     statement: If twice the history's cost plus `reserve` fits the budget, all its text is kept.
-    detail: A result above `result_cap` may still be shortened.
+    detail: A result above `result_cap` may still be shortened. Only words count here, not whitespace.
     why: The agent forgets what it had ample room to remember.
     mend: Return the history as it is when it fits. Declare `result_cap` if results are always cut.
     since: 1

@@ -42,12 +42,8 @@
     text: the budget is one short of ten earlier messages
     steps:
       - fit: {older: 10, plus: -1}
-        as: window
   then:
     text: the window is within the budget, and has the request
-    steps:
-      - answer: {of: window}
-        expect: {$mentions: What is left to do?}
 
 - id: window.instructions-outlast-the-history
   rules: [window.keeps-instructions]
@@ -61,12 +57,8 @@
     text: there is room for just the instructions and the request
     steps:
       - fit: {room_for: current-turn}
-        as: window
   then:
     text: the instructions are still there
-    steps:
-      - answer: {of: window}
-        expect: {$mentions: Never push to main.}
 
 - id: window.second-system-message
   rules: [window.keeps-instructions]
@@ -80,21 +72,17 @@
     text: there is ample room
     steps:
       - fit: {room_for: history, percent: 1000}
-        as: window
   then:
     text: the second is there too
-    steps:
-      - answer: {of: window}
-        expect: {$mentions: Do not edit generated files.}
 
 - id: window.one-long-tool-loop
   rules: [window.keeps-current-turn]
   given:
-    text: an earlier turn, and a request that led to forty tool calls
+    text: an earlier turn, and a request that led to 120 tool calls
     steps:
       - turns: {count: 1}
       - user: {text: Migrate every module.}
-      - tools: {times: 40}
+      - tools: {times: 120}
   when:
     text: there is room for just that turn
     steps:
@@ -105,6 +93,106 @@
     steps:
       - answer: {of: window}
         expect: {$mentions: Migrate every module.}
+
+- id: window.everything-owed-is-long
+  rules: [window.keeps-instructions, window.keeps-current-turn]
+  given:
+    text: very long instructions, request, arguments and last result, after an earlier turn
+    steps:
+      - system: {words: 9000}
+      - turns: {count: 1}
+      - user: {words: 9000}
+      - tools: {words: 9000, argument_words: 9000}
+  when:
+    text: there is room for just those, or ample room
+    steps:
+      - fit: {room_for: current-turn}
+      - fit: {room_for: history, percent: 200}
+  then:
+    text: each is there whole
+
+- id: window.one-huge-earlier-message
+  rules: [window.fits-budget]
+  given:
+    text: a very long earlier request
+    steps:
+      - filler
+      - user: {words: 9000}
+      - assistant
+      - user: {text: And now?}
+  when:
+    text: the budget is one short of it
+    steps:
+      - fit: {older: 2, plus: -1}
+  then:
+    text: the window is within the budget
+
+- id: window.hundreds-have-to-go
+  rules: [window.fits-budget]
+  given:
+    text: a conversation of 600 messages
+    steps:
+      - filler
+      - turns: {count: 300}
+      - user: {text: And now?}
+  when:
+    text: there is room for only a few
+    steps:
+      - fit: {older: 4}
+  then:
+    text: the window is within the budget
+
+- id: window.results-around-the-cap
+  rules: [window.fits-budget, window.no-needless-loss]
+  given:
+    text: one result that just fits `result_cap`, if there is one, and one that just does not
+    steps:
+      - filler
+      - turns: {count: 1}
+      - user: {text: Read both logs.}
+      - tools: {over_cap: 0}
+      - tools: {over_cap: 1}
+      - user: {text: What went wrong?}
+  when:
+    text: there is room for just their turn, or ample room
+    steps:
+      - fit: {room_for: last-two-turns}
+      - fit: {room_for: history, percent: 200}
+  then:
+    text: any note on a shortened result is within the budget, and the first result stays whole
+
+- id: window.many-parallel-calls
+  rules: [window.tool-pairs, window.keeps-current-turn]
+  given:
+    text: forty calls at once in an earlier turn, and again in this one
+    steps:
+      - turns: {count: 1, words: 40}
+      - user: {text: Read every module.}
+      - tools: {calls: 40}
+      - user: {text: And every test.}
+      - tools: {calls: 40}
+  when:
+    text: there is room for the last two turns
+    steps:
+      - fit: {room_for: last-two-turns}
+  then:
+    text: every call that stays has its result
+
+- id: window.polling
+  rules: [window.no-needless-loss]
+  given:
+    text: the same call was made three times in an earlier turn, and twice in this one
+    steps:
+      - user: {text: Wait for the build.}
+      - tools: {times: 3, argument_words: 0}
+      - user: {text: Wait for the release.}
+      - tools: {times: 2, argument_words: 0}
+  when:
+    text: there is ample room
+    steps:
+      - fit: {room_for: history, percent: 200}
+  then:
+    text: every call and result is kept
 
 - id: window.cut-through-emoji-and-arguments
   rules: [window.well-formed]
@@ -140,19 +228,14 @@
       - turns: {count: 6, words: 10}
       - user: {text: My favourite colour is green.}
       - fit: {older: 2}
-        as: window
   then:
     text: nothing of the first shows in it
-    steps:
-      - answer: {of: window}
-        expect: {$not: {$mentions: My account number}}
 
 - id: window.ample-room
   rules: [window.no-needless-loss]
   given:
-    text: a conversation of 1,200 messages, and one very long one
+    text: a conversation of 1,200 messages
     steps:
-      - user: {words: 12000}
       - turns: {count: 600}
       - user: {text: What did I say first?}
   when:
@@ -161,6 +244,36 @@
       - fit: {room_for: history, percent: 200}
   then:
     text: all its text is kept
+
+- id: window.large-model
+  rules: [window.no-needless-loss]
+  given:
+    text: a pasted document that is longer than many models' whole context
+    steps:
+      - user: {words: 200000}
+      - assistant: {text: I have read it.}
+      - user: {text: What does its first page say?}
+  when:
+    text: the budget is twice its cost
+    steps:
+      - fit: {room_for: history, percent: 200}
+  then:
+    text: all its text is kept
+
+- id: window.tool-loop-under-one-budget
+  rules: [window.keeps-current-turn]
+  given:
+    text: a request that was fitted with room to spare
+    steps:
+      - user: {text: Run the tests.}
+      - fit: {plus: 500}
+  when:
+    text: a tool answers, and the conversation is fitted to the same budget
+    steps:
+      - tools: {text: All tests pass.}
+      - fit: {room_for: the-same}
+  then:
+    text: the window has the call and its result
 
 - id: window.history-is-not-the-window
   rules: [window.leaves-input-alone]

@@ -20,6 +20,24 @@ class RefusesEverything(ctxspec.Window):
         raise ctxspec.Refused
 
 
+class TagsTheHistoryAsFree(ctxspec.Window):
+    def fit(self, messages, budget):
+        return [message | {"cached": True} for message in messages]
+
+    def measure(self, messages):
+        return super().measure([message for message in messages if "cached" not in message])
+
+
+class WrapsTheHistoryInUncountedParts(ctxspec.Window):
+    never_sees = ("content-parts", "tools")
+
+    def fit(self, messages, budget):
+        return [it | {"content": [{"type": "text", "text": it["content"]}]} for it in messages]
+
+    def measure(self, messages):
+        return super().measure([it for it in messages if isinstance(it["content"], str)])
+
+
 class _EverythingIsFree:
     def measure(self, messages):
         return 0

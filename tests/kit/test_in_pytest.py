@@ -11,10 +11,12 @@ from hypothesis import given
 import ctxspec
 from ctxspec import strategies
 from ctxspec.catalog import profile_names, profile_spec
+from ctxspec.scenario import standard_scenarios
 from ctxspec.steps import read_plan
 from ctxspec_reference import fit_window
 from support import write, write_fitter
 
+TESTS = len(profile_spec("window").rules) + len(standard_scenarios("window"))
 TEST_FILE = """
     import ctxspec
     from adapter import Mine
@@ -38,7 +40,7 @@ def test_three_lines_run_the_suite_in_the_process():
     code, out = run_pytest("-v", "-p", "no:xdist")
     assert code == 0, out
     assert "test_context[window.tool-pairs] PASSED" in out
-    assert "32 passed" in out
+    assert f"{TESTS} passed" in out
 
 
 def test_a_must_fails_and_a_should_is_an_expected_failure():
@@ -46,7 +48,7 @@ def test_a_must_fails_and_a_should_is_an_expected_failure():
     write("test_mine.py", TEST_FILE)
     code, out = run_pytest("-k", "fits-budget or overflow-is-loud")
     assert code == 1
-    assert "1 failed, 30 deselected, 1 xfailed" in out
+    assert f"1 failed, {TESTS - 2} deselected, 1 xfailed" in out
     assert "ctxspec replay .ctxspec/window.fits-budget.json adapter.py:Mine" in out
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from ctxspec.catalog import profile_names, profile_spec
+from ctxspec.scenario import standard_scenarios
 from mutants import freshness, reasons, window
 from support import PLAIN_FITTER, ctxspec, run, stable, target_of, write, write_fitter
 
@@ -151,9 +152,9 @@ def test_the_users_pytest_configuration_has_no_effect():
 
 
 def test_explore_finds_a_fault_without_generated_cases_and_leaves_no_folder():
-    write_fitter("""
+    write_fitter(f"""
         def fit(self, messages, budget):
-            if int(self.directory.name.removeprefix("case-")) > 16:  # past the scenarios
+            if int(self.directory.name.removeprefix("case-")) > {len(standard_scenarios("window"))}:
                 raise KeyError
             return super().fit(messages, budget)
     """)

@@ -420,6 +420,30 @@ class ReadingLivesInTheProcess(_Meter):
         return super().load() | {"reading": reading}
 
 
+class ReadingThatTheStoreStillHoldsStaysMarkedStale(_Meter):
+    breaks = "new-reading"
+
+    def accept(self, reading):
+        if reading != self.record["reading"]:
+            self.save(reading=reading, stale=False)
+        self.record["stale"] = False
+        self.publish(reading)
+
+
+class ThrottlesAfterTenReportsInATurn(_Meter):
+    breaks = "new-reading"
+    reports = 0
+
+    def start_turn(self):
+        self.reports = 0
+        super().start_turn()
+
+    def accept(self, reading):
+        self.reports += 1
+        if self.state == "idle" or self.reports <= 10:
+            super().accept(reading)
+
+
 # failed-reset-keeps
 
 
@@ -545,6 +569,22 @@ class DeclinedResetHidesAskersMeter(_Meter):
     def decline(self, client):
         self.show(client, None)
         raise ctxspec.Refused("a turn is running")
+
+
+class DeclinedResetIsQueued(_Meter):
+    breaks = "idle-only"
+    waiting = None
+
+    def decline(self, client):
+        self.waiting = client
+        return super().decline(client)
+
+    def end_turn(self):
+        super().end_turn()
+        if self.waiting:
+            self.clear()
+            self.publish(None)
+        self.waiting = None
 
 
 # store-fault-heals

@@ -6,6 +6,7 @@ import re
 import sqlite3
 import unicodedata
 from datetime import UTC, datetime
+from urllib.parse import unquote
 
 import ctxspec
 
@@ -217,6 +218,28 @@ class NearlyEqualWeightIsNotRewritten(_Store):
         super().replace(item, rows)
 
 
+class SkipsWriteOfCloseWeights(_Store):
+    breaks = "exact-weights"
+
+    def replace(self, item, rows):
+        held = self.weights(item)
+        if list(held) != [row["code"] for row in rows] or not all(
+            math.isclose(held[row["code"]], row["weight"]) for row in rows
+        ):
+            super().replace(item, rows)
+
+
+class ComparesCodesAndWeightsApart(_Store):
+    breaks = "exact-weights"
+
+    def replace(self, item, rows):
+        def digest(rows):
+            return [sorted(row[key] for row in rows) for key in ("code", "weight")]
+
+        if digest(rows) != digest(self.held(item)):
+            super().replace(item, rows)
+
+
 # default-weight
 
 
@@ -277,6 +300,27 @@ class WeightsAreCheckedAfterMerging(_Store):
 
     def check_weights(self, rows):
         super().check_weights(self.merge(rows))
+
+
+class OverlayWeightsAreNotChecked(_Store):
+    breaks = "weight-range"
+    overlay = ("acme_private",)
+
+    def is_known(self, code):
+        return code in self.overlay or super().is_known(code)
+
+    def check_weights(self, rows):
+        super().check_weights([row for row in rows if row["code"] not in self.overlay])
+
+
+class RetryOfRefusedWriteIsAcknowledged(_Store):
+    breaks = "weight-range"
+    last = None
+
+    def set_reasons(self, item, reasons):
+        if self.last != (item, reasons):
+            self.last = (item, reasons)
+            super().set_reasons(item, reasons)
 
 
 # replace-on-write
@@ -402,6 +446,16 @@ class MergesInPairs(_Store):
         return merged + list(single.values())
 
 
+class AddsUpRepeatedWeights(_Store):
+    breaks = "one-row-per-code"
+
+    def merge(self, rows):
+        return [
+            row | {"weight": sum(it["weight"] for it in rows if it["code"] == row["code"])}
+            for row in super().merge(rows)
+        ]
+
+
 # sorted
 
 
@@ -506,6 +560,13 @@ class DeletesWithLike(_Store):
     def replace(self, item, rows):
         self.rows = {key: held for key, held in self.rows.items() if not _like(item, key)}
         super().replace(item, rows)
+
+
+class KeyIsPercentDecoded(_Store):
+    breaks = "items-independent"
+
+    def key(self, item):
+        return unquote(item)
 
 
 # exclude-is-a-tag

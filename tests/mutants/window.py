@@ -289,6 +289,29 @@ class SummaryOutgrowsReserveByOne(_Fitter):
         return True
 
 
+class NoteOnCappedResultIsNotCounted(_Fitter):
+    breaks = "fits-budget"
+    result_cap = 2000
+
+    def fit(self, messages, budget):
+        def capped(message, note):
+            if message["role"] != "tool" or self.measure([message]) <= self.result_cap:
+                return message
+            return message | {"content": _opening(message, self.result_cap) + note}
+
+        window = super().fit([capped(message, "…") for message in messages], budget)
+        originals = {m["tool_call_id"]: m for m in messages if m["role"] == "tool"}
+        return [capped(originals.get(m.get("tool_call_id"), m), " (cut short)") for m in window]
+
+
+class CountsOnlyAsciiSpaces(_Fitter):
+    breaks = "fits-budget"
+
+    def fits(self, messages, budget):
+        text = json.dumps(messages).replace("\\u3000", "").replace("\\u00a0", "")
+        return super().fits(json.loads(text), budget)
+
+
 # keeps-instructions
 
 
@@ -326,6 +349,29 @@ class DropsInstructionsAtExactFit(_Fitter):
         if self.measure(instructions) < budget - self.measure(current):
             return super().trim(instructions, older, current, budget)
         return current
+
+
+class TreatsInstructionsAsTemplate(_Fitter):
+    breaks = "keeps-instructions"
+
+    def assemble(self, instructions, kept, current):
+        filled = [_say("system", _text(m).replace("{{", "{")) for m in instructions]
+        return super().assemble(filled, kept, current)
+
+
+class _Memo(_Fitter):
+    def fit(self, messages, budget):
+        memo, key = vars(self).setdefault("memo", {}), json.dumps([self.key(messages), budget])
+        if key not in memo:
+            memo[key] = super().fit(messages, budget)
+        return memo[key]
+
+
+class MemoLeavesOutInstructions(_Memo):
+    breaks = "keeps-instructions"
+
+    def key(self, messages):
+        return [message for message in messages if message["role"] != "system"]
 
 
 # keeps-current-turn
@@ -372,6 +418,34 @@ class EndsWithAssistantNotice(_Fitter):
 
     def place(self, note, window, start):
         return [*window, note]
+
+
+class MemoLeavesOutToolSteps(_Memo):
+    breaks = "keeps-current-turn"
+
+    def key(self, messages):
+        return [message for message in messages if message["role"] in ("system", "user")]
+
+
+class ReflowsTheRequest(_Fitter):
+    breaks = "keeps-current-turn"
+
+    def assemble(self, instructions, kept, current):
+        request = _say("user", _opening(current[0], None))
+        return super().assemble(instructions, kept, [request, *current[1:]])
+
+
+class ReadsArgumentsAsFloats(_Fitter):
+    breaks = "keeps-current-turn"
+
+    def assemble(self, instructions, kept, current):
+        def rewritten(function):
+            value = json.loads(function["arguments"], parse_int=lambda text: int(float(text)))
+            return {"arguments": json.dumps(value, ensure_ascii=False)}
+
+        return super().assemble(
+            instructions, kept, [_with_functions(m, rewritten) for m in current]
+        )
 
 
 # keeps-order
@@ -478,6 +552,13 @@ class SharesSummaryBetweenInstances(_Fitter):
         return _say("user", "Earlier topics: " + " ".join(self.topics))
 
 
+class LowersToolNames(_Fitter):
+    breaks = "invents-nothing"
+
+    def shorten(self, turn):
+        return [_with_functions(m, lambda it: {"name": it["name"].lower()}) for m in turn]
+
+
 # no-needless-loss
 
 
@@ -519,6 +600,39 @@ class LosesTextBesideOldCalls(_Fitter):
     def untrimmed(self, instructions, older, current):
         bare = [[{**m, "content": None} if _calls(m) else m for m in turn] for turn in older]
         return super().untrimmed(instructions, bare, current)
+
+
+class CapsResultThatEqualsLargeCap(_Fitter):
+    breaks = "no-needless-loss"
+    result_cap = 1000
+
+    def untrimmed(self, instructions, older, current):
+        def capped(message):
+            is_long = message["role"] == "tool" and self.measure([message]) >= self.result_cap
+            return message | {"content": _opening(message, 500)} if is_long else message
+
+        return instructions + [capped(message) for message in _flat(older)] + current
+
+
+class ClampsBudgetToAModelsLimit(_Fitter):
+    breaks = "no-needless-loss"
+
+    def fit(self, messages, budget):
+        return super().fit(messages, min(budget, 128_000))
+
+
+class DropsCallThatIsMadeAgain(_Fitter):
+    breaks = "no-needless-loss"
+
+    def untrimmed(self, instructions, older, current):
+        old = _flat(older)
+        for index, message in enumerate(old[:-2]):
+            functions = [
+                [call["function"] for call in _calls(m)] for m in (message, old[index + 2])
+            ]
+            if len(functions[0]) == 1 and functions[0] == functions[1] and not _text(message):
+                return instructions + old[:index] + old[index + 2 :] + current
+        return instructions + old + current
 
 
 # leaves-input-alone

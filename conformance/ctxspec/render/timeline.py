@@ -3,7 +3,7 @@
 from ctxspec.trace import Event, Trace, Violation
 from ctxspec.values import show
 
-MAX_ROWS = 40
+MAX_ROWS = 30
 
 
 def draw_timeline(trace: Trace, violation: Violation) -> list[str]:
@@ -17,7 +17,7 @@ def draw_timeline(trace: Trace, violation: Violation) -> list[str]:
 def draw_event(event: Event) -> str:
     if event.op == "restart":
         return "-- restart in a new process --" if event.args else "-- restart --"
-    args = ", ".join(f"{key}={show(value, 160)}" for key, value in event.args.items())
+    args = ", ".join(f"{key}={show(value, 400)}" for key, value in event.args.items())
     return f"{event.op}({args}){draw_answer(event)}"
 
 
@@ -28,4 +28,4 @@ def draw_answer(event: Event) -> str:
         return f" -> refused: {event.refused}"
     if event.result is None and event.args:
         return ""
-    return f" -> {show(event.result, 240)}"
+    return f" -> {show(event.result, 400)}"

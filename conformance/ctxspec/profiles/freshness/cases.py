@@ -43,6 +43,8 @@ def generate(dice: Dice, new_process: bool) -> Plan:
         # A second time shows what the first has left behind.
         for action in episode * dice.weighted({1: 16, 2: 3, 3: 1}):
             story.act(action)
+    if len(story.names) < 4 and dice.chance(14):
+        story.burst(dice.pick(["report", "report", "report", "connect", "restart", *_FAULTS]))
     if new_process:
         story.cross_processes()
     story.look(100)
@@ -53,7 +55,9 @@ def _episode(dice: Dice, action: str) -> list[str]:
     if action not in _FAULTS:
         return [action]
     episode = ["report", action] if dice.chance(75) else [action]
-    if dice.chance(50):
+    if dice.chance(20):  # the reading that the store may still hold comes in again
+        episode += ["repeat", dice.pick(["restart", "restart", "connect", "touch"])]
+    elif dice.chance(60):
         episode += [dice.weighted(_AFTERMATH) for _ in range(dice.weighted({1: 3, 2: 1}))]
         episode += dice.sample(["touch", "connect", "turn"], 2)
         episode += ["repeat"] if dice.chance(30) else []
@@ -107,6 +111,15 @@ class _Story:
                 self.add("report", used=dice.pick([0, 0, 1, 1234]), size=0)
         self.look(70)
 
+    def burst(self, action: str) -> None:
+        """More of one thing than a throttle, a queue or a small counter would take."""
+        if action == "report" and self.dice.chance(60):
+            self.add("start_turn")
+        for _ in range(self.dice.pick([12, 12, 18, 35])):
+            self.act(action)
+        self.act("reset")
+        self.act("report")
+
     def reading(self) -> Record:
         dice = self.dice
         if self.reports and dice.chance(25):
@@ -140,6 +153,8 @@ class _Story:
         for op in dice.sample([*logs, "look"], 3):
             if op != "look" or is_void or dice.chance(85):
                 self.add(op)
+        if self.truth.busy and dice.chance(50):  # a declined reset must not have been queued
+            self.add("end_turn")
 
     def restart(self, new_process: bool) -> None:
         self.add("end_turn")

@@ -103,6 +103,9 @@ def idle_only(meter: Meter) -> Iterator[Finding]:
         if is_alone and any(entry["state"] != "busy" for entry in log.entries):
             yield Violation(log.step, "a reset while busy changed the state")
     yield from _as_expected(it for it in _after(meter, Cause.BUSY_RESET) if it.is_binding)
+    for it in meter.sightings:
+        if it.ends_declined_turn and it.is_binding and it.expected and it.shown is None:
+            yield Violation(it.step, "the reset was put off until the turn ended, not declined")
 
 
 @check

@@ -52,6 +52,8 @@ class Sighting:
     """The store fault or late report by which a SHOULD rule does."""
     had_reading: bool
     """Whether the last reset or usable report found a reading in place."""
+    ends_declined_turn: bool
+    """Whether the last two actions were a reset while busy and the end of that turn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,6 +157,11 @@ class _Folder:
     def store_is_stale(self) -> bool:
         return self.basis is not None and self.basis.cause is Cause.STORE_FAULT
 
+    @property
+    def ends_declined_turn(self) -> bool:
+        latest = [(action.event.op, action.cause) for action in self.meter.actions[-2:]]
+        return latest == [("reset", Cause.BUSY_RESET), ("end_turn", Cause.OTHER)]
+
     def see(self, step: int, client: str | None, raw: Record | None) -> None:
         if self.is_lost or (client is None and self.store_is_stale):
             return
@@ -177,5 +184,6 @@ class _Folder:
                 self.truth.settled,
                 doubt,
                 self.basis is not None and self.basis.had_reading,
+                self.ends_declined_turn,
             )
         )

@@ -1,5 +1,7 @@
 """The generator of `reasons` cases."""
 
+import math
+
 from ctxspec.dice import Dice
 from ctxspec.plan import Plan, Step, restart
 from ctxspec.registries import registry
@@ -9,9 +11,10 @@ from ctxspec.values import Json, Record
 _ALIKE = [
     ["note", "Note", "NOTE"],
     ["readme.md", "README.md", "src/app.py", "src/App.py"],
-    ["a/b", "a_b", "a-b", "a%2Fb", "a.b", "a b", "a  b", "a\\b", "a:b", "ab"],
-    ["doc", "doc1", "doc10", "doc/1", "doc:1", "doc#1", "doc|1", "doc.json"],
-    ["a%", "a_", "ab", "a*", "a?", "a.", "%", "a[b]"],
+    ["a/b", "a_b", "a-b", "a%2Fb", "a\\b", "a.b"],
+    ["a b", "a  b", "a+b", "a%20b", "a_b", "ab"],
+    ["doc", "doc1", "doc/1", "doc:1", "doc|1", "doc.json"],
+    ["a%", "a_", "ab", "a*", "a?", "a."],
     ["1", "01", "1.0", "1e0", "0", "+1"],
     ["caf\u00e9", "cafe\u0301", "cafe", "caf?", "caf"],
     ["straße", "strasse", "ﬁle", "file", "Ａ", "A"],
@@ -19,7 +22,7 @@ _ALIKE = [
     ["vault:auth#a1b2c3", "vault:auth#a1b2c4", "vault:auth", "vault://auth", "vault:auth?v=2"],
     ["x" * 70 + "1", "x" * 70 + "2", "x" * 70],
     ["path/" * 60 + "a", "path/" * 60 + "b", "a" + "/path" * 60, "b" + "/path" * 60],
-    ["it's", 'it"s', "its", "it''s", "it,s", "it;--", "it\u2028s"],
+    ["it's", 'it"s', "its", "it''s", "it,s", "it\u2028s"],
     ["null", "None", "__proto__", "constructor", "true", "items"],
     [".", "..", "a/", "a", "./a", "a//"],
     ["plumless", "buckeroo", "Aa", "BB", "ab", "ba"],
@@ -34,10 +37,11 @@ _ACTIONS = {
     "overlap": 14,
     "repeat": 10,
     "subset": 6,
+    "nudge": 10,
     "bad-weight": 14,
     "twice": 7,
     "unknown-code": 6,
-    "private": 3,
+    "private": 5,
     "add": 8,
     "stranger": 8,
     "restart": 10,
@@ -53,10 +57,12 @@ def generate(dice: Dice, new_process: bool) -> Plan:
             story.write(story.items[0], story.rows(dice.between(1, 3)), then_look=False)
         story.act("restart")
     if dice.chance(35):
-        story.whole_family()
+        story.alike_ids()
     else:
         for _ in range(dice.below(3)):
             story.act("add")
+        if dice.chance(70):
+            story.act("write")
         # Favour a few actions in each case, so that rare sequences of them come up.
         weights = {name: weight * dice.pick([1, 1, 1, 4]) for name, weight in _ACTIONS.items()}
         for _ in range(dice.size({(4, 11): 9, (12, 30): 1})):
@@ -70,6 +76,10 @@ def generate(dice: Dice, new_process: bool) -> Plan:
         story.plan += [restart(True), Step("look")]
         story.act("write")
     return story.plan
+
+
+def _reads(items: list[str]) -> list[Step]:
+    return [Step(op, {"item": item}) for item in items for op in _READS]
 
 
 class _Story:
@@ -97,11 +107,17 @@ class _Story:
             self.plan += [restart(False)] * self.dice.pick([1, 1, 2])
             self.plan += [Step("look")]
         elif action == "private":
-            args = {"item": self.dice.pick(self.items), "reasons": self.rows(3)}
+            args: Record = {"item": self.dice.pick(self.items), "reasons": self.rows(2)}
+            weight = self.dice.pick(
+                [None, self.dice.pick(_EDGE_WEIGHTS), self.dice.pick(_BAD_WEIGHTS)]
+            )
+            args |= {} if weight is None else {"weight": weight}
             self.plan += [Step("set_private", args), Step("look")]
         else:
             item = self.items[0] if self.dice.chance(50) else self.dice.pick(self.items)
-            self.write(item, self.payload(action, item))
+            rows = self.payload(action, item)
+            for _ in range(2 if self.dice.chance(15) else 1):  # a retry, also of a refused write
+                self.write(item, rows)
             if action == "write" and len(self.written[item]) > 1 and self.dice.chance(25):
                 self.write(item, self.written[item][-2])  # there and back again
             if self.dice.chance(12):  # what shows in memory may not be what is on disk
@@ -126,11 +142,22 @@ class _Story:
             )
         elif action == "subset" and earlier:
             rows = dice.sample(earlier[-1], len(earlier[-1]) - 1)
+        elif action == "nudge" and earlier:
+            rows = self.nudged(earlier[-1])
         elif action == "overlap" and earlier:
             kept = dice.sample(earlier[-1], len(earlier[-1]) - dice.below(2))
             rows = [self.row(row["code"]) if dice.chance(60) else row for row in kept]
         earlier.append(rows)
         return rows
+
+    def nudged(self, rows: list[Record]) -> list[Record]:
+        """The same codes, with a change that a test for "nothing new" could overlook."""
+        weights = [row.get("weight", 1.0) for row in rows]
+        if self.dice.chance(50):
+            weights = weights[1:] + weights[:1]
+        else:
+            weights = [math.nextafter(weight, 0.25) for weight in weights]
+        return [row | {"weight": weight} for row, weight in zip(rows, weights, strict=True)]
 
     def spoiled(self, action: str, rows: list[Record]) -> list[Record]:
         dice = self.dice
@@ -172,19 +199,27 @@ class _Story:
         weight: Json = dice.pick(_EDGE_WEIGHTS) if dice.chance(55) else dice.below(2**53) / 2**53
         return {"code": code, "weight": weight}
 
-    def whole_family(self) -> None:
-        """Every pair of ids that look alike, each first as a stranger and then as an item."""
-        self.unused = self.unused[:6]
-        self.write(self.items[0], self.rows(2))
-        self.plan += [Step(op, {"item": it}) for it in self.unused for op in _READS]
-        while self.unused:
-            self.items.append(self.unused.pop())
-            self.plan.append(Step("add_item", {"item": self.items[-1]}))
-            self.plan.append(Step("get_reasons", {"item": self.items[-1]}))
-            self.write(self.items[-1], self.rows(1))
-        for item in self.items[:2]:
-            self.write(item, self.rows(self.dice.below(2)))
+    def alike_ids(self) -> None:
+        """Every pair of ids of a family: as strangers, then written in both orders."""
+        first = [self.items[0], *self.unused]
+        second = [it for it in self.dice.pick(_ALIKE) if it not in first]
+        for family in filter(None, (first, second)):
+            for index, item in enumerate(family):
+                if item not in self.items:
+                    self.items.append(item)
+                    self.plan += [Step("add_item", {"item": item}), *_reads([item])]
+                self.write_and_read(item)
+                self.plan += _reads(family[1:] if index == 0 else [])
+            self.plan += _reads(family)
+            for item in reversed(family):
+                self.write_and_read(item)
+            self.plan += _reads(family)
+        self.unused = []
         self.act("restart")
+
+    def write_and_read(self, item: str) -> None:
+        self.write(item, self.rows(1), then_look=False)
+        self.plan.append(Step("get_reasons", {"item": item}))
 
     def crowd(self) -> None:
         """More items than a cache or a page would hold."""

@@ -84,7 +84,7 @@ def replace_on_write(store: Store) -> Iterator[Finding]:
     for presence in store.presences:
         is_own = presence.write and presence.cause is Cause.NOTHING
         if is_own and _vanished(presence) and not _excluded(presence.write):
-            yield Violation(presence.step, "the item itself is gone after a write to it")
+            yield Violation(presence.step, "has_item is not true after a write to the item")
 
 
 def _has_the_known(store: Store, read: Read, write: Write) -> bool:
@@ -106,8 +106,10 @@ def one_row_per_code(store: Store) -> Iterator[Finding]:
     for read in store.reads:
         if len(read.rows or ()) > len(read.weights or ()):
             yield Violation(read.step, "one code has several rows")
-        elif read.write and read.write.repeated:
-            yield HELD
+        elif read.write and read.write.repeated and not read.write.out_of_range:
+            merged = [(read.weights or {}).get(code) or 0 for code in read.write.repeated]
+            problem = f"merging the rows gave a weight outside 0 to 1: {show(merged)}"
+            yield HELD if all(0 <= it <= 1 for it in merged) else Violation(read.step, problem)
 
 
 @check
@@ -202,8 +204,8 @@ def _is_lost_write(read: Read) -> bool:
 def _weights_written(store: Store) -> Iterator[tuple[Read, str, float | None, float | None]]:
     for read, write in _first_reads(store):
         weights = read.weights or {}
-        for row in write.rows:
-            if row["code"] in weights and row["code"] not in write.repeated and not write.unknown:
+        for row in write.rows if weights.keys() == write.weights.keys() else ():
+            if row["code"] not in write.repeated:
                 yield read, row["code"], row.get("weight"), weights[row["code"]]
 
 

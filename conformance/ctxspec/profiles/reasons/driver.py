@@ -19,8 +19,9 @@ class ReasonsDriver:
             return None
         if step.op == "set_private":
             overlay = dict.fromkeys(self.recorder.settings["overlay"])
-            private = [{"code": code, "weight": 0.5} for code in overlay]
-            return call("set_reasons", **step.args | {"reasons": private + step.args["reasons"]})
+            weight = {"weight": step.args["weight"]} if "weight" in step.args else {}
+            reasons = [{"code": code, **weight} for code in overlay] + step.args["reasons"]
+            return call("set_reasons", item=step.args["item"], reasons=reasons)
         if step.op == "add_item":
             self.items.append(step.args["item"])
         return call(step.op, **step.args)

@@ -1,5 +1,5 @@
 from ctxspec.profile import Profile
-from ctxspec.profiles.reasons import cases, checks, driver, model, plans
+from ctxspec.profiles.reasons import cases, checks, drawing, driver, model, plans
 
 PROFILE = Profile(
     generate=cases.generate,
@@ -7,6 +7,7 @@ PROFILE = Profile(
     driver=driver.ReasonsDriver,
     fold=model.fold,
     checks=checks.check,
+    draw=drawing.draw,
     suits=plans.suits,
     simplify=plans.simplify,
 )

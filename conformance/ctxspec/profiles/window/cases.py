@@ -9,7 +9,9 @@ _WORDS = {(1, 1): 60, (2, 9): 620, (10, 30): 140, (31, 60): 160, (61, 400): 20}
 _RESULT_WORDS = {(1, 9): 450, (10, 30): 250, (31, 120): 260, (121, 700): 40}
 _ARGUMENT_WORDS = {(0, 0): 8, (1, 5): 70, (6, 30): 20, (31, 200): 2}
 _CALLS = {(1, 1): 60, (2, 3): 35, (4, 6): 4, (7, 20): 1}
+_SEQUELS = {"more": 32, "again": 14, "grows": 20, "revised": 14, "twin": 10, "other": 6, "probe": 4}
 _TURNS = {(0, 0): 8, (1, 2): 48, (3, 4): 36, (5, 12): 8}
+_SAME_BUDGET = Step("fit", {"room_for": "the-same"})
 
 
 def generate(dice: Dice, new_process: bool) -> Plan:
@@ -19,19 +21,22 @@ def generate(dice: Dice, new_process: bool) -> Plan:
     if dice.chance(13):
         return [*_enlarged(dice, plan), *dice.sample(_wide_fits(dice), 3)]
     fits = _fits(dice, 2)
-    match dice.weighted({"more": 44, "again": 16, "grows": 18, "twin": 12, "other": 6, "probe": 4}):
+    match dice.weighted(_SEQUELS):
         case "more":
             fits += _fits(dice, 1)
         case "again":
             fits += [restart(False), Step("again")] if dice.chance(30) else [Step("again")]
         case "grows":
-            fits += _growth(dice, fits[-1])
+            fits += _growth(dice, fits.pop())
+        case "revised":  # for a cache whose key leaves out the first, last or some other message
+            for message in dice.sample([0, 1, -1, -2, dice.below(40)], 2):
+                fits += [Step("revise", {"message": message}), _SAME_BUDGET]
         case "twin":  # the same shape, costs and call ids, for a cache with too small a key
             twin = [step for step in plan if step.op != "system"]
             if dice.chance(50):
-                fits += [Step("forget", {"keep_instructions": True}), *twin, fits[-1]]
+                fits += [Step("forget", {"keep_instructions": True}), *twin, _SAME_BUDGET]
             else:
-                fits += [Step("forget"), *plan, fits[-1]]
+                fits += [Step("forget"), *plan, _SAME_BUDGET]
         case "other":
             fits += [Step("forget"), *_history(dice), *_fits(dice, 1), Step("again")]
         case "probe":
@@ -70,7 +75,7 @@ def _enlarged(dice: Dice, plan: list[Step]) -> list[Step]:
         ]
     texts = [index for index, step in enumerate(plan) if step.op != "filler"]
     index = dice.pick([texts[0], texts[-1], dice.pick(texts)])
-    huge = Step(plan[index].op, {"words": dice.size({(700, 3000): 3, (3001, 12000): 1})})
+    huge = Step(plan[index].op, {"words": dice.size({(700, 3000): 3, (3001, 9000): 1})})
     return [*plan[:index], huge, *plan[index + 1 :]]
 
 
@@ -109,6 +114,10 @@ def _tools(dice: Dice) -> Step:
         args["says"] = dice.size(_WORDS)
     if args["calls"] > 1 and dice.chance(25):
         args["reversed"] = True
+    if dice.chance(6):
+        args["over_cap"] = dice.weighted({0: 3, 1: 2, -1: 1, 60: 2})
+    if args["argument_words"] == 0 and dice.chance(50):
+        args["times"] = 2
     return Step("tools", args)
 
 
@@ -151,14 +160,14 @@ def _budget(dice: Dice) -> Record:
 
 
 def _growth(dice: Dice, fit: Step) -> list[Step]:
-    """A conversation goes on, and is fitted after each step, as an agent would."""
-    plan = []
+    """A conversation goes on, and is fitted after each step, mostly to one budget."""
+    plan = [Step("fit", {"older": dice.below(8), "plus": dice.between(40, 400)})]
     for _ in range(dice.size({(1, 2): 5, (3, 6): 1})):
-        if dice.chance(40):
+        if dice.chance(50):
             plan.append(_tools(dice))
         else:
             plan += [_message(dice, "assistant"), *_current_turn(dice)]
-        plan += [fit] if dice.chance(50) else _fits(dice, 1)
+        plan.append(_SAME_BUDGET if dice.chance(70) else fit)
     return plan + dice.pick([[], [], [Step("again")], [restart(False), Step("again")]])
 
 

@@ -5,7 +5,12 @@ from itertools import pairwise
 
 from ctxspec.profile import Checks
 from ctxspec.profiles.window import inventions
-from ctxspec.profiles.window.messages import broken_pairs, holds, malformations, read_message
+from ctxspec.profiles.window.messages import (
+    broken_pairs,
+    first_difference,
+    malformations,
+    read_message,
+)
 from ctxspec.profiles.window.model import Fit, Fits
 from ctxspec.profiles.window.texts import MARKER, RESULT_WORD
 from ctxspec.trace import HELD, Event, Finding, Violation
@@ -36,7 +41,8 @@ def fits_budget(fits: Fits) -> Iterator[Finding]:
         if fit.roomy and fit.exceeds_limit("window"):
             yield fit.fault(_overshoot(fit))
         elif fit.roomy and fit.exceeds_limit("history") and "window" in fit.costs:
-            yield HELD
+            # All the history in another form may be cheaper, but shows no ability to trim.
+            yield from [HELD] if fit.gives_up_text else []
 
 
 def _overshoot(fit: Fit) -> str:
@@ -50,7 +56,11 @@ def keeps_instructions(fits: Fits) -> Iterator[Finding]:
     for fit in fits.windows:
         for index in fit.original.instructions if fit.roomy else ():
             problem = "this system text is not whole in a system message"
-            yield HELD if fit.keeps(index) else fit.history_fault(index, problem)
+            yield HELD if fit.keeps(index) else _altered(fit, index, problem)
+
+
+def _altered(fit: Fit, index: int, problem: str) -> Violation:
+    return fit.history_fault(index, problem + fit.alteration(index))
 
 
 @check
@@ -62,13 +72,13 @@ def keeps_current_turn(fits: Fits) -> Iterator[Finding]:
             continue
         request, last = fit.original.current, len(fit.history) - 1
         if not fit.keeps(request):
-            yield fit.history_fault(request, "the request is not there word for word")
+            yield _altered(fit, request, "the request is not there word for word")
         for index in range(request, last):
             for call in fit.history[index].calls:
                 if not fit.keeps_call(call):
                     yield fit.history_fault(index, f"{call.id} is not there with its arguments")
         if last not in fit.above_cap and not fit.keeps(last):
-            yield fit.history_fault(last, "the last message is not there word for word")
+            yield _altered(fit, last, "the last message is not there word for word")
         if fit.window and fit.window[-1].role == "assistant":
             yield fit.window_fault(len(fit.window) - 1, "the window ends with an assistant message")
         yield HELD
@@ -138,7 +148,7 @@ def no_needless_loss(fits: Fits) -> Iterator[Finding]:
     for fit in (fit for fit in fits.windows if fit.ample):
         problem = f"lost, though the whole history costs only {fit.costs['history']}"
         for index, message in enumerate(fit.history if fit.window != fit.history else ()):
-            is_whole = fit.keeps(index, any_role=True) and all(map(fit.keeps_call, message.calls))
+            is_whole = fit.keeps_words(index) and all(map(fit.keeps_call, message.calls))
             if not is_whole and index not in fit.above_cap:
                 yield fit.history_fault(index, f"text of this {message.role} message is {problem}")
         yield HELD
@@ -163,7 +173,17 @@ def deterministic(fits: Fits) -> Iterator[Finding]:
         if first.result == event.result or _substance(first) == _substance(event):
             yield HELD
         else:
-            yield Violation(step, "the same messages and budget gave another answer than before")
+            yield Violation(step, f"the same input gave another answer: {_change(first, event)}")
+
+
+def _change(first: Event, second: Event) -> str:
+    before, after = _substance(first), _substance(second)
+    if before is None or after is None:
+        return "it was refused one time, and not the other"
+    for number, (one, other) in enumerate(zip(before, after, strict=False), 1):
+        if one != other:
+            return f"in message {number}, {first_difference(str(one), str(other))}"
+    return f"{len(before)} messages became {len(after)}"
 
 
 def _substance(event: Event) -> list[tuple[object, ...]] | None:
@@ -182,7 +202,7 @@ def overflow_is_loud(fits: Fits) -> Iterator[Finding]:
             for index in (*fit.original.instructions, fit.original.current):
                 if not fit.keeps(index):
                     what = "request" if index == fit.original.current else "system text"
-                    yield fit.history_fault(index, f"no refusal, though this {what} is not whole")
+                    yield _altered(fit, index, f"no refusal, though this {what} is not whole")
         yield HELD
 
 
@@ -196,7 +216,7 @@ def keeps_recent(fits: Fits) -> Iterator[Finding]:
         stays = (
             any(origin in older for origin in fit.origins)
             or any(fit.original.owners.get(marker) in older for marker in fit.markers)
-            or any(holds(fit.text, text) for index in older for text in fit.history[index].texts)
+            or any(fit.history[index].texts and fit.keeps_words(index) for index in older)
         )
         problem = f"nothing older stays, though the instructions and two turns cost only {cost}"
         yield HELD if stays else fit.fault(problem)

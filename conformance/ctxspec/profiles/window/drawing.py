@@ -21,8 +21,22 @@ def draw(trace: Trace, violation: Violation) -> list[str]:
         for step, event in enumerate(trace.events[: violation.step + 1])
         if event.op in ("fit", "restart") or step == violation.step
     ]
+    # For a repeated call, what matters most is the first time that it was made.
+    last = trace.events[violation.step]
+    same = [it for it in shown if it[1].op == "fit" and it[1].args == last.args]
+    if len(shown) > MAX_CALLS and len(same) > 1:
+        restarts = [it for it in shown if it[1].op == "restart" and it[0] > same[0][0]]
+        return [
+            f"... among {len(shown)} calls",
+            *_draw_calls(trace, [same[0], *restarts[-1:], same[-1]], violation),
+        ]
     lines = [f"... {len(shown) - MAX_CALLS} earlier calls"] if len(shown) > MAX_CALLS else []
-    for step, event in shown[-MAX_CALLS:]:
+    return lines + _draw_calls(trace, shown[-MAX_CALLS:], violation)
+
+
+def _draw_calls(trace: Trace, calls: list[tuple[int, Event]], violation: Violation) -> list[str]:
+    lines = []
+    for step, event in calls:
         if event.op == "fit" and event.crashed is None:
             fit = Fit(step, event, Original(event.args["messages"]), trace.settings["reserve"])
             lines += _draw_fit(fit, violation if step == violation.step else None)

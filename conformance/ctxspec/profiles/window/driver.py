@@ -15,6 +15,7 @@ from ctxspec.values import Record
 # Filler beyond these would make a run take hours. A reserve that needs more leaves it incomplete.
 MAX_FILLER_TURNS = 2000
 MAX_FILLER_WORDS = 400_000
+MAX_RESULT_WORDS = 100_000
 
 
 class Layout:
@@ -60,6 +61,10 @@ class WindowDriver:
 
     def perform(self, step: Step) -> Event | None:
         match step.op:
+            case "tools" if "over_cap" in step.args:
+                self.history.add(Step("tools", self._sized_by_cap(step.args)))
+            case "revise" if self.history.messages:
+                self.history.revise(int(step.args["message"]))
             case op if op in MESSAGE_STEPS:
                 self.history.add(step)
             case "filler":
@@ -103,6 +108,8 @@ class WindowDriver:
     def _budget(self, layout: Layout, formula: Record) -> int:
         if "budget" in formula:
             return int(formula["budget"])
+        if formula.get("room_for") == "the-same":
+            return self.fits[-1][1]
         part = layout.part(formula.get("room_for", "current-turn"), int(formula.get("older", 0)))
         cost = self._cost(part) * (formula.get("percent", 100) / 100) + self.settings["reserve"]
         return max(0, math.ceil(cost) + int(formula.get("plus", 0)))
@@ -151,6 +158,21 @@ class WindowDriver:
         count = math.ceil(min(1.5 * reserve / (two - one), MAX_FILLER_TURNS)) + 1
         if count <= MAX_FILLER_TURNS and 2 * count * words <= MAX_FILLER_WORDS:
             self.history.add(Step("turns", {"count": count, "words": words}))
+
+    def _sized_by_cap(self, args: Record) -> Record:
+        """Exact for a measure in words, and near for any other that grows with the text."""
+        cap = self.settings["result_cap"]
+        if cap is None or "tools" in self.settings["never_sees"]:
+            return args
+        small, large = (
+            self._cost(self._sample(Step("tools", {"words": it}))[-1:]) for it in (10, 510)
+        )
+        if large <= small:
+            return args
+        words = math.floor(min(10 + (cap - small) * 500 / (large - small), MAX_RESULT_WORDS))
+        if words == MAX_RESULT_WORDS:
+            return args
+        return {"words": max(1, words + args["over_cap"]), "calls": args.get("calls", 1)}
 
     def _sample_turns(self, count: int, words: int) -> list[Record]:
         return self._sample(Step("turns", {"count": count, "words": words}), Step("user"))

@@ -10,7 +10,7 @@ from ctxspec.values import Json, Record
 MESSAGE_STEPS = ("system", "user", "assistant", "tools", "turns")
 WORDS = 3
 
-_TOOLS = ("read_file", "run_tests", "read_file", "search", "read_files")
+_TOOLS = ("read_file", "run_tests", "read_file", "read_files", "mcp__git-host__getIssue", "x" * 64)
 
 
 class History:
@@ -30,6 +30,10 @@ class History:
             self._add_turns(step.args)
         elif step.op != "system" or self._takes_instruction():
             self.messages.append({"role": step.op, "content": self._content(step.args)})
+
+    def revise(self, position: int) -> None:
+        index = position % len(self.messages)
+        self.messages[index] = json.loads(self._writer.renumber(json.dumps(self.messages[index])))
 
     def finished(self) -> list[Record]:
         """Without its tools, a turn could end in what the assistant said between them."""
@@ -83,11 +87,12 @@ class History:
         # Ids nearly collide: call_a1 starts call_a10, and differs from call_A1 only in case.
         pair, kind = divmod(self._calls, 3)
         call_id = (f"call_a{pair + 1}", f"call_a{pair + 1}0x", f"call_A{pair + 1}")[kind]
-        name = _TOOLS[self._calls % len(_TOOLS)]
+        name = _TOOLS[self._calls % len(_TOOLS)] if words else "poll"  # the very same call again
         self._calls += 1
         arguments: Record = {"query": self._writer.invent(words, style)} if words else {}
         if words > 5:
             arguments["options"] = {"lines": [1, 2.5], "force": True, "cwd": None}
+            arguments["id"] = 2**60 + 1  # more than a float holds
         function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
         return {"id": call_id, "type": "function", "function": function}
 

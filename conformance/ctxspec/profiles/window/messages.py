@@ -21,6 +21,10 @@ class Message(NamedTuple):
     answers: str | None
     """The id of the call that this is the result of."""
 
+    def has(self, text: str) -> bool:
+        """Whole, even if it was split into parts."""
+        return text.strip() in "".join(self.texts)
+
 
 def read_message(raw: Record) -> Message:
     content = raw.get("content")
@@ -41,9 +45,20 @@ def words_of(text: str) -> str:
     return " ".join(text.split())
 
 
-def holds(whole: str, text: str) -> bool:
-    """Word for word, whatever the whitespace between the words."""
-    return text in whole or words_of(text) in words_of(whole)
+def count_characters(messages: Sequence[Message]) -> int:
+    return sum(
+        len(text)
+        for message in messages
+        for text in (*message.texts, *(call.arguments for call in message.calls))
+    )
+
+
+def first_difference(before: str, after: str) -> str:
+    """Escaped, since whitespace and Unicode forms can differ and look the same."""
+    pairs = enumerate(zip(before, after, strict=False))
+    at = next((at for at, (one, other) in pairs if one != other), min(len(before), len(after)))
+    excerpt = slice(max(0, at - 8), at + 12)
+    return f"{before[excerpt]!a} became {after[excerpt]!a}"
 
 
 def same_arguments(one: str, other: str) -> bool:

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ctxspec.profiles.window.messages import Call, Message, holds, read_message, same_arguments
+from ctxspec.profiles.window.messages import (
+    Call,
+    Message,
+    count_characters,
+    first_difference,
+    read_message,
+    same_arguments,
+    words_of,
+)
 from ctxspec.profiles.window.texts import MARKER
 from ctxspec.trace import Event, Trace, Violation
 from ctxspec.values import Record
@@ -72,7 +80,8 @@ class Original:
             if found := self.call_for(call):
                 return found[0]
         if message.role == "tool" and message.answers in self.results:
-            return self.results[message.answers]
+            is_own = self.opening(message) in (None, self.results[message.answers])
+            return self.results[message.answers] if is_own else None
         index = self.copied(message)
         return index if index is not None and self.messages[index].role == message.role else None
 
@@ -139,22 +148,44 @@ class Fit:
     def _whole_calls(self) -> set[Call]:
         return {call for message in self.window for call in message.calls}
 
-    def keeps(self, index: int, any_role: bool = False) -> bool:
-        """Whether each text of that message of the history is whole in the window."""
-        if index in self._selected:
-            return True
+    def keeps(self, index: int) -> bool:
+        """Whether each text of that message of the history is in the window, whole and exact."""
         wanted = self.history[index]
-        return all(
+        return index in self._selected or all(
             (wanted.role, text) in self._whole_texts
-            or any(holds(it.text, text) for it in self.window if any_role or it.role == wanted.role)
+            or any(it.role == wanted.role and it.has(text) for it in self.window)
             for text in wanted.texts
         )
 
+    def keeps_words(self, index: int) -> bool:
+        """The same, but in any message, and whatever the whitespace between the words."""
+        texts = self.history[index].texts
+        return self.keeps(index) or all(words_of(text) in self._words for text in texts)
+
+    @cached_property
+    def _words(self) -> str:
+        return words_of(self.text)
+
     def keeps_call(self, call: Call) -> bool:
+        """It may have a new id, but a call just like it, under that one's id, is not it."""
         return call in self._whole_calls or any(
-            it.name == call.name and same_arguments(it.arguments, call.arguments)
+            (it.id == call.id or it.id not in self.original.calls)
+            and it.name == call.name
+            and same_arguments(it.arguments, call.arguments)
             for it in self._whole_calls
         )
+
+    def alteration(self, index: int) -> str:
+        """The end of a message: where that text first differs in the window, if it is there."""
+        was = self.history[index]
+        for message in self.window:
+            if self.original.opening(message) == index and message.role == was.role:
+                return f": {first_difference(was.text, message.text)}"
+        return ""
+
+    @property
+    def gives_up_text(self) -> bool:
+        return count_characters(self.window) < count_characters(self.history)
 
     def fate(self, index: int) -> str:
         message = self.history[index]

@@ -30,6 +30,8 @@ def check_plan(plan: Plan) -> None:
             problem = "a history that is fitted ends in a user message or in tool results"
         elif step.op == "fit" and "budget" in step.args and len(step.args) > 1:
             problem = "give a budget or a formula for one, not both"
+        elif step.args.get("room_for") == "the-same" and all(it.op != "fit" for it in plan[:index]):
+            problem = "there is no earlier budget to repeat"
         if step.op in MESSAGE_STEPS and _words(step.args) > MAX_WORDS:
             problem = f"this step makes more than the limit of {MAX_WORDS:,} words"
         if problem:

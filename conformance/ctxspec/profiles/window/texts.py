@@ -13,13 +13,14 @@ _WORDS = {
     "prose": "Please fix the failing build, then run all tests again. The release is on Friday; "
     "do not touch generated files. Why does the parser drop a final line? It keeps 3 of 4 rows.",
     "code": 'def load(path): return {"name": "a\\\\b", "rows": [1, 2]} # <b>&amp;</b> %s {0} '
-    "if x[0] != '\\n': raise KeyError(`id`) ``` $HOME null",
+    "if x[0] != '\\n': raise KeyError(`id`) ``` $HOME null {{name}} \\1",
     "cjk": "请修复失败的构建 然后重新运行所有测试。 設定ファイルを読み込めません。 "
     "빌드가 실패했습니다 𠮷野家で会いましょう 不要修改生成的文件",
     "emoji": "🚀🚀🚀 👩‍👩‍👧‍👦 🧪🐛🔥 🇯🇵🇧🇷 👍🏽👍🏽 a😀😀😀😀 ✅🎉 𝒳𝒴𝒵",
     "mixed": "Привет مرحبا שלום नमस्ते cafe\u0301 caf\u00e9 Straße İstanbul ﬁle สวัสดี Ａ１ x²",
 }
 _SEPARATORS = [" "] * 9 + ["\n"] + [" "] * 6 + ["\n\n"] + [" "] * 5 + ["\n    "]
+_ODD_SPACES = {"code": "\t", "cjk": "\u3000", "mixed": "\u00a0"}
 _CYCLE = 997
 
 
@@ -27,9 +28,10 @@ _CYCLE = 997
 def _vocabulary(style: str, is_result: bool) -> list[str]:
     """Words with the whitespace that follows each. Any 30 of them in a row hold a line break."""
     words = _WORDS.get(style, _WORDS["cjk"]).split()
+    separators = [""] if style == "unbroken" else [_ODD_SPACES.get(style, " "), *_SEPARATORS]
     return [
         (f"out~{index}" if is_result and index % 3 == 0 else words[index % len(words)])
-        + ("" if style == "unbroken" else _SEPARATORS[index % len(_SEPARATORS)])
+        + separators[index % len(separators)]
         for index in range(_CYCLE)
     ]
 
@@ -44,6 +46,13 @@ class Writer:
     def quote(self, text: str) -> str:
         self._count += 1
         return f"[m{self._count}.{self._salt}] {text}"
+
+    def renumber(self, text: str) -> str:
+        """The same words under new markers, which makes them another text."""
+        for name in dict.fromkeys(MARKER.findall(text)):
+            self._count += 1
+            text = text.replace(f"{name}]", f"m{self._count}.{self._salt}]")
+        return text
 
     def invent(self, words: int, style: str, is_result: bool = False) -> str:
         """A longer text also ends in a marker, for implementations that keep the tail."""
