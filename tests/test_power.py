@@ -2,6 +2,7 @@
 
 import pytest
 
+from ctxspec.adapters.reference import ReferenceFreshness
 from ctxspec.catalog import find_rule, profile_names, profile_spec
 from ctxspec.results import verdict_of
 from support import design_id, designs, failed, profile_of, results_of, running
@@ -53,3 +54,13 @@ def test_valid_design_passes(design):
 @pytest.mark.parametrize("adapter", designs("idle"), ids=design_id)
 def test_idle_adapter_does_not_pass(adapter):
     assert verdict_of(list(results_of(adapter, cases=60).values())) in ("fail", "incomplete")
+
+
+def test_a_meter_that_reports_no_transitions_is_incomplete():
+    class Silent(ReferenceFreshness):
+        def transitions(self):
+            return []
+
+    results = results_of(Silent, cases=30)
+    assert results["clears-before-idle"].outcome == "not-exercised"
+    assert verdict_of(list(results.values())) == "incomplete"

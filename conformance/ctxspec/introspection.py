@@ -94,7 +94,8 @@ def _check_spelling(adapter: type[Adapter], unset: list[str]) -> None:
             continue
         import difflib
 
-        if near := difflib.get_close_matches(name, unset, n=1, cutoff=0.85):
+        alike = [setting for setting in unset if setting[0] == name[0]]  # "preserve" is no typo
+        if near := difflib.get_close_matches(name, alike, n=1, cutoff=0.85):
             raise UsageError(
                 f"{adapter.__name__}: unknown setting {name}. Did you mean {near[0]}? "
                 "If the attribute is your own, start its name with an underscore."

@@ -3,14 +3,15 @@
 from contextlib import suppress
 
 from ctxspec.claim import Claim
-from ctxspec.errors import UsageError
+from ctxspec.errors import PlanError
 from ctxspec.expectations import Unresolved, disappointment, resolve
 from ctxspec.plan import Case, Step
 from ctxspec.profile import load_profile
 from ctxspec.recorder import CaseOver, Recorder
-from ctxspec.steps import refers_back, step_schema
+from ctxspec.steps import read_plan, refers_back
 from ctxspec.trace import Event, Trace, Violation
 from ctxspec.transport.connection import Connection
+from ctxspec.values import Record
 
 
 def play(connection: Connection, claim: Claim, case: Case) -> Trace:
@@ -33,11 +34,14 @@ class _Player:
         self.case = case
         self.driver = load_profile(recorder.claim.spec.name).driver(recorder)
         self.answers: dict[str, Event] = {}
+        self.performed: list[Record] = []
 
     def perform(self, step: Step) -> None:
         trace = self.recorder.trace
         if self.answers:
             step = self._resolved(step)
+        if step.op != "answer":
+            self.performed.append({step.op: step.args})
         if step.op == "restart":
             self.recorder.restart(step.args.get("process", False))
             return
@@ -51,13 +55,13 @@ class _Player:
             trace.unmet.append(Violation(index, problem))
 
     def _resolved(self, step: Step) -> Step:
-        trace = self.recorder.trace
+        """An answer that cannot serve where the scenario uses it is a failed expectation."""
         try:
             resolved = Step(step.op, *resolve([step.args, step.options], self.answers))
-        except Unresolved as error:
-            trace.unmet.append(Violation(len(trace.events) - 1, str(error)))
+            if refers_back(step):
+                read_plan(self.recorder.claim.spec, [*self.performed, {step.op: resolved.args}])
+        except (Unresolved, PlanError) as error:
+            trace = self.recorder.trace
+            trace.unmet.append(Violation(len(trace.events) - 1, f"for {step.op}, {error}"))
             raise CaseOver from None
-        schema = step_schema(self.recorder.claim.spec, resolved)
-        if mismatch := refers_back(step) and schema.mismatch(resolved.args):
-            raise UsageError(f"{self.case.id}: {step.op} cannot take that answer: {mismatch}")
         return resolved

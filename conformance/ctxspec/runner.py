@@ -15,6 +15,7 @@ from ctxspec.profile import load_profile
 from ctxspec.results import Outcome, Result
 from ctxspec.scenario import Scenario, standard_scenarios
 from ctxspec.shrink import Failure, StopShrinking, shrink
+from ctxspec.steps import refers_back
 from ctxspec.trace import Trace
 from ctxspec.transport.connection import Connection
 
@@ -88,7 +89,8 @@ class ProfileRun:
         case = scenario.case
         rules = [self.spec.rules[rule_id] for rule_id in case.rules]
         result = Result(self.claim, rules[0], Outcome.PASSED, scenario=scenario)
-        suits = load_profile(self.spec.name).suits(case.plan, self.claim.settings)
+        written = [step for step in case.plan if not refers_back(step)]
+        suits = load_profile(self.spec.name).suits(written, self.claim.settings)
         if not suits or all(map(self.claim.excuse, rules)):
             return replace(result, outcome=Outcome.NOT_APPLICABLE, message="a setting rules it out")
         if self.ended_early:

@@ -73,6 +73,11 @@ def test_a_file_with_a_byte_order_mark_and_crlf():
     assert run("adapter.py", *FEW).code == 0
 
 
+def test_an_attribute_of_ones_own_is_not_taken_for_a_setting():
+    write_fitter("preserve = budget = RESERVE = _reserved = 2")
+    assert run("adapter.py", *FEW).code == 0
+
+
 def test_none_is_a_way_to_leave_a_setting_empty():
     write_fitter("never_sees = result_cap = None")
     assert run("adapter.py", *FEW).report["profiles"][0]["narrowed"] == {}

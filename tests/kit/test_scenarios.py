@@ -97,6 +97,14 @@ def test_an_answer_as_an_argument():
     assert "has no it.reading.nope" in finished.out
 
 
+def test_an_answer_that_cannot_serve_as_an_argument_fails_the_scenario():
+    refit = "fit: {messages: {$answer: first}, budget: 99}"
+    write("own/mine.yaml", window_scenario("system", "user", "{fit: {}, as: first}", refit))
+    assert outcomes(run(PLAIN_FITTER, "--cases", 0, "--scenarios", "own"))["w"] == "passed"
+    write_fitter("def fit(self, messages, budget): return messages[:1]")
+    assert outcomes(run("adapter.py", "--cases", 0, "--scenarios", "own"))["w"] == "failed"
+
+
 @pytest.mark.parametrize(
     ("expected", "actual", "verdict"),
     [

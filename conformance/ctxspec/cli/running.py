@@ -41,7 +41,9 @@ class Request:
 
 def run_suite(request: Request) -> int:
     started = time.monotonic()
-    gc.freeze()  # pytest's modules would be scanned again and again while cases come and go
+    # Cases make many small objects and few cycles, so frequent collections only cost time.
+    gc.freeze()
+    gc.set_threshold(20_000)
     wanted = [profile_spec(name).name for name in request.profiles]
     for path in filter(None, (request.json_file, request.junit_file)):
         _check_writable(path)

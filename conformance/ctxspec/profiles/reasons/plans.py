@@ -22,7 +22,7 @@ def check_plan(plan: Plan) -> None:
 def suits(plan: Plan, settings: Record) -> bool:
     """A write that is expected to be refused may be one that this overlay allows."""
     return not any(
-        isinstance(reason, dict) and reason.get("code") in settings["overlay"]
+        reason["code"] in settings["overlay"]
         for step in plan
         if step.options.get("refused")
         for reason in step.args.get("reasons", ())

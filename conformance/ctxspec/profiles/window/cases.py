@@ -5,8 +5,8 @@ from ctxspec.plan import Plan, Step, restart
 from ctxspec.values import Record
 
 _STYLES = {"prose": 12, "code": 3, "emoji": 3, "cjk": 1, "mixed": 2, "unbroken": 1}
-_WORDS = {(1, 1): 60, (2, 9): 620, (10, 30): 140, (31, 60): 160, (61, 400): 20}
-_RESULT_WORDS = {(1, 9): 450, (10, 30): 250, (31, 120): 260, (121, 700): 40}
+_WORDS = {(1, 1): 60, (2, 9): 620, (10, 30): 140, (31, 50): 150, (51, 400): 15}
+_RESULT_WORDS = {(1, 9): 450, (10, 30): 250, (31, 90): 250, (91, 700): 25}
 _ARGUMENT_WORDS = {(0, 0): 8, (1, 5): 70, (6, 30): 20, (31, 200): 2}
 _CALLS = {(1, 1): 60, (2, 3): 35, (4, 6): 4, (7, 20): 1}
 _SEQUELS = {"more": 32, "again": 14, "grows": 20, "revised": 14, "twin": 10, "other": 6, "probe": 4}
@@ -18,12 +18,12 @@ def generate(dice: Dice, new_process: bool) -> Plan:
     if new_process:
         return [*_several_histories(dice), restart(True), Step("again")]
     plan = _history(dice)
-    if dice.chance(13):
+    if dice.chance(9):
         return [*_enlarged(dice, plan), *dice.sample(_wide_fits(dice), 3)]
-    fits = _fits(dice, 2)
+    fits = _fits(dice, dice.between(1, 2))
     match dice.weighted(_SEQUELS):
         case "more":
-            fits += _fits(dice, 1)
+            fits += _fits(dice, 2)
         case "again":
             fits += [restart(False), Step("again")] if dice.chance(30) else [Step("again")]
         case "grows":
@@ -46,7 +46,7 @@ def generate(dice: Dice, new_process: bool) -> Plan:
 
 def draw_history(dice: Dice) -> list[Step]:
     plan = _history(dice)
-    return _enlarged(dice, plan) if dice.chance(13) else plan
+    return _enlarged(dice, plan) if dice.chance(9) else plan
 
 
 def _history(dice: Dice) -> list[Step]:
@@ -61,7 +61,7 @@ def _enlarged(dice: Dice, plan: list[Step]) -> list[Step]:
     """With hundreds of messages, a long tool loop, or one huge message."""
     kind = dice.weighted({"message": 4, "turns": 4, "loop": 2})
     if kind == "turns":
-        many = {"count": dice.size({(11, 40): 4, (41, 110): 5, (111, 280): 1})}
+        many = {"count": dice.size({(11, 40): 12, (41, 110): 7, (111, 280): 1})}
         many |= {"tools": True} if dice.chance(40) else {}
         index = dice.pick([index for index, step in enumerate(plan) if step.op == "user"])
         return [*plan[:index], Step("turns", many), *plan[index:]]
@@ -174,6 +174,6 @@ def _growth(dice: Dice, fit: Step) -> list[Step]:
 def _several_histories(dice: Dice) -> list[Step]:
     """A new process is dear, so give it many fits to repeat."""
     plan: list[Step] = []
-    for _ in range(6):
+    for _ in range(4):
         plan += [Step("forget"), *_history(dice), *_fits(dice, 3)]
     return plan

@@ -6,7 +6,7 @@ from itertools import pairwise
 from ctxspec.plan import Step
 from ctxspec.profiles.window.adapter import count_words
 from ctxspec.profiles.window.history import MESSAGE_STEPS, History
-from ctxspec.profiles.window.messages import malformations, read_message
+from ctxspec.profiles.window.messages import malformations, read_message, select
 from ctxspec.profiles.window.texts import Writer
 from ctxspec.recorder import Recorder
 from ctxspec.trace import Event
@@ -118,10 +118,13 @@ class WindowDriver:
         seen = self._costs_before(layout, budget)
         event = self.recorder.call("fit", messages=layout.messages, budget=budget)
         event.seen = seen
+        if event.refused is not None:
+            return event
         window = event.result
-        if window == layout.messages:  # a measure cannot give one list two costs
-            seen["window"] = seen["history"]
-        elif event.refused is None and self._can_measure(window):
+        # As the history's own messages, a window that was measured before keeps that cost.
+        if (selection := select(layout.messages, window)) is not None:
+            seen["window"] = self._cost([layout.messages[index] for index in selection])
+        elif self._can_measure(window):
             seen["window"] = self._cost(window)
         return event
 

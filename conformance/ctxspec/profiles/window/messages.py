@@ -41,6 +41,19 @@ def read_message(raw: Record) -> Message:
     return Message(role, texts, "\n".join(texts), calls, raw.get("tool_call_id"))
 
 
+def select(history: list[Record], window: list[Record]) -> list[int] | None:
+    """The ascending indexes of the history's messages that equal the window's, if all have one."""
+    found, candidates = [], reversed(range(len(history)))
+    for message in reversed(window):
+        for index in candidates:
+            if history[index] == message:
+                found.append(index)
+                break
+        else:
+            return None
+    return found[::-1]
+
+
 def words_of(text: str) -> str:
     return " ".join(text.split())
 

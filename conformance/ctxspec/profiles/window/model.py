@@ -11,6 +11,7 @@ from ctxspec.profiles.window.messages import (
     first_difference,
     read_message,
     same_arguments,
+    select,
     words_of,
 )
 from ctxspec.profiles.window.texts import MARKER
@@ -24,7 +25,6 @@ class Original:
     """A history, indexed by its markers and call ids."""
 
     def __init__(self, raw: list[Record]) -> None:
-        self.raw = raw
         self.messages = [read_message(message) for message in raw]
         self.starts = [index for index, it in enumerate(self.messages) if it.role == "user"]
         self.instructions = range(self.starts[0])
@@ -41,18 +41,6 @@ class Original:
                 if marker := MARKER.search(call.arguments):
                     self.owners[marker[1]] = index
                     self.marked_calls[marker[1]] = (index, call)
-
-    def select(self, window: list[Record]) -> list[int] | None:
-        """The ascending indexes of the messages that equal the window's, if there are such."""
-        found, candidates = [], reversed(range(len(self.raw)))
-        for message in reversed(window):
-            for index in candidates:
-                if self.raw[index] == message:
-                    found.append(index)
-                    break
-            else:
-                return None
-        return found[::-1]
 
     def opening(self, message: Message) -> int | None:
         """The message whose marker this one starts with. A summary may start so too."""
@@ -103,7 +91,7 @@ class Fit:
         self.refused = event.refused is not None
         # Most windows are some of the history's messages, untouched and in order. Knowing that
         # spares most of the reading, and settles the rules that only a change could break.
-        self.selection = original.select(event.result or [])
+        self.selection = select(event.args["messages"], event.result or [])
         if self.selection is None:
             self.window = [read_message(message) for message in event.result]
         else:

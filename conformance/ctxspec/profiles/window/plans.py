@@ -69,7 +69,7 @@ def suits(plan: Plan, settings: Record) -> bool:
 def _features(plan: Plan) -> Iterator[str]:
     shapes: list[tuple[object, bool, Json]] = []  # role, whether it has parts, number of calls
     for step in plan:
-        if isinstance(raw := step.args.get("messages"), list):
+        if raw := step.args.get("messages"):
             shapes += [
                 (
                     it.get("role"),
