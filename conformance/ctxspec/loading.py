@@ -20,7 +20,7 @@ ENTRY_POINTS = "ctxspec.adapters"
 def load_adapters(target: str) -> list[type[Adapter]]:
     """`file.py`, `package.module` or a registered name, each with an optional `:ClassName`."""
     source, class_name = _split(target)
-    if source.endswith(".py") or "/" in source:
+    if source.endswith(".py") or source.startswith(".") or "/" in source:
         module = _import_file(Path(source))
     else:
         module, registered_class = _import_named(source)
@@ -61,8 +61,9 @@ def _defined_adapters(module: ModuleType) -> list[type[Adapter]]:
 
 
 def _import_file(path: Path) -> ModuleType:
-    # A name of its own, or a file called json.py or langchain.py would replace that module.
-    name = "ctxspec_adapter"
+    # Its own name lets a worker process import it again, but json.py must not replace json.
+    is_free = path.stem.isidentifier() and path.stem not in sys.modules
+    name = path.stem if is_free else "ctxspec_adapter"
     spec = importlib.util.spec_from_file_location(name, path.absolute())
     if not path.exists():
         raise UsageError(f"the adapter file {path} does not exist")

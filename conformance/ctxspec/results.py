@@ -36,6 +36,7 @@ class Result:
     failure: Failure | None = None
     scenario: Scenario | None = None
     saved: Path | None = None
+    not_saved: str | None = None
 
     @property
     def id(self) -> str:

@@ -57,6 +57,14 @@ class ProfileRun:
         return self._losses >= MAX_LOSSES
 
     @property
+    def answers(self) -> Rule:
+        return self.spec.rules[f"{self.spec.name}.answers"]
+
+    @property
+    def has_crashed(self) -> bool:
+        return self._has_run and self.answers.id in self._simplest
+
+    @property
     def metrics(self) -> dict[str, float]:
         return {name: round(math.fsum(it) / len(it), 3) for name, it in self._samples.items()}
 
@@ -75,7 +83,7 @@ class ProfileRun:
             return _failed(counted, self._shrunk(rule, self._simplest[rule.id]))
         if excuse := self.claim.excuse(rule):
             return Result(self.claim, rule, Outcome.NOT_APPLICABLE, excuse)
-        if not counted.exercised:
+        if not counted.exercised or self.ended_early:
             why = ENDED_EARLY if self.ended_early else f"no case could fail it. {rule.detail}"
             return replace(counted, outcome=Outcome.NOT_EXERCISED, message=why.strip())
         return counted
@@ -97,7 +105,7 @@ class ProfileRun:
             return replace(result, outcome=Outcome.NOT_EXERCISED, message=ENDED_EARLY)
         self._options.progress(f"{self.spec.name}: scenario {scenario.id}")
         trace, judgement = self._run(case)
-        rules.append(self.spec.rules[f"{self.spec.name}.answers"])
+        rules.append(self.answers)
         for rule in sorted(rules, key=lambda rule: rule.level is not Level.MUST):
             if violation := judgement.violations.get(rule.id):
                 return _failed(replace(result, rule=rule), Failure(case, trace, violation))

@@ -1,7 +1,7 @@
 """GIVEN, WHEN, THEN scenarios, from the spec or from a user's folder."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -42,8 +42,11 @@ def user_scenarios(folders: Iterable[Path]) -> list[Scenario]:
         file = read_yaml(path)
         for index, scenario in _read(file):
             standard = [other.id for other in standard_scenarios(scenario.profile)]
-            if scenario.id in (*found, *standard, *profile_spec(scenario.profile).rules):
-                raise file.error((index, "id"), f"the id {scenario.id} is taken")
+            if scenario.id in (*standard, *profile_spec(scenario.profile).rules):
+                # A copy of one of the spec's runs beside it, and cannot take its place.
+                scenario = replace(scenario, case=replace(scenario.case, id=f"{scenario.id}.own"))
+            if scenario.id in found:
+                raise file.error((index, "id"), f"another scenario has the id {scenario.id}")
             found[scenario.id] = scenario
     return list(found.values())
 

@@ -37,9 +37,11 @@ class Requirement:
             result = self.run.scenario_result(self.subject)
         if result.failure:
             path = FOLDER / f"{self.label}.json"
-            with suppress(UsageError):  # a read-only folder must not cost the finding
+            try:
                 save_case(path, result.rule, result.claim.adapter, result.failure)
-                return replace(result, saved=path)
+            except UsageError as error:  # a read-only folder must not cost the finding
+                return replace(result, not_saved=str(error))
+            return replace(result, saved=path)
         return result
 
     def explain(self, result: Result) -> str:
@@ -79,9 +81,15 @@ def conformance(
     """The suite as a parametrized test: `test_context = ctxspec.conformance(MyWindow)`."""
     if not adapters or not all(map(profiles_of, adapters)):
         raise UsageError("conformance() takes classes that derive from one such as ctxspec.Window")
+    if cases is not None and cases < 0:
+        raise UsageError(f"cases must be 0 or more, not {cases}")
     connection = InProcess(lambda: adapters)
     options = Options(cases, seed, scenarios=user_scenarios([Path(scenarios)] if scenarios else []))
     runs = [ProfileRun(connection, claim, options) for claim in read_claims(connection.hello())]
+    if options.scenarios and not any(
+        it in run.scenarios for it in options.scenarios for run in runs
+    ):
+        raise UsageError(f"no scenario in {scenarios} is for a profile of these adapters")
     targets = {adapter.__name__: _target(adapter) for adapter in adapters}
 
     @pytest.mark.parametrize(

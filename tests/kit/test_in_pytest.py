@@ -10,11 +10,12 @@ from hypothesis import given
 
 import ctxspec
 from ctxspec import strategies
+from ctxspec.adapters.reference import ReferenceReasons
 from ctxspec.catalog import profile_names, profile_spec
 from ctxspec.scenario import standard_scenarios
 from ctxspec.steps import read_plan
 from ctxspec_reference import fit_window
-from support import write, write_fitter
+from support import ROOT, write, write_fitter
 
 TESTS = len(profile_spec("window").rules) + len(standard_scenarios("window"))
 TEST_FILE = """
@@ -82,7 +83,11 @@ def test_xdist_runs_each_case_once_when_grouped():
     assert Path("closed").read_text() == serial
 
 
-def test_conformance_takes_adapter_classes():
+def test_conformance_refuses_what_would_test_nothing():
+    with pytest.raises(ctxspec.UsageError, match="0 or more"):
+        ctxspec.conformance(ReferenceReasons, cases=-1)
+    with pytest.raises(ctxspec.UsageError, match="no scenario"):
+        ctxspec.conformance(ReferenceReasons, scenarios=ROOT / "examples" / "scenarios")
     with pytest.raises(ctxspec.UsageError, match="takes classes"):
         ctxspec.conformance(object)
 

@@ -78,6 +78,18 @@ def test_an_attribute_of_ones_own_is_not_taken_for_a_setting():
     assert run("adapter.py", *FEW).code == 0
 
 
+def test_a_worker_process_can_import_the_file():
+    write_fitter("""
+        @staticmethod
+        def work():
+            return 1
+        def close(self):
+            with __import__("multiprocessing").get_context("spawn").Pool(1) as pool:
+                assert pool.apply(self.work) == 1
+    """)
+    assert run("adapter.py", "-k", "polling").code == 0
+
+
 def test_none_is_a_way_to_leave_a_setting_empty():
     write_fitter("never_sees = result_cap = None")
     assert run("adapter.py", *FEW).report["profiles"][0]["narrowed"] == {}
@@ -89,7 +101,7 @@ def test_none_is_a_way_to_leave_a_setting_empty():
         ("", "missing.py", "missing.py does not exist"),
         ("", "referense", "Did you mean reference?"),
         ("", "no.such.module", "there is no adapter 'no.such.module'"),
-        ("", "./", "is not a .py file"),
+        ("", ".", "is not a .py file"),
         ("x = 1", "adapter.py", "defines no adapter"),
         ("x = 1", "adapter.py:Gone", "has no class Gone"),
         ("class Plain: pass", "adapter.py:Plain", "does not derive from"),

@@ -109,6 +109,35 @@ def test_the_run_goes_on_after_one_exit():
     assert (finished.with_outcome("failed"), finished.report["cases"]) == ({"window.answers"}, 20)
 
 
+@pytest.mark.parametrize("statement", ["sys.exit(0)", "raise KeyError"])
+@pytest.mark.parametrize("selection", ["opens-with", "tool-pairs", "polling or opens-with"])
+def test_k_cannot_hide_a_crash(statement, selection):
+    write_fitter(f"""
+        def fit(self, messages, budget):
+            if len(messages) > 100:
+                {statement}
+            return super().fit(messages, budget)
+    """)
+    finished = run("adapter.py", "-k", selection, "--cases", 2)
+    assert (finished.code, finished.with_outcome("failed")) == (1, {"window.answers"})
+
+
+def test_a_server_that_a_passing_adapter_started_ends_with_the_run():
+    write_fitter("""
+        server = subprocess.Popen(["sleep", "600"], start_new_session=True)
+        with open("pids", "a") as file:
+            print(server.pid, file=file)
+    """)
+    assert run("adapter.py", "--cases", 0).code == 0
+    assert len(pids()) == 2
+    eventually(lambda: all(map(is_gone, pids())))
+
+
+def test_printing_is_harmless_in_any_locale():
+    write_fitter("def fit(self, **args): print(args); return super().fit(**args)")
+    assert run("adapter.py", "--cases", 0, env=os.environ | {"PYTHONIOENCODING": "ascii"}).code == 0
+
+
 def test_a_constructor_that_raises():
     write_fitter("def __init__(self, directory): raise ValueError('no licence key')")
     finished = run("adapter.py", "--cases", 2)

@@ -70,6 +70,7 @@ def test_a_folder_that_cannot_be_written_does_not_cost_the_finding():
     Path(".ctxspec").touch()
     finished = run(target_of(window.SkipsOnlyOneOrphan), "--cases", 20)
     assert finished.code == 1
+    assert "The case was not saved: cannot write .ctxspec/" in finished.out
     assert "file" not in finished.rule("window.tool-pairs")["counterexample"]
 
 

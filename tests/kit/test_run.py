@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 from ctxspec.catalog import profile_names, profile_spec
 from ctxspec.scenario import standard_scenarios
 from mutants import freshness, reasons, window
-from support import PLAIN_FITTER, ctxspec, run, stable, target_of, write, write_fitter
+from support import CTXSPEC, PLAIN_FITTER, ctxspec, run, stable, target_of, write, write_fitter
 
 CUTS_ANYWHERE = """
     def fit(self, messages, budget):
@@ -178,6 +179,12 @@ def test_a_long_run_shows_progress():
                 time.sleep(4)
     """)
     assert "window: scenario" in run("adapter.py", "--cases", 0).err
+
+
+def test_a_reader_that_leaves_early_is_no_failed_must():
+    with subprocess.Popen([*CTXSPEC, "run", "-k", "polling"], stdout=subprocess.PIPE) as kit:
+        kit.stdout.close()
+    assert kit.returncode == 141
 
 
 def test_the_report_can_go_to_a_pipe():

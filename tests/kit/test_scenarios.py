@@ -60,6 +60,12 @@ def test_the_example_scenarios_hold_for_the_reference():
     assert outcomes(finished) == {scenario.id: "passed" for scenario in user_scenarios([folder])}
 
 
+def test_a_copy_of_a_standard_scenario_runs_beside_it():
+    write("own/mine.yaml", SCENARIO.replace("mine", "freshness.second-tab"))
+    finished = run("--scenarios", "own", "-k", "second-tab")
+    assert list(outcomes(finished)) == ["freshness.second-tab", "freshness.second-tab.own"]
+
+
 def test_scenarios_for_a_profile_that_did_not_run_are_mentioned():
     write("own/mine.yaml", SCENARIO)
     assert "for freshness did not run" in run(PLAIN_FITTER, "--cases", 0, "--scenarios", "own").out
@@ -176,9 +182,8 @@ ALIAS_TOWER = "- &a0 []\n" + "".join(f"- &a{it + 1} [*a{it}]\n" for it in range(
         (changed("connect: {client: a}", "connect: a"), "6:18", "mapping of arguments"),
         (changed("{used: 5}}", "{$answer: gone}}"), "12:37", "no earlier step is named 'gone'"),
         (changed("{used: 5}}", "{$nto: 1}}"), "12:34", "Did you mean $not?"),
-        (changed("id: mine", "id: freshness.second-tab"), "1:7", "is taken"),
         (changed("id: mine", "id: ../mine"), "1:7", "does not match"),
-        (SCENARIO * 2, "13:7", "is taken"),
+        (SCENARIO * 2, "13:7", "another scenario has the id mine"),
         (f"{SCENARIO}---\n{SCENARIO}", "14:1", "second document"),
         (changed("mine", "!!python/name:os.getcwd"), "1:7", "is not supported"),
         (window_scenario("assistant"), "7:9", "needs a user message"),

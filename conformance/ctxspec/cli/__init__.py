@@ -1,6 +1,7 @@
 """The command line. Each command imports its work only when it runs, so `--help` is quick."""
 
 import math
+import os
 import signal
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import click
 from ctxspec.errors import UsageError
 
 INTERRUPTED = 130
+BROKEN_PIPE = 141
 
 
 class _Commands(click.Group):
@@ -31,6 +33,8 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("ctxspec: interrupted", err=True)
             ctx.exit(INTERRUPTED)
+        except BrokenPipeError:  # click would exit with 1, which here says that a MUST failed
+            os._exit(BROKEN_PIPE)
 
 
 def _seconds(ctx: click.Context, option: click.Parameter, value: float | None) -> float | None:
@@ -47,7 +51,7 @@ _timeout = click.option(
     show_default=True,
     callback=_seconds,
     metavar="SECONDS",
-    help="How long one call may take.",
+    help="How long one call to a child process may take.",
 )
 
 

@@ -56,6 +56,10 @@ def run_suite(request: Request) -> int:
         runs = [ProfileRun(connection, claim, options) for claim in claims]
         tests = requirements(runs, lambda adapter: request.adapter)
         outcomes = run_session(tests, request.selection, request.exit_first, request.junit_file)
+        # Whatever -k chose, cases that crashed did not test it.
+        judged = [test for test, _ in outcomes]
+        crashes = [it for it in tests if it.subject is it.run.answers and it.run.has_crashed]
+        outcomes += [(test, test.evaluate()) for test in crashes if test not in judged]
     results = [result for _, result in outcomes]
     if request.json_file:
         seconds = time.monotonic() - started

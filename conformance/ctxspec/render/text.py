@@ -64,7 +64,7 @@ def _seen(result: Result, is_drawn: bool) -> list[str]:
 
 def _again(result: Result, target: str | None) -> list[str]:
     if result.saved is None:
-        return []
+        return [f"The case was not saved: {result.not_saved}"] if result.not_saved else []
     return [f"Again: ctxspec replay {shlex.join([str(result.saved), target or 'ADAPTER'])}"]
 
 

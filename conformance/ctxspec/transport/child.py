@@ -50,6 +50,7 @@ class Child(Connection):
         # Each process hashes differently, and each run alike.
         self._launches += 1
         env = self._env | {"PYTHONHASHSEED": str(self._launches)}
+        env["PYTHONIOENCODING"] = "utf-8:backslashreplace"  # printing any text has to be harmless
         lifeline = self._lifeline[0]
         serve = [sys.executable, "-P", "-u", "-m", "ctxspec.transport.serve"]
         return Process([*serve, self._target, str(lifeline)], env, keep_open=lifeline)

@@ -61,30 +61,27 @@ class Process:
         raise Lost(f"gave no answer within {timeout:g} s ({limit_name})")
 
     def end(self, orderly: bool) -> None:
+        import psutil
+
+        descendants = []
         try:
+            # Those that left its group can be found only while it lives.
+            with suppress(psutil.Error):
+                if self._popen.poll() is None:
+                    descendants = psutil.Process(self.pid).children(recursive=True)
             if orderly:
                 self._pipes[0].close()
                 self._await_exit()
         finally:
-            if self._popen.poll() is None:
-                self._kill_descendants()
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._popen.pid, signal.SIGKILL)
+                os.killpg(self.pid, signal.SIGKILL)
+            for descendant in descendants:
+                with suppress(psutil.Error):
+                    descendant.kill()
             self._popen.wait()
             self._read_output()
             for pipe in self._pipes:
                 pipe.close()
-
-    def _kill_descendants(self) -> None:
-        """Those that left its group can be found only while it lives."""
-        import psutil
-
-        with suppress(psutil.Error):
-            root = psutil.Process(self.pid)
-            root.suspend()  # or it would go on as soon as a helper that it waits for is gone
-            for descendant in root.children(recursive=True):
-                with suppress(psutil.Error):
-                    descendant.kill()
 
     def _send(self, data: memoryview) -> memoryview:
         try:
