@@ -171,11 +171,15 @@
     text: a reset has hidden the meter
     steps: *after-a-reset
   when:
-    text: the server restarts, and the agent reports a window of size 0
+    text: the server restarts, and a turn runs in which the agent reports a window of size 0
     steps:
       - restart: {process: true}
       - connect: {client: a}
+      - look
+      - start_turn
       - report: {used: 0, size: 0, conversation: 1}
+      - end_turn
+      - touch
   then:
     text: the meter shows neither the old reading nor a zero
     steps:

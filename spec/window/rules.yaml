@@ -6,7 +6,7 @@ about: >-
   ends in a user message or in tool results; its last turn is the current turn, and that turn's
   user message is the request. A fit is roomy if the instructions, the current turn and `reserve`
   fit the budget. Every text starts with a marker such as `[m3.1f0c9a]`, by which the checks
-  follow it, and no two calls of a history have the same id. "Whole" and "word for word" include
+  follow it, so no text is empty. No two calls of a history have the same id. "Whole" and "word for word" include
   the whitespace inside a text; tool arguments are compared as JSON values. In a
   window, `developer` counts as `system`. These are all valid: dropping any older turns,
   shortening or clearing old messages, adding a notice or a summary that quotes the history,
@@ -95,7 +95,9 @@ rules:
   - id: window.keeps-order
     level: MUST
     statement: What is kept stays in order.
-    detail: Judged on instructions, whole texts, calls and results. A summary may stand anywhere.
+    detail: >-
+      Judged on instructions, whole texts, calls and results. Making parallel calls one after
+      another changes their order. A summary may stand anywhere.
     why: The model takes an earlier decision for the latest one.
     mend: After choosing messages by recency or score, put them back in their first order.
     since: 1
@@ -108,7 +110,8 @@ rules:
       changes its name, and nothing comes from another history.
     detail: >-
       A summary may quote. So a shortened copy beside a whole one is no repeat, and text under
-      another role counts only when it is exactly a whole message of more than 30 words.
+      another role counts only when it is exactly a whole message of more than 30 words, or when
+      two or more messages stand in their old places, at most shortened.
     why: The model is shown a conversation that never took place, or part of someone else's.
     mend: >-
       Keep or drop each message once, under its own role and id. Key any cache by the whole

@@ -374,6 +374,29 @@ class RestartRecoversClearedReading(_Meter):
         return record | {"reading": record["reading"] or record.get("backup")}
 
 
+class FirstTurnAfterRestartRestoresBackup(_Meter):
+    breaks = "stays-hidden"
+
+    def load(self):
+        record = super().load()
+        self.backup = record.get("backup")
+        return record
+
+    def accept(self, reading):
+        self.backup = None
+        self.save(backup=reading)
+        super().accept(reading)
+
+    def next_conversation(self):
+        self.backup = None
+        super().next_conversation()
+
+    def end_turn(self):
+        super().end_turn()
+        if self.backup:
+            self.publish(self.backup)
+
+
 # new-reading
 
 

@@ -491,6 +491,14 @@ class ReinsertsEachInstructionAtTheFront(_Fitter):
         return window
 
 
+class MergesOldAnswersBackwards(_Fitter):
+    breaks = "keeps-order"
+
+    def shorten(self, turn):
+        answers = [_text(m) for m in turn if m["role"] == "assistant" and _text(m)]
+        return [turn[0], _say("assistant", "\n".join(reversed(answers)))] if answers else turn[:1]
+
+
 # invents-nothing
 
 
@@ -557,6 +565,16 @@ class LowersToolNames(_Fitter):
 
     def shorten(self, turn):
         return [_with_functions(m, lambda it: {"name": it["name"].lower()}) for m in turn]
+
+
+class ShortenedAnswersBecomeTheUsers(_Fitter):
+    breaks = "invents-nothing"
+
+    def shorten(self, turn):
+        def is_answer(message):
+            return message["role"] == "assistant" and not _calls(message)
+
+        return [_say("user", _opening(m, 20)) if is_answer(m) else m for m in turn]
 
 
 # no-needless-loss

@@ -22,7 +22,7 @@ _ACTIONS = {
     "unusable": 8,
 }
 # What can follow a reset without a new reading coming in to cover up an old one.
-_AFTERMATH = {"reset": 2, "provider-fault": 4, "store-fault": 3, "turn": 3, "restart": 2}
+_AFTERMATH = {"reset": 2, "provider-fault": 4, "store-fault": 3, "turn": 3, "restart": 4}
 _AFTERMATH |= {"late": 2, "unusable": 2, "connect": 1}
 _FAULTS = {"reset": None, "provider-fault": "provider", "store-fault": "store"}
 
@@ -59,7 +59,7 @@ def _episode(dice: Dice, action: str) -> list[str]:
         episode += ["repeat", dice.pick(["restart", "restart", "connect", "touch"])]
     elif dice.chance(60):
         episode += [dice.weighted(_AFTERMATH) for _ in range(dice.weighted({1: 3, 2: 1}))]
-        episode += dice.sample(["touch", "connect", "turn"], 2)
+        episode += dice.sample(["touch", "connect", "turn", "turn"], dice.between(2, 4))
         episode += ["repeat"] if dice.chance(30) else []
     return episode
 

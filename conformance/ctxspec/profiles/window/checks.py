@@ -91,6 +91,9 @@ def keeps_order(fits: Fits) -> Iterator[Finding]:
         for (_, before), (index, after) in pairwise(places):
             if after < before:
                 yield fit.window_fault(index, "this, or a part of it, came earlier in the history")
+        for index, message in enumerate(() if fit.selection else fit.window):
+            if (sources := fit.original.merged(message)) != sorted(sources):
+                yield fit.window_fault(index, "whole messages were merged in another order")
         if len(fit.selection or places) > 1:
             yield HELD
 

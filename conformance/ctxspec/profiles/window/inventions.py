@@ -6,7 +6,7 @@ A summary may quote anything, so each clause convicts only on what no summary wo
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ctxspec.profiles.window.messages import Call, Message
+from ctxspec.profiles.window.messages import Call, Message, words_of
 from ctxspec.profiles.window.model import Fit
 from ctxspec.trace import Violation
 
@@ -35,6 +35,20 @@ def changed_roles(fit: Fit) -> Iterator[Violation]:
         if was := _earlier_role(fit, index, message):
             problem = f"a message's role changed from {was} to {message.role}"
             yield fit.window_fault(index, problem)
+    # One such message could be a summary that opens with a quotation. Two cannot.
+    recast = [index for index in range(1, len(fit.window)) if _is_recast_in_place(fit, index)]
+    if len(recast) > 1:
+        yield fit.window_fault(recast[0], "shortened messages stand in place under another role")
+
+
+def _is_recast_in_place(fit: Fit, index: int) -> bool:
+    message = fit.window[index]
+    source = fit.original.opening(message)
+    if source is None or fit.history[source].role in (message.role, "user"):
+        return False
+    before = (fit.origins[index - 1], fit.original.opening(fit.window[index - 1]))
+    start = words_of(message.text).rstrip(". …")
+    return source - 1 in before and words_of(fit.history[source].text).startswith(start)
 
 
 def _earlier_role(fit: Fit, index: int, message: Message) -> str | None:

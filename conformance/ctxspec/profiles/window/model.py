@@ -54,6 +54,17 @@ class Original:
             return index
         return index if _letters(message.text) == _letters(self.messages[index].text) else None
 
+    def merged(self, message: Message) -> list[int]:
+        """The messages of its own role whose whole texts make it up, with nothing added."""
+        owners = [self.owners.get(marker) for marker in MARKER.findall(message.text)]
+        sources = [index for index in dict.fromkeys(owners) if index is not None]
+        parts = [self.messages[index] for index in sources]
+        if len(parts) < 2 or any(part.role != message.role for part in parts):
+            return []
+        return (
+            sources if _letters(message.text) == _letters("".join(it.text for it in parts)) else []
+        )
+
     def call_for(self, call: Call) -> tuple[int, Call] | None:
         """By id, or else by its arguments, since an implementation may give calls new ids."""
         if call.id in self.calls:
