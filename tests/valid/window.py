@@ -433,3 +433,22 @@ class MemoisesOnDisk(ctxspec.Window):
             print("cache miss", key)
             path.write_text(json.dumps(_slide(self, messages, budget)), encoding="ascii")
         return json.loads(path.read_text(encoding="ascii"))
+
+
+class BareQuotationsNewestFirst(ctxspec.Window):
+    """Its summary has no word of its own, so with short requests it looks like those messages."""
+
+    def fit(self, messages, budget):
+        starts = [index for index, message in enumerate(messages) if message["role"] == "user"]
+        instructions = messages[: starts[0]]
+        if self.measure(messages) <= budget:
+            return messages
+        for start in starts[-3:]:
+            if self.measure(instructions + messages[start:]) <= budget:
+                break
+        else:
+            raise ctxspec.Refused("no room")
+        dropped = [messages[index] for index in reversed(starts) if index < start][:3]
+        quotes = [" ".join(_text(message).split()[:6]) for message in dropped]
+        window = [*instructions, {"role": "user", "content": "\n".join(quotes)}, *messages[start:]]
+        return window if self.measure(window) <= budget else instructions + messages[start:]

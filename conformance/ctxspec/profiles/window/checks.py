@@ -1,10 +1,9 @@
 """The checks of `window`, one for each rule."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from ctxspec.profile import Checks
-from ctxspec.profiles.window import inventions
+from ctxspec.profiles.window import inventions, order
 from ctxspec.profiles.window.messages import (
     broken_pairs,
     first_difference,
@@ -20,10 +19,10 @@ check = Checks()
 
 @check
 def well_formed(fits: Fits) -> Iterator[Finding]:
-    for fit in fits.windows:
-        for index, problem in () if fit.selection else malformations(fit.window):
+    for fit in fits.rewritten:
+        for index, problem in malformations(fit.window):
             yield fit.window_fault(index, problem)
-        yield HELD
+    yield from (HELD for _ in fits.windows)
 
 
 @check
@@ -40,9 +39,9 @@ def fits_budget(fits: Fits) -> Iterator[Finding]:
     for fit in fits.windows:
         if fit.roomy and fit.exceeds_limit("window"):
             yield fit.fault(_overshoot(fit))
-        elif fit.roomy and fit.exceeds_limit("history") and "window" in fit.costs:
-            # All the history in another form may be cheaper, but shows no ability to trim.
-            yield from [HELD] if fit.gives_up_text else []
+        # All the history in another form may be cheaper, but shows no ability to trim.
+        elif fit.had_to_trim and fit.gives_up_text:
+            yield HELD
 
 
 def _overshoot(fit: Fit) -> str:
@@ -86,71 +85,27 @@ def keeps_current_turn(fits: Fits) -> Iterator[Finding]:
 
 @check
 def keeps_order(fits: Fits) -> Iterator[Finding]:
-    for fit in fits.windows:
-        places = [] if fit.selection else list(_kept_places(fit))
-        for (_, before), (index, after) in pairwise(places):
-            if after < before:
-                yield fit.window_fault(index, "this, or a part of it, came earlier in the history")
-        for index, message in enumerate(() if fit.selection else fit.window):
-            if (sources := fit.original.merged(message)) != sorted(sources):
-                yield fit.window_fault(index, "whole messages were merged in another order")
-        if len(fit.selection or places) > 1:
-            yield HELD
-
-
-def _kept_places(fit: Fit) -> Iterator[tuple[int, tuple[int, int]]]:
-    """In the window's order, where in the history each thing that was certainly kept stood."""
-    original = fit.original
-    seen: set[tuple[int, int]] = set()  # a repeat is for another rule
-    for index, message in enumerate(fit.window):
-        origin, opening = fit.origins[index], original.opening(message)
-        if message.role == "system":
-            places = _whole_texts_in(fit, message.text, original.instructions)
-        elif opening is not None and origin in (None, opening) and _has_parts(fit, opening, index):
-            places = _whole_texts_in(fit, message.text, range(opening, opening + 1))
-            places = places if len(places) > 1 or origin is not None else []
-        else:
-            places = [] if origin is None or message.calls else [(origin, 0)]
-        for call in message.calls:
-            if found := original.call_for(call):
-                caller = fit.history[found[0]]
-                places.append((found[0], len(caller.texts) + caller.calls.index(found[1])))
-        yield from ((index, place) for place in places if place not in seen)
-        seen.update(places)
-
-
-def _has_parts(fit: Fit, source: int, index: int) -> bool:
-    was = fit.history[source]
-    return len(was.texts) > 1 and was.role == fit.window[index].role
-
-
-def _whole_texts_in(fit: Fit, text: str, sources: range) -> list[tuple[int, int]]:
-    found = [
-        (text.find(whole), (source, part))
-        for source in sources
-        for part, whole in enumerate(fit.history[source].texts)
-        if MARKER.match(whole)
-    ]
-    return [place for position, place in sorted(found) if position >= 0]
+    for fit in fits.rewritten:
+        yield from order.moves(fit)
+        yield from order.wrong_merges(fit)
+    yield from (HELD for fit in fits.windows if len(fit.selection or ()) > 1)
 
 
 @check
 def invents_nothing(fits: Fits) -> Iterator[Finding]:
-    for fit in fits.windows:
-        if fit.selection is None:
-            yield from inventions.repeats(fit)
-            yield from inventions.changed_roles(fit)
-            yield from inventions.changed_calls(fit)
-            yield from inventions.foreign_text(fit, [it for it in fits.all if it.step < fit.step])
-        if fit.window:
-            yield HELD
+    for fit in fits.rewritten:
+        yield from inventions.repeats(fit)
+        yield from inventions.changed_roles(fit)
+        yield from inventions.changed_calls(fit)
+        yield from inventions.foreign_text(fit, [it for it in fits.all if it.step < fit.step])
+    yield from (HELD for fit in fits.windows if fit.window)
 
 
 @check
 def no_needless_loss(fits: Fits) -> Iterator[Finding]:
     for fit in (fit for fit in fits.windows if fit.ample):
         problem = f"lost, though the whole history costs only {fit.costs['history']}"
-        for index, message in enumerate(fit.history if fit.window != fit.history else ()):
+        for index, message in enumerate(fit.history):
             is_whole = fit.keeps_words(index) and all(map(fit.keeps_call, message.calls))
             if not is_whole and index not in fit.above_cap:
                 yield fit.history_fault(index, f"text of this {message.role} message is {problem}")

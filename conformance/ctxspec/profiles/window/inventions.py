@@ -7,11 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ctxspec.profiles.window.messages import Call, Message, words_of
-from ctxspec.profiles.window.model import Fit
+from ctxspec.profiles.window.model import LONGEST_QUOTATION, Fit
 from ctxspec.trace import Violation
-
-# A bare quotation of a message's first words is all of a short message.
-LONGEST_QUOTATION = 30
 
 
 def repeats(fit: Fit) -> Iterator[Violation]:

@@ -20,6 +20,9 @@ from ctxspec.values import Record
 
 ROUNDING = 1e-9  # a fractional measure may add up differently in another order
 
+# A bare quotation of a message's first words is all of a short message.
+LONGEST_QUOTATION = 30
+
 
 class Original:
     """A history, indexed by its markers and call ids."""
@@ -100,8 +103,7 @@ class Fit:
         self.original = original
         self.history = original.messages
         self.refused = event.refused is not None
-        # Most windows are some of the history's messages, untouched and in order. Knowing that
-        # spares most of the reading, and settles the rules that only a change could break.
+        # Most windows are some of the history's messages, which spares reading them again.
         self.selection = select(event.args["messages"], event.result or [])
         if self.selection is None:
             self.window = [read_message(message) for message in event.result]
@@ -183,6 +185,10 @@ class Fit:
         return ""
 
     @property
+    def had_to_trim(self) -> bool:
+        return self.roomy and self.exceeds_limit("history") and "window" in self.costs
+
+    @property
     def gives_up_text(self) -> bool:
         return count_characters(self.window) < count_characters(self.history)
 
@@ -217,6 +223,11 @@ class Fits:
     """Refused ones too, but no exact repeat of an earlier call and its answer."""
     windows: list[Fit]
 
+    @property
+    def rewritten(self) -> list[Fit]:
+        """A mere selection from the history is well formed and in order, and invents nothing."""
+        return [fit for fit in self.windows if fit.selection is None]
+
 
 def fold(trace: Trace) -> Fits:
     fits: list[Fit] = []
@@ -230,9 +241,8 @@ def fold(trace: Trace) -> Fits:
 
 
 def metrics(fits: Fits) -> Iterator[tuple[str, float]]:
-    """Over the fits in which something had to go."""
     for fit in fits.windows:
-        if fit.roomy and fit.exceeds_limit("history") and fit.budget and "window" in fit.costs:
+        if fit.had_to_trim and fit.budget:
             yield "budget_used", fit.costs["window"] / fit.budget
             kept = {index for index in fit.origins if index is not None}
             yield "history_kept", len(kept) / len(fit.history)
