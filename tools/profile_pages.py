@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ctxspec.catalog import ProfileSpec, profile_names, profile_spec
 from ctxspec.registries import registry, registry_names
+from ctxspec.render.spec import example_weight
 from ctxspec.scenario import standard_scenarios
 from ctxspec.values import Record, show
 
@@ -87,7 +88,7 @@ def registries_page() -> Iterator[str]:
                 f"`{it.code}`",
                 it.meaning,
                 it.category or "",
-                " to ".join(map(str, dict.fromkeys(it.example_weight or ()))),
+                example_weight(it),
             ]
             for it in found.entries
         ]

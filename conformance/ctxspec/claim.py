@@ -48,7 +48,7 @@ def _settings(spec: ProfileSpec, adapter: str, declared: Record) -> Record:
     for key, value in declared.items():
         if key not in settings:
             raise UsageError(f"{adapter}: unknown setting {key}. {suggest(key, list(settings))}")
-        if value is None and not settings[key] and settings[key] != 0:  # "none", for a list
+        if value is None and settings[key] == []:  # "none", for a list
             continue
         if mismatch := spec.settings[key].schema.mismatch(value):
             raise UsageError(f"{adapter}: wrong setting {key} = {show(value)}: {mismatch.problem}")

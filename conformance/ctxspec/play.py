@@ -19,7 +19,7 @@ def play(connection: Connection, claim: Claim, case: Case) -> Trace:
     recorder = Recorder(connection, claim, connection.scratch.next_directory(), case.salt)
     with suppress(CaseOver):
         recorder.open()
-        player = _Player(recorder, case)
+        player = _Player(recorder)
         for step in case.plan:
             player.perform(step)
     with suppress(CaseOver):
@@ -29,9 +29,8 @@ def play(connection: Connection, claim: Claim, case: Case) -> Trace:
 
 
 class _Player:
-    def __init__(self, recorder: Recorder, case: Case) -> None:
+    def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
-        self.case = case
         self.driver = load_profile(recorder.claim.spec.name).driver(recorder)
         self.answers: dict[str, Event] = {}
         self.performed: list[Record] = []

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from ctxspec.errors import UsageError
+from ctxspec.transport.protocol import CALL_TIMEOUT
 
 INTERRUPTED = 130
 BROKEN_PIPE = 141
@@ -47,7 +48,7 @@ _OUTPUT_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 _timeout = click.option(
     "--timeout",
     type=float,
-    default=10,
+    default=CALL_TIMEOUT,
     show_default=True,
     callback=_seconds,
     metavar="SECONDS",

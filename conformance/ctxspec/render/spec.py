@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ctxspec.catalog import Rule, find_rule, profile_names, profile_spec
-from ctxspec.registries import registry, registry_names
+from ctxspec.registries import Entry, registry, registry_names
 from ctxspec.render.text import wrap
 from ctxspec.scenario import standard_scenarios
 from ctxspec.values import show
@@ -45,15 +45,16 @@ def _profile(name: str) -> Iterator[str]:
         yield from [f"  {key} = {show(setting.default)}", *wrap(setting.meaning, " " * 6)]
 
 
+def example_weight(entry: Entry) -> str:
+    return " to ".join(map(str, dict.fromkeys(entry.example_weight or ())))
+
+
 def _registry(name: str) -> Iterator[str]:
     found = registry(name)
     yield f"{name}: {found.title}"
     for entry in found.entries:
         lead = f"  {entry.code:29} {entry.category or '':9} "
-        weight = entry.example_weight
-        example = (
-            f" Example weight: {' to '.join(map(str, dict.fromkeys(weight)))}." if weight else ""
-        )
+        example = f" Example weight: {example_weight(entry)}." if entry.example_weight else ""
         yield from wrap(entry.meaning + example, lead, " " * len(lead))
 
 

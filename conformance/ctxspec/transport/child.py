@@ -13,12 +13,9 @@ from ctxspec.transport.cores import share_core, use_all_cores
 from ctxspec.transport.process import Process
 from ctxspec.values import Record
 
-CALL_TIMEOUT = 10.0
-START_TIMEOUT = 120.0
-
 
 class Child(Connection):
-    def __init__(self, target: str, timeout: float = CALL_TIMEOUT) -> None:
+    def __init__(self, target: str, timeout: float = protocol.CALL_TIMEOUT) -> None:
         super().__init__()
         self._target = target
         self._timeout = timeout
@@ -36,7 +33,7 @@ class Child(Connection):
                 raise Lost(f"could not start again: {error}") from None
         self._process = self._process or self._launch()
         if method == protocol.HELLO:
-            return self._process.exchange(line, START_TIMEOUT, "the limit for start-up")
+            return self._process.exchange(line, protocol.START_TIMEOUT, "the limit for start-up")
         share_core(self._process.pid)
         return self._process.exchange(line, self._timeout, "--timeout")
 

@@ -17,6 +17,8 @@ REFUSED = 1
 CRASHED = 2
 
 MAX_LINE = 64 << 20
+CALL_TIMEOUT = 10  # seconds
+START_TIMEOUT = 120
 
 
 def _no_constant(name: str) -> Json:

@@ -17,7 +17,7 @@ def reset_hides(meter: Meter) -> Iterator[Finding]:
         if not reset.ok:
             yield Violation(reset.step, "a reset without a fault, while idle, was not ok")
     for log in meter.errors:
-        if log.entries and [action.cause for action in log.covers] == [Cause.RESET]:
+        if log.entries and log.covers_only(Cause.RESET):
             yield Violation(log.step, f"a reset without a fault logged {show(log.entries)}")
     yield from _cleared(it for it in _after(meter, Cause.RESET) if it.is_asker)
 
@@ -38,7 +38,7 @@ def clears_before_idle(meter: Meter) -> Iterator[Finding]:
         for log in meter.transitions
     )
     for log in meter.transitions:
-        if [action.cause for action in log.covers] != [Cause.RESET]:
+        if not log.covers_only(Cause.RESET):
             continue
         for entry in log.entries:
             if entry["state"] == "idle" and entry["stored"] is not None:
@@ -75,7 +75,7 @@ def failed_reset_keeps(meter: Meter) -> Iterator[Finding]:
         if control.after is Cause.PROVIDER_FAULT and not control.can_reset:
             yield Violation(control.step, "can_reset is false, so the state is not idle again")
     for log in meter.transitions:
-        is_alone = [action.cause for action in log.covers] == [Cause.PROVIDER_FAULT]
+        is_alone = log.covers_only(Cause.PROVIDER_FAULT)
         if is_alone and log.entries and (state := log.entries[-1]["state"]) != "idle":
             yield Violation(log.step, f"the failed reset left the state {state}")
     yield from _as_expected(it for it in _after(meter, Cause.PROVIDER_FAULT) if it.is_binding)
@@ -99,7 +99,7 @@ def idle_only(meter: Meter) -> Iterator[Finding]:
     for reset in _actions(meter, Cause.BUSY_RESET):
         yield Violation(reset.step, "a reset while busy was ok") if reset.ok else HELD
     for log in meter.transitions:
-        is_alone = [action.cause for action in log.covers] == [Cause.BUSY_RESET]
+        is_alone = log.covers_only(Cause.BUSY_RESET)
         if is_alone and any(entry["state"] != "busy" for entry in log.entries):
             yield Violation(log.step, "a reset while busy changed the state")
     yield from _as_expected(it for it in _after(meter, Cause.BUSY_RESET) if it.is_binding)

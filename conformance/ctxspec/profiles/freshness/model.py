@@ -72,6 +72,9 @@ class Log:
     entries: list[Record]
     covers: list[Action]
 
+    def covers_only(self, cause: Cause) -> bool:
+        return [action.cause for action in self.covers] == [cause]
+
 
 @dataclass
 class Meter:

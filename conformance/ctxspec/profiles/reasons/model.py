@@ -40,7 +40,6 @@ class Write:
 @dataclass(frozen=True, slots=True)
 class Read:
     step: int
-    item: str
     rows: list[Record] | None
     """None for a refusal."""
     write: Write | None
@@ -158,7 +157,7 @@ class _Folder:
     def read(self, step: int, event: Event, name: str) -> None:
         item = self.items[name]
         write = item.last_write if item.is_unread else None
-        read = Read(step, name, event.result, write, item.held, self.cause(name, item.read_at))
+        read = Read(step, event.result, write, item.held, self.cause(name, item.read_at))
         self.store.reads.append(read)
         # From here on the item is held to what it showed, so that one fault is blamed once.
         item.held, item.is_unread, item.read_at = read.weights, False, step

@@ -7,6 +7,7 @@ from ctxspec.plan import Step
 from ctxspec.profiles.window.adapter import count_words
 from ctxspec.profiles.window.history import MESSAGE_STEPS, History
 from ctxspec.profiles.window.messages import malformations, read_message, select
+from ctxspec.profiles.window.model import has_room
 from ctxspec.profiles.window.texts import Writer
 from ctxspec.recorder import Recorder
 from ctxspec.trace import Event
@@ -138,14 +139,15 @@ class WindowDriver:
             "history": self._cost(messages),
             "floor": self._cost(layout.part("current-turn")),
         }
-        room = budget - self.settings["reserve"]
-        if len(layout.starts) > 1 and 2 * seen["floor"] <= room:
+        reserve = self.settings["reserve"]
+        if len(layout.starts) > 1 and has_room(2 * seen["floor"], reserve, budget):
             seen["last_two_turns"] = self._cost(layout.part("last-two-turns"))
         if self.settings["budget_is"] == "target":
             costs = [self._cost(layout.instructions + turn) for turn in layout.turns()]
             seen["costliest_turn"] = max(costs)
         if (cap := self.settings["result_cap"]) is not None:
-            owed = range(len(messages))[0 if 2 * seen["history"] <= room else -1 :]
+            is_ample = has_room(2 * seen["history"], reserve, budget)
+            owed = range(len(messages)) if is_ample else [len(messages) - 1]
             results = [index for index in owed if messages[index]["role"] == "tool"]
             seen["above_cap"] = [it for it in results if self._cost([messages[it]]) > cap]
         return seen

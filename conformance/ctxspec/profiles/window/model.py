@@ -24,6 +24,11 @@ ROUNDING = 1e-9  # a fractional measure may add up differently in another order
 LONGEST_QUOTATION = 30
 
 
+def has_room(cost: float, reserve: float, budget: int) -> bool:
+    """The driver measures by this and the checks judge by it, so both have to round alike."""
+    return cost + reserve <= budget
+
+
 class Original:
     """A history, indexed by its markers and call ids."""
 
@@ -118,7 +123,7 @@ class Fit:
         self.above_cap = set(self.costs.get("above_cap", ()))
 
     def has_room_for(self, cost: float) -> bool:
-        return cost + self.reserve <= self.budget
+        return has_room(cost, self.reserve, self.budget)
 
     def exceeds_limit(self, what: str) -> bool:
         return bool(self.costs.get(what, 0) > self.limit + ROUNDING)
