@@ -49,7 +49,7 @@ def check_text(field: str, value: object, may_be_blank: bool = False) -> None:
         raise InvalidInput(field, f"must be text, not {type(value).__name__}")
     if not may_be_blank and not value.strip():
         raise InvalidInput(field, "must not be blank")
-    if found := _SURROGATE.search(value):
+    if not value.isascii() and (found := _SURROGATE.search(value)):
         raise InvalidInput(field, f"has a lone surrogate at index {found.start()}")
 
 

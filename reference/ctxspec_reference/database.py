@@ -26,7 +26,11 @@ class _Joined:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, sqlite3.Error):
-            raise StorageError(f"{self._path}: {error}") from error
+            raise _named(error, self._path) from error
+
+
+def _named(error: sqlite3.Error, path: str | PathLike[str]) -> StorageError:
+    return StorageError(f"{path}: {error}")
 
 
 class Database:
@@ -35,6 +39,7 @@ class Database:
         self._lock = threading.RLock()
         self._owner: int | None = None  # the thread that is in a transaction
         self._after_commit: list[Callable[[], object]] = []
+        self._created: set[str] = set()  # parts share tables, and need not each create them
         with self._guarded():
             self._connection = sqlite3.connect(
                 path, timeout=LOCK_WAIT, isolation_level=None, check_same_thread=False
@@ -57,11 +62,13 @@ class Database:
     def create(self, tables: Sequence[str]) -> None:
         """Run a part's `CREATE ... IF NOT EXISTS` statements."""
         with self.transaction() as connection:
-            if self.query("PRAGMA user_version") != [(FORMAT,)]:
+            if not self._created and self.query("PRAGMA user_version") != [(FORMAT,)]:
                 connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {FORMAT}")
             for statement in tables:
-                connection.execute(statement)
+                if statement not in self._created:
+                    connection.execute(statement)
+                    self._created.add(statement)
 
     def _check_format(self) -> None:
         [(application, version, tables)] = self.query(
@@ -95,7 +102,7 @@ class Database:
             try:
                 return self._connection.execute(sql, parameters).fetchall()
             except sqlite3.Error as error:
-                raise StorageError(f"{self._path}: {error}") from error
+                raise _named(error, self._path) from error
 
     def transaction(self) -> AbstractContextManager[sqlite3.Connection]:
         """Inside another, this joins it: the outermost one commits all or undoes all."""
@@ -103,13 +110,18 @@ class Database:
 
     @contextmanager
     def _outermost(self) -> Iterator[sqlite3.Connection]:
-        with self._guarded():
+        with self._lock, self._joined as connection:
             self._owner, self._after_commit = threading.get_ident(), []
             committed = self._after_commit
             try:
-                with self._connection:
-                    self._connection.execute("BEGIN IMMEDIATE")
-                    yield self._connection
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+                if connection.in_transaction:
+                    connection.execute("COMMIT")  # unlike commit(), this is compiled only once
+            except BaseException:
+                self._created.clear()
+                connection.rollback()
+                raise
             finally:
                 self._owner = None
         for callback in committed:
@@ -129,7 +141,7 @@ class Database:
             try:
                 yield
             except sqlite3.Error as error:
-                raise StorageError(f"{self._path}: {error}") from error
+                raise _named(error, self._path) from error
 
 
 Location: TypeAlias = str | PathLike[str] | Database

@@ -5,6 +5,7 @@ import json
 import uuid
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from ctxspec_reference.checking import check_text, check_type
 from ctxspec_reference.database import Location, Stored
@@ -45,6 +46,9 @@ class Pin:
         return cls(id, text, hashlib.sha256(json.dumps([id, text]).encode()).hexdigest())
 
 
+_stored_pin = lru_cache(maxsize=8)(Pin.of)  # a session asks for it at every step
+
+
 class ObjectiveStore(Stored):
     def __init__(self, path: Location) -> None:
         super().__init__(path, _TABLES)
@@ -52,7 +56,7 @@ class ObjectiveStore(Stored):
     @property
     def pin(self) -> Pin | None:
         rows = self._database.query("SELECT id, text FROM objectives WHERE is_present")
-        return Pin.of(*rows[0]) if rows else None
+        return _stored_pin(*rows[0]) if rows else None
 
     def offer(self, text: str) -> bool:
         """Pin it if there is no objective, and say whether that was so. This decides nothing."""

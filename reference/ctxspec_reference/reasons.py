@@ -61,36 +61,49 @@ class ReasonStore(Stored):
     def set_reasons(self, item: str, reasons: Iterable[Reason]) -> None:
         """Replace the item's reasons, wholly or not at all. Unchanged ones keep their time."""
         weights = self._checked(reasons)
-        now = self._clock().astimezone(UTC)
-        with self._database.transaction() as connection:
+        with self._database.transaction():
             if not self.has_item(item):
                 raise InvalidInput("item", f"{item!r} was never added")
-            times = {(it.code, it.weight): it.created_at for it in self.get_reasons(item)}
-            rows = [(item, *pair, (times.get(pair) or now).isoformat()) for pair in weights.items()]
-            connection.execute("DELETE FROM reasons WHERE item = ?", (item,))
-            connection.executemany("INSERT INTO reasons VALUES (?, ?, ?, ?)", rows)
+            sql = "SELECT code, weight, created_at FROM reasons WHERE item = ?"
+            rows = self._database.query(sql, item)
+            self._replace({item: weights}, {(item, code, weight): at for code, weight, at in rows})
 
     def tag(self, reasons: Mapping[str, Iterable[Reason]]) -> None:
         """Add these items and replace their reasons, in one write."""
         wanted = {item: self._checked(it) for item, it in reasons.items()}
-        with self._database.transaction():
+        with self._database.transaction() as connection:
             held: dict[str, dict[str, float]] = {}
-            for item, code, weight in self._database.query(
-                "SELECT item, code, weight FROM reasons"
+            times = {}
+            for item, code, weight, at in self._database.query(
+                "SELECT item, code, weight, created_at FROM reasons"
                 " WHERE item IN (SELECT value FROM json_each(?))",
                 json.dumps(list(wanted)),
             ):
                 held.setdefault(item, {})[code] = weight
-            for item, weights in wanted.items():
-                if held.get(item) != weights:
-                    self.add_item(item)
-                    self.set_reasons(item, [Reason(*pair) for pair in weights.items()])
+                times[item, code, weight] = at
+            if changed := {item: it for item, it in wanted.items() if held.get(item) != it}:
+                for item in changed:
+                    check_id("item", item)
+                connection.executemany("INSERT OR IGNORE INTO items VALUES (?)", zip(changed))
+                self._replace(changed, times)
 
     def get_reasons(self, item: str) -> list[Reason]:
         """In ascending order of code, and none for an item that was never added."""
         sql = "SELECT code, weight, created_at FROM reasons WHERE item = ? ORDER BY code"
         rows = self._database.query(sql, item) if is_id(item) else []
         return [Reason(code, weight, datetime.fromisoformat(at)) for code, weight, at in rows]
+
+    def _replace(
+        self, weights: dict[str, dict[str, float]], times: dict[tuple[str, str, float], str]
+    ) -> None:
+        now = self._clock().astimezone(UTC).isoformat()
+        rows = [(item, *pair) for item, own in weights.items() for pair in own.items()]
+        with self._database.transaction() as connection:
+            connection.executemany("DELETE FROM reasons WHERE item = ?", zip(weights))
+            connection.executemany(
+                "INSERT INTO reasons VALUES (?, ?, ?, ?)",
+                [(*row, times.get(row, now)) for row in rows],
+            )
 
     def _checked(self, reasons: Iterable[Reason]) -> dict[str, float]:
         weights: dict[str, float] = {}

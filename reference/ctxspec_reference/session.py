@@ -37,8 +37,9 @@ from ctxspec_reference.span import (
     new_span,
     word_count,
 )
-from ctxspec_reference.span_table import OBJECTIVE, PROJECT, REQUEST, SpanTable
+from ctxspec_reference.span_table import OBJECTIVE, REQUEST, SpanTable
 from ctxspec_reference.spans import SpanStore
+from ctxspec_reference.standing import Standing
 from ctxspec_reference.view import Choice, PageFault, View
 from ctxspec_reference.window import message_counter
 from ctxspec_reference.workspace.store import Workspace
@@ -88,6 +89,9 @@ class Session(Stored):
             self._table = SpanTable(database)
             self._planner = Planner(database, count)
             self._project = None if root is None else Project(database, root, count, clock)
+            self._standing = Standing(
+                database, self._costs, self.budget, self.objective, self._project
+            )
             evict = self._project.evidence.evict if self._project else lambda: None
             self._resetter = Resetter(
                 database, self._costs, self.budget, self.memory, summarise, evict
@@ -112,7 +116,7 @@ class Session(Stored):
             recall=self._recall,
             on_forget=self._resetter.void_readings,
         )
-        conversation.ledger, conversation.standing = self.budget, self._instructions
+        conversation.ledger, conversation.standing = self.budget, self._standing.instructions
         return conversation
 
     def append(
@@ -136,10 +140,10 @@ class Session(Stored):
         is_request = span.role is Role.USER and request is not False
         recalled = self._recall.block(text) if self._recall and is_request else ""
         with self._database.transaction():
-            self._follow_objective()
-            span = self._store(span)
+            self._standing.follow_objective()
+            span = self._standing.store(span)
             if recalled:
-                self._store(new_span(Role.USER, recalled))
+                self._standing.store(new_span(Role.USER, recalled))
             if is_request:
                 self.memory.end_turn()
                 self._table.hold_only(REQUEST, span.id)
@@ -149,10 +153,12 @@ class Session(Stored):
                 self.memory.observe(span.id, role, text, label)
             if is_request or span.role is Role.SYSTEM:
                 self._resetter.least_seed()
+            is_full = self.budget.status()[Axis.CONTEXT_TOKENS].exhausted
         if self._recall and span.durability is Durability.DURABLE and len(text) <= MAX_FACT:
             self._recall.remember(span.address, text)
         try:
-            self._reset_if_due()
+            if is_full:
+                self._reset_if_due()
         except StorageError as error:  # the span is stored, and the next turn tries again
             logging.getLogger("ctxspec_reference").error("the reset failed: %s", error)
         return span
@@ -173,8 +179,8 @@ class Session(Stored):
         query = Query() if query is None else query
         check_type("query", query, Query)
         with self._database.transaction():
-            self._follow_objective()
-            self._follow_project()
+            self._standing.follow_objective()
+            self._standing.follow_project()
             if query.budget is None:
                 query = replace(query, budget=self.budget.status()[Axis.CONTEXT_TOKENS].limit)
             if not query.intents:
@@ -222,7 +228,7 @@ class Session(Stored):
         return perform()
 
     def cache_key(self, model: str, tools: Iterable[object] = ()) -> str:
-        return cache_key(model, self._instructions(), tools)
+        return cache_key(model, self._standing.instructions(), tools)
 
     @property
     def trace(self) -> str:
@@ -234,7 +240,7 @@ class Session(Stored):
 
     def reset(self) -> None:
         """Begin a new trace with the instructions, the objective, the pins and the memories."""
-        self._follow_objective()
+        self._standing.follow_objective()
         self._resetter.reset(None, self.trace)
 
     def transactions(self, start: int = 0) -> list[dict[str, Any]]:
@@ -247,31 +253,9 @@ class Session(Stored):
             raise InvalidInput("root", "the session was opened without one")
         return self._project
 
-    def _instructions(self) -> str:
-        self._follow_project()
-        return "\n\n".join(span.text for span in self._table.instructions())
-
-    def _follow_project(self) -> None:
-        """One system span follows the project's files. It stays as long as they do."""
-        if self._project is None:
-            return
-        with self._database.transaction():
-            text = self._project.standing(self.budget.status()[Axis.CONTEXT_TOKENS].limit)
-            held = self._table.held_by(PROJECT)
-            if [it.text for it in held] != ([text] if text else []):
-                for span in held:
-                    self._spans.tombstone(span.id)
-                    self._table.release(PROJECT, span.id)
-                if text:
-                    self._table.hold(PROJECT, self._store(new_span(Role.SYSTEM, text)).id)
-
-    def _store(self, span: Span) -> Span:
-        self.budget.spend(Axis.CONTEXT_TOKENS, self._costs.of(span))
-        return self._table.insert(span)
-
     def _reset_if_due(self) -> None:
         with self._database.transaction():
-            self._follow_objective()
+            self._standing.follow_objective()
             reason = self.budget.status()[Axis.CONTEXT_TOKENS].exhausted
             trace = self.trace
         if reason:
@@ -286,21 +270,9 @@ class Session(Stored):
             except Overflow as error:
                 raise Exhausted(reason) from error
 
-    def _follow_objective(self) -> None:
-        """Its span follows the pin, which the user can change through `objective`."""
-        with self._database.transaction():
-            pin, held = self.objective.pin, self._table.held_by(OBJECTIVE)
-            if [it.text for it in held] == ([pin.text] if pin else []):
-                return
-            for span in held:
-                self._table.release(OBJECTIVE, span.id)
-                self._table.release(REQUEST, span.id)
-            if pin:
-                self._table.hold(OBJECTIVE, self._store(new_span(Role.USER, pin.text)).id)
-
     def _withhold(self, span: int, withhold: Callable[[int], None]) -> None:
         with self._database.transaction():
-            self._follow_objective()
+            self._standing.follow_objective()
             if any(it.id == span for it in self._table.held_by(OBJECTIVE)):
                 raise InvalidInput("span", "it holds the objective. Replace or finish that first")
             withhold(span)

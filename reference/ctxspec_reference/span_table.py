@@ -77,7 +77,7 @@ class SpanTable:
         return self._database.query("SELECT holder, span FROM pins")
 
     def held_by(self, holder: str) -> list[Span]:
-        return self._select("WHERE id IN (SELECT span FROM pins WHERE holder = ?)", holder)
+        return self._select("JOIN pins ON span = id WHERE holder = ? ORDER BY span", holder)
 
     def last_id(self) -> int:
         """No span is ever deleted, so this is also their number."""
@@ -91,8 +91,8 @@ class SpanTable:
         return found[0]
 
     def many(self, ids: Iterable[int]) -> list[Span]:
-        wanted = json.dumps(list(ids))
-        return self._select("WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id", wanted)
+        clauses = "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
+        return self._select(clauses, json.dumps(wanted)) if (wanted := list(ids)) else []
 
     def at(self, address: str) -> Span | None:
         """Of the spans with that text, the latest that is not withheld."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ctxspec_reference import Reading, Reason, ReasonStore, StorageError, UsageStore
+from ctxspec_reference.database import Database
 from support import ROOT
 
 WRITER = """
@@ -75,3 +76,25 @@ def test_a_file_that_is_not_ours_is_refused_and_left_alone(script, message):
 def test_a_missing_folder_is_named():
     with pytest.raises(StorageError, match=r"nowhere/context\.db"):
         UsageStore("nowhere/context.db")
+
+
+def test_tables_that_were_undone_are_made_again():
+    with closing(Database("context.db")) as database:
+        with pytest.raises(KeyError), database.transaction():
+            UsageStore(database)
+            raise KeyError
+        assert UsageStore(database).load() == (0, None)
+        assert database.query("PRAGMA user_version") == [(1,)]
+
+
+def test_a_commit_that_fails_is_undone_and_named():
+    with closing(Database("context.db")) as database:
+        store, told = ReasonStore(database), []
+        with pytest.raises(StorageError, match="FOREIGN KEY"), database.transaction():
+            database.query("PRAGMA defer_foreign_keys = ON")
+            store.add_item("a")
+            database.after_commit(lambda: told.append("committed"))
+            database.query("INSERT INTO reasons VALUES ('never added', 'mandatory', 1, '')")
+        store.add_item("b")
+    with ReasonStore("context.db") as store:
+        assert (store.has_item("a"), store.has_item("b"), told) == (False, True, [])

@@ -65,3 +65,18 @@ def test_what_is_no_id(item):
         with pytest.raises(InvalidInput, match="item"):
             store.add_item(item)
         assert (store.has_item(item), store.get_reasons(item)) == (False, [])
+
+
+def test_tagging_replaces_many_and_keeps_the_times_of_unchanged_reasons():
+    now = first = datetime(2026, 1, 1, tzinfo=UTC)
+    kept, other = Reason("mandatory"), Reason("user_pinned")
+    with ReasonStore("context.db", clock=lambda: now) as store:
+        store.tag({"a": [kept, other], "b": [kept], "c": [kept]})
+        now = datetime(2026, 1, 2, tzinfo=UTC)
+        store.tag({"a": [kept, Reason("user_pinned", 0.5)], "b": [], "d": []})
+        rows = {it: [(r.weight, r.created_at) for r in store.get_reasons(it)] for it in "abcd"}
+        assert rows == {"a": [(1, first), (0.5, now)], "b": [], "c": [(1, first)], "d": []}
+        assert store.has_item("d")
+        with pytest.raises(InvalidInput, match="item"):
+            store.tag({"a": [], " padded": [kept]})
+        assert len(store.get_reasons("a")) == 2
