@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 
 from ctxspec.errors import UsageError, suggest
 from ctxspec.registries import SPEC, registry
@@ -48,7 +48,7 @@ class Rule:
     def provider_notes(self) -> list[str]:
         return ["`{dialect}`: {requires} ({source}, {read})".format(**it) for it in self.providers]
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.id.partition(".")[2]
 

@@ -7,6 +7,8 @@ Json: TypeAlias = Any
 Record: TypeAlias = dict[str, Any]
 Pointer: TypeAlias = tuple[str | int, ...]
 
+_SHOWN = json.JSONEncoder(ensure_ascii=False)
+
 
 def abridge(text: str, limit: int) -> str:
     """Cut the middle out of a long text. Ids that nearly collide differ at either end."""
@@ -18,12 +20,12 @@ def abridge(text: str, limit: int) -> str:
 
 def show(value: Json, limit: int = 200) -> str:
     """A value on one line, for a message."""
-    return abridge(json.dumps(value, ensure_ascii=False), limit)
+    return abridge(_SHOWN.encode(value), limit)
 
 
 def first_difference(before: str, after: str) -> str:
     """Escaped, since whitespace and Unicode forms can differ and look the same."""
-    pairs = enumerate(zip(before, after, strict=False))
+    pairs = enumerate(zip(before, after, strict=False) if before != after else ())
     at = next((at for at, (one, other) in pairs if one != other), min(len(before), len(after)))
     excerpt = slice(max(0, at - 8), at + 12)
     return f"{before[excerpt]!a} became {after[excerpt]!a}"

@@ -1,5 +1,6 @@
 """Python's garbage collector, tuned for a command."""
 
+import atexit
 import gc
 
 
@@ -7,3 +8,4 @@ def collect_rarely() -> None:
     """Cases make many small objects and few cycles, so frequent collections only cost time."""
     gc.freeze()
     gc.set_threshold(20_000)
+    atexit.register(gc.freeze)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+_UNUSED = ("cacheprovider", "faulthandler", "logging", "threadexception", "unraisableexception")
+
 
 def run_pytest(root: Path, arguments: Sequence[str], plugin: object) -> int:
     """`root` is an empty folder. The plugin supplies the tests."""
@@ -14,5 +16,5 @@ def run_pytest(root: Path, arguments: Sequence[str], plugin: object) -> int:
         os.environ.pop(name, None)
     (root / "pytest.ini").write_text("[pytest]\njunit_suite_name = ctxspec\n")
     plain = [str(root), "--noconftest", "--assert=plain", "--capture=no"]
-    plain += ["-p", "no:cacheprovider", "-p", "no:faulthandler"]
+    plain += [part for plugin in _UNUSED for part in ("-p", f"no:{plugin}")]
     return pytest.main([*plain, *arguments], plugins=[plugin])

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 TURNS = "turns"
 OUTPUT = "output_tokens"
@@ -18,6 +19,7 @@ REASONS = {
 }
 
 
+@lru_cache(maxsize=64)
 def marks(limit: int, share: float) -> tuple[int, int]:
     """From where that share of a limit may count as reached, and from where it must."""
     products = [Fraction(str(share)) * limit, Fraction(share * limit)]

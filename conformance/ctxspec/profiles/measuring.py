@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from ctxspec.profiles.texts import Writer
 from ctxspec.recorder import Recorder
@@ -18,10 +19,11 @@ class Scale:
         self._costs: dict[str, float] = {}
 
     def cost(self, text: str) -> float:
-        if "measure" not in self._recorder.claim.optional_calls:
-            return len(text.split())
         if text not in self._costs:
-            self._costs[text] = self._recorder.call("measure", text=text).result
+            has_own = "measure" in self._recorder.claim.optional_calls
+            self._costs[text] = (
+                self._recorder.call("measure", text=text).result if has_own else len(text.split())
+            )
         return self._costs[text]
 
     def total(self, texts: Iterable[str]) -> float:
@@ -34,6 +36,9 @@ class Scale:
 def costs_in(trace: Trace) -> Callable[[Iterable[str]], float]:
     """The total cost of some texts, as the trace has it."""
     costs = {it.args["text"]: it.result for _, it in trace.answered() if it.op == "measure"}
-    return lambda texts: math.fsum(
-        len(text.split()) if costs.get(text) is None else costs[text] for text in texts
-    )
+
+    @cache
+    def cost(text: str) -> float:
+        return len(text.split()) if costs.get(text) is None else costs[text]
+
+    return lambda texts: math.fsum(map(cost, texts))

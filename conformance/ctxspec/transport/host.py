@@ -18,6 +18,8 @@ from ctxspec.values import Json, Record, abridge
 if TYPE_CHECKING:
     from asyncio import Runner
 
+_CONTAINERS = frozenset([list, dict])
+
 
 class Host:
     def __init__(self, load: Callable[[], Sequence[type[Adapter]]]) -> None:
@@ -46,8 +48,12 @@ class Host:
         except (TypeError, ValueError, RecursionError) as error:
             problem = {"code": protocol.CRASHED, "message": f"answered what is not JSON: {error}"}
             response = protocol.encode({"id": request["id"], "error": problem})
-        notices = {protocol.MUTATED: _changed(params, line), protocol.DENIED: bool(attempts)}
-        return [*(protocol.encode({"method": it}) for it in notices if notices[it]), response]
+        lines = [response]
+        if attempts:
+            lines.insert(0, protocol.encode({"method": protocol.DENIED}))
+        if _changed(params, line):
+            lines.insert(0, protocol.encode({"method": protocol.MUTATED}))
+        return lines
 
     def stop(self) -> None:
         if self._loop:
@@ -109,7 +115,7 @@ class Host:
 
 
 def _changed(params: Record, line: bytes) -> bool:
-    can_change = any(isinstance(value, list | dict) for value in params.values())
+    can_change = not _CONTAINERS.isdisjoint(map(type, params.values()))
     return can_change and params != protocol.decode(line)["params"]
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+from codecs import BOM_UTF8
 
 from ctxspec.values import Json, Record
 
@@ -57,6 +58,6 @@ def decode(line: bytes) -> Json:
 
 def decode_answer(line: bytes) -> Json:
     try:
-        return _ANSWERS.decode(line.decode("utf-8-sig"))
+        return _ANSWERS.decode(line.removeprefix(BOM_UTF8).decode())
     except RecursionError:
         raise PastLimit("JSON that is nested too deeply") from None

@@ -1,5 +1,6 @@
 """The child process of a Python adapter: `python -m ctxspec.transport.serve TARGET LIFELINE`."""
 
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ def serve(target: str, lifeline: int) -> None:
     threading.Thread(target=_die_with_the_kit, args=(lifeline,), daemon=True).start()
     sys.argv = [target]  # as for a script without arguments
     import_if_ready(target)
+    gc.freeze()  # no collection, also that at exit, need look at what is loaded so far
     host = Host(lambda: load_adapters(target))
     try:
         for line in requests:
