@@ -100,11 +100,12 @@ def _prepare_worker() -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("profiles", nargs="*", default=profile_names())
-    parser.add_argument("--seeds", type=int, default=1, help="how many, from 0")
+    parser.add_argument("--seeds", type=int, default=1, help="how many")
+    parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--only", choices=["mutants", "valid"])
     parser.add_argument("--workers", type=int)
     options = parser.parse_args()
-    seeds, found = range(options.seeds), []
+    seeds, found = range(options.first_seed, options.first_seed + options.seeds), []
     print("X fails its own rule, and ! does not. x is another rule that failed up to then.\n")
     with ProcessPoolExecutor(options.workers, initializer=_prepare_worker) as pool:
         pending = {
