@@ -42,7 +42,8 @@ def read_claims(hello: Record) -> list[Claim]:
         settings = _settings(spec, adapter, entry.get("settings", {}))
         optional_calls = frozenset(entry.get("optional_calls", ()))
         known = [op for op, call in spec.calls.items() if call.optional]
-        for op in sorted(optional_calls.difference(known)):
+        if unknown := optional_calls.difference(known):
+            op = min(unknown)
             raise UsageError(
                 f"{adapter}: {spec.name} has no optional call {op}. {suggest(op, known)}"
             )

@@ -15,12 +15,17 @@ from ctxspec.values import Json
 MIB = 1 << 20
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
+@contextmanager
+def must_be_readable(path: Path) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
+        yield
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    with must_be_readable(path), path.open("rb") as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise UsageError(f"{path} is larger than the limit of {limit // MIB} MiB")
     return data

@@ -34,7 +34,7 @@ def run_subject(subject: Subject, connection: RpcConnection, cases: int | None =
         run.scenarios = []
     rules = [run.rule_result(rule) for rule in claim.spec.rules.values()]
     verdict = verdict_of([*rules, *map(run.scenario_result, run.scenarios)])
-    results = {it.id: it for it in rules if it.failure or not claim.excuse(it.rule)}
+    results = {it.id: it for it in rules if it.outcome is not Outcome.NOT_APPLICABLE}
     return Run(
         subject, f"{hello['name']} {hello['version']}", claim, run.generated, verdict, results
     )

@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from ctxspec.certificates import Refusal
 from ctxspec.errors import UsageError
-from ctxspec.files import MIB
+from ctxspec.files import MIB, must_be_readable
 from ctxspec.transport.protocol import MAX_LINE
 
 MAX_BYTES = 256 * MIB
@@ -92,10 +92,8 @@ class _Sipping(io.FileIO):
 
 @contextmanager
 def reading(path: Path) -> Iterator[Reader]:
-    try:
+    with must_be_readable(path):
         file = _Sipping(path)
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
     with file:
         if path.stat().st_size > MAX_BYTES:
             raise Refusal(f"archive past its limit: the file has over {MAX_BYTES // MIB} MiB")

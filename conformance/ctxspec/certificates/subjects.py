@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ctxspec.errors import UsageError
+from ctxspec.files import must_be_readable
 from ctxspec.target import Target
 from ctxspec.transport.program import words_of
 from ctxspec.values import Record
@@ -37,8 +38,5 @@ def digests_in(subjects: Iterable[Record], role: str) -> set[str]:
 
 
 def _digest(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    with must_be_readable(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -14,11 +14,11 @@ from ctxspec.dialects.message import (
     Message,
     Reading,
     Thought,
+    make,
 )
 from ctxspec.values import Json, Record, show
 
 MAX_CACHE_POINTS = 2  # providers allow four, and a trimmer may add its own
-_new = tuple.__new__
 
 
 class BlockReader(ABC):
@@ -50,7 +50,7 @@ class BlockReader(ABC):
                 texts, calls, thoughts, others = self.texts, self.calls, self.thoughts, self.others
                 if self._has_results and not (texts or calls):
                     continue
-                message = _new(
+                message = make(
                     Message, (role, texts, "\n".join(texts), calls, None, thoughts, others, ())
                 )
             except MISREAD as error:
@@ -70,7 +70,7 @@ class BlockReader(ABC):
     def add_call(self, call_id: str, name: str, arguments: str) -> None:
         if self.role != "assistant":
             self.reading.fault(WELL_FORMED, f"the call {call_id} is in a {self.role} message")
-        self.calls += (_new(Call, (call_id, name, arguments)),)
+        self.calls += (make(Call, (call_id, name, arguments)),)
 
     def add_thought(self, signature: str, text: str, tag: str) -> None:
         self.thoughts += (Thought(signature, text, tag, len(self.calls)),)
@@ -86,7 +86,7 @@ class BlockReader(ABC):
             reading.fault(self.split_results_break, problem)
         self._has_results = True
         reading.messages.append(
-            _new(Message, ("tool", texts, "\n".join(texts), (), call_id, (), others, ()))
+            make(Message, ("tool", texts, "\n".join(texts), (), call_id, (), others, ()))
         )
         reading.sources.append(self.index)
 

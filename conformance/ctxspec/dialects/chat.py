@@ -11,13 +11,12 @@ from ctxspec.dialects.dialect import (
     note_unreadable,
     string,
 )
-from ctxspec.dialects.message import IMAGE, Call, Message, Reading
+from ctxspec.dialects.message import IMAGE, Call, Message, Reading, make
 from ctxspec.values import Json, Record, show
 
 ROLES = {"developer": "system"} | {it: it for it in ("system", "user", "assistant", "tool")}
 _OLD_ROLES = {"function": "function"}
 _INSTEAD_OF_CONTENT = ("function_call", "audio", "refusal")
-_new = tuple.__new__  # twice as fast as the class, which counts in a log of gigabytes
 
 
 def read_message(raw: Record) -> Message:
@@ -26,7 +25,7 @@ def read_message(raw: Record) -> Message:
     if type(content) is str:
         texts, text = (content,), content
         if len(raw) == 2 and role != "function":
-            return _new(Message, (role, texts, text, (), None, (), (), ()))
+            return make(Message, (role, texts, text, (), None, (), (), ()))
     else:
         parts = [] if content is None else listed(content)
         texts = tuple([part["text"] for part in parts if part["type"] == "text"])
@@ -40,7 +39,7 @@ def read_message(raw: Record) -> Message:
         others += ("result",) * (role == "function")
     if (answers := raw.get("tool_call_id")) is not None:
         string(answers)
-    return _new(Message, (role, texts, text, calls, answers, (), others, ()))
+    return make(Message, (role, texts, text, calls, answers, (), others, ()))
 
 
 def _old_role(role: Json) -> str:
@@ -54,7 +53,7 @@ def _call(raw: Record) -> Call:
         name, arguments = raw["custom"]["name"], as_text(raw["custom"]["input"])
     else:
         name, arguments = raw["function"]["name"], raw["function"]["arguments"]
-    return _new(Call, (string(raw["id"]), string(name), string(arguments)))
+    return make(Call, (string(raw["id"]), string(name), string(arguments)))
 
 
 class Chat(Dialect):

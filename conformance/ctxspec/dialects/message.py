@@ -56,6 +56,8 @@ class Message(NamedTuple):
 
 IMAGE = "image"
 
+make = tuple.__new__  # twice as fast as calling the class, which counts in a log of gigabytes
+
 
 class Fault(NamedTuple):
     rule: str

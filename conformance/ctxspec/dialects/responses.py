@@ -14,7 +14,16 @@ from ctxspec.dialects.dialect import (
     string,
     texts_of,
 )
-from ctxspec.dialects.message import IMAGE, SIGNED_BLOCKS, Call, Fault, Message, Reading, Thought
+from ctxspec.dialects.message import (
+    IMAGE,
+    SIGNED_BLOCKS,
+    Call,
+    Fault,
+    Message,
+    Reading,
+    Thought,
+    make,
+)
 from ctxspec.values import Json, Record, show
 
 # The program answers these. The server runs the others, whose outputs need not be sent back.
@@ -28,7 +37,6 @@ _CLIENT_CALLS = {
 }
 _OUTPUTS = {f"{kind}_output" for kind in _CLIENT_CALLS} | {"tool_search_output"}
 _TEXTS = ("input_text", "output_text")
-_new = tuple.__new__
 
 
 class Responses(Dialect):
@@ -95,9 +103,9 @@ class _Reader:
             self.calls[string(call_id)] = is_own
             if is_own:
                 name, arguments = (raw["name"], raw["arguments"]) if is_function else (kind, "{}")
-                calls = (_new(Call, (call_id, string(name), string(arguments))),)
+                calls = (make(Call, (call_id, string(name), string(arguments))),)
                 return self._joined(
-                    _new(Message, ("assistant", (), "", calls, None, (), (), item_ids))
+                    make(Message, ("assistant", (), "", calls, None, (), (), item_ids))
                 )
         self.has_references |= kind in ("reference", "item_reference")
         self.on_server |= kind == "compaction"
@@ -110,9 +118,9 @@ class _Reader:
             raise Unreadable(f"the role {show(raw['role'], 40)} is not one of Responses'")
         texts, text, others = _content(raw["content"])
         if role != "assistant":
-            return _new(Message, (role, texts, text, (), None, (), others, ()))
+            return make(Message, (role, texts, text, (), None, (), others, ()))
         item_ids = (string(raw.get("id") or ""),)
-        return self._joined(_new(Message, (role, texts, text, (), None, (), others, item_ids)))
+        return self._joined(make(Message, (role, texts, text, (), None, (), others, item_ids)))
 
     def _output(self, raw: Record) -> Message:
         call_id = raw.get("call_id") or (raw["type"] == "local_shell_call_output" and raw["id"])
@@ -121,7 +129,7 @@ class _Reader:
         is_orphan = call_id not in self.calls and not self.on_server
         if call_id and raw.get("execution") != "server" and (self.calls.get(call_id) or is_orphan):
             self.calls[call_id] = False
-            return _new(Message, ("tool", texts, text, (), string(call_id), (), others, ()))
+            return make(Message, ("tool", texts, text, (), string(call_id), (), others, ()))
         return Message("output", texts, text, others=("output",))
 
     def _joined(self, message: Message) -> Message | None:

@@ -24,6 +24,10 @@ _ODD_SPACES = {"code": "\t", "cjk": "\u3000", "mixed": "\u00a0"}
 _CYCLE = 997
 
 
+def words_of(text: str) -> str:
+    return " ".join(text.split())
+
+
 @cache
 def _vocabulary(style: str, is_result: bool) -> list[str]:
     """Words with the whitespace that follows each. Any 30 of them in a row hold a line break."""

@@ -9,8 +9,8 @@ from ctxspec.profile import Checks
 from ctxspec.profiles.conversation.lineage import TAG, marker_of
 from ctxspec.profiles.conversation.model import Model, Request
 from ctxspec.profiles.measuring import ROUNDING
-from ctxspec.profiles.texts import MARKER
-from ctxspec.profiles.window.comparing import same_arguments, words_of
+from ctxspec.profiles.texts import MARKER, words_of
+from ctxspec.profiles.window.comparing import same_arguments
 from ctxspec.trace import HELD, Finding, Violation
 from ctxspec.values import first_difference
 
@@ -147,7 +147,8 @@ def _given_before(it: Request) -> set[str]:
 def _holds(it: Request, wanted: Message) -> bool:
     same_role = [one for one in it.messages if one.role == wanted.role]
     calls = [call for one in same_role for call in one.calls]
-    has_text = any(words_of(wanted.text) in words_of(one.text) for one in same_role)
+    texts = [one.text for one in same_role]
+    has_text = wanted.text in texts or any(words_of(wanted.text) in words_of(one) for one in texts)
     return has_text and all(
         any(same_arguments(call.arguments, other.arguments) for other in calls)
         for call in wanted.calls

@@ -22,10 +22,6 @@ def select(history: Sequence[T], window: Sequence[T]) -> list[int] | None:
     return found[::-1]
 
 
-def words_of(text: str) -> str:
-    return " ".join(text.split())
-
-
 def count_characters(messages: Sequence[Message]) -> int:
     return sum(
         len(text)

@@ -5,8 +5,7 @@ from re import Match
 
 from ctxspec.dialects import DIALECTS
 from ctxspec.dialects.message import Message
-from ctxspec.profiles.texts import MARKER
-from ctxspec.profiles.window.comparing import words_of
+from ctxspec.profiles.texts import MARKER, words_of
 from ctxspec.profiles.window.model import Fit
 from ctxspec.profiles.window.original import Original
 from ctxspec.render.rows import Drawing, Row

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ctxspec.dialects.message import Call, Message
-from ctxspec.profiles.window.comparing import words_of
+from ctxspec.profiles.texts import words_of
 from ctxspec.profiles.window.model import LONGEST_QUOTATION, Fit
 from ctxspec.trace import Violation
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from ctxspec.dialects import CHAT, DIALECTS
 from ctxspec.dialects.message import TOOL_PAIRS, Call, Fault, Reading
 from ctxspec.dialects.structure import broken_pairs, structural_faults
-from ctxspec.profiles.texts import MARKER
-from ctxspec.profiles.window.comparing import count_characters, same_arguments, select, words_of
+from ctxspec.profiles.texts import MARKER, words_of
+from ctxspec.profiles.window.comparing import count_characters, same_arguments, select
 from ctxspec.profiles.window.original import Original
 from ctxspec.trace import Event, Trace, Violation
 from ctxspec.values import first_difference

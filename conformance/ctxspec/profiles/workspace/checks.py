@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from ctxspec.profile import Checks
 from ctxspec.profiles.measuring import ROUNDING
-from ctxspec.profiles.workspace.model import Model, Moment, new_tag, words_of
+from ctxspec.profiles.texts import words_of
+from ctxspec.profiles.workspace.model import Model, Moment, new_tag
 from ctxspec.profiles.workspace.truth import TAG
 from ctxspec.trace import HELD, Finding, Violation, require
 from ctxspec.values import first_difference, show

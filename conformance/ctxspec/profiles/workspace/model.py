@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ctxspec.profiles.texts import words_of
 from ctxspec.profiles.workspace.truth import TAG, Truth, tag_of
 from ctxspec.trace import Event, Trace
 from ctxspec.values import Record, show
 
 # What answers for a wrong record or view, of all that came since the last right one.
 _SUSPECTS = ("clone", "transplant", "checkout", "edit", "move", "restart", "approve")
-
-
-def words_of(text: str) -> str:
-    return " ".join(text.split())
 
 
 @dataclass
