@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from ctxspec.catalog import profile_names, profile_spec
+
 FITTER = Path(__file__).resolve().parent.parent / "examples" / "plain_fitter.py"
 CUTS_ANYWHERE = """
 import ctxspec
@@ -27,14 +29,18 @@ KIT = ["-m", "ctxspec"]
 EMPTY = ["-m", "pytest", "-q"]
 WINDOW = [*KIT, "run", str(FITTER)]
 TEN_TIMES = [*WINDOW, "--cases", "5000"]
-# The command, the one that it is compared with, the limit of their ratio, and the rounds.
+ALL_TEN_TIMES = [
+    [*KIT, "run", "--profile", name, "--cases", str(10 * profile_spec(name).cases)]
+    for name in profile_names()
+]
+# Pairs of a command and the one that it is compared with, the limit of their ratio, and the rounds.
 COMPARISONS = {
-    "help": ([*KIT, "--help"], EMPTY, 0.5, 9),
-    "window": (WINDOW, EMPTY, 8, 9),
-    "failing": ([*KIT, "run", "faulty.py"], WINDOW, 3, 5),
-    "ten-times": (TEN_TIMES, WINDOW, 11, 3),
-    "two-workers": ([*TEN_TIMES, "-n", "2"], TEN_TIMES, 1 / 1.5, 3),
-    "all-profiles": ([*KIT, "run"], EMPTY, 120, 2),
+    "help": ([([*KIT, "--help"], EMPTY)], 0.5, 9),
+    "window": ([(WINDOW, EMPTY)], 8, 9),
+    "failing": ([([*KIT, "run", "faulty.py"], WINDOW)], 3, 5),
+    "ten-times": ([(TEN_TIMES, WINDOW)], 11, 3),
+    "all-profiles": ([([*KIT, "run"], EMPTY)], 120, 5),
+    "two-workers": ([([*it, "-n", "2"], it) for it in ALL_TEN_TIMES], 1 / 1.5, 1),
 }
 MAX_MEMORY_GROWTH = 1.5
 # No plugin may slow the empty run down, and all get to use compiled bytecode.
@@ -68,21 +74,21 @@ def peak_megabytes(arguments: list[str], folder: str) -> float:
     return peak / 1e6
 
 
+def one_round(pairs: list[tuple[list[str], list[str]]], folder: str) -> list[float]:
+    """The sum for each side. They are interleaved, so that a busy moment slows both."""
+    times = [[seconds(command, folder) for command in pair] for pair in pairs]
+    return [sum(side) for side in zip(*times, strict=True)]
+
+
 def ratios(names: list[str], folder: str) -> Iterator[tuple[str, str, float, float, float]]:
     for warming in (EMPTY, WINDOW):
         seconds(warming, folder)
     for name in names:
-        command, other, limit, count = COMPARISONS[name]
-        # Interleaved, so that a busy moment slows both.
-        rounds = [(seconds(command, folder), seconds(other, folder)) for _ in range(count)]
+        pairs, limit, count = COMPARISONS[name]
+        rounds = [one_round(pairs, folder) for _ in range(count)]
         yield name, "s", *map(statistics.median, zip(*rounds, strict=True)), limit
         if name == "ten-times":
-            yield (
-                name,
-                "MB",
-                *(peak_megabytes(it, folder) for it in (command, other)),
-                MAX_MEMORY_GROWTH,
-            )
+            yield name, "MB", *(peak_megabytes(it, folder) for it in pairs[0]), MAX_MEMORY_GROWTH
 
 
 def main(names: list[str]) -> int:
