@@ -39,6 +39,20 @@
   then:
     text: each request fits, and has the task unless the summariser got it
 
+- id: conversation.a-tool-loop-without-summaries
+  rules: [conversation.keeps-current, conversation.fits-budget]
+  given:
+    text: more waits for the summariser than one call can take
+    steps:
+      - open: {budget_words: 600}
+      - fill: {percent: 150, summary: empty}
+  when:
+    text: one request is followed by many calls and results, and the summariser still returns nothing
+    steps:
+      - chat: {rounds: 12, words: 12, result_words: 70, summary: empty}
+  then:
+    text: each request fits, and has the task unless the summariser got it
+
 - id: conversation.a-full-window
   rules: [conversation.summarised-first, conversation.summariser-budget]
   origin: field, where the summariser's own request was too large, or was cut

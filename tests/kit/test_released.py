@@ -8,7 +8,7 @@ from ctxspec.certificates.versions import describe_profile, load_version
 from support import ROOT, blocks, ctxspec, run, write
 
 STORED = ROOT / "tests" / "stored"
-FROZEN = {1: "f93fb72ad26c9da04b430a562f4bfc699ae4794136fbbeb51244d1c1cfe0988e"}
+FROZEN = {1: "fb640753b1745abfd950d4a956566e9d72d774f31286522656fc52e5351e4e19"}
 
 
 def test_digest_of_each_frozen_version():

@@ -100,6 +100,17 @@ class ReplacesTheTaskByAStockSentence(_Talk):
         return "The conversation was too long." if is_long else super().summary_of(old)
 
 
+class SlidesPastTheTaskWhileSummariesFail(_Talk):
+    breaks = "keeps-current"
+
+    def request(self):
+        if not self.is_full() or self.player.summarise(self.live[:1]).strip():
+            return super().request()
+        starts = [at for at, it in enumerate(self.live) if it["role"] != "tool"]
+        windows = (self.head() + self.live[at:] for at in starts)
+        return next(it for it in windows if self.measure(it) <= self.budget)
+
+
 class KeepsSixMessages(_Talk):
     breaks = "remembers"
 

@@ -23,10 +23,6 @@ equivalent:
     mutants:
       "2bb45963": budget.py
   - why: >-
-      A slice past the end clears the same results.
-    mutants:
-      "3ec2dcb4": window.py
-  - why: >-
       The limit is even, so both add 1.
     mutants:
       "3606b827": relay/baton.py
@@ -52,9 +48,9 @@ equivalent:
     mutants:
       "29a014b1": objective.py
   - why: >-
-      It only skips writing reasons that are stored already.
+      The size of a cache of pure results.
     mutants:
-      "0ab63707": reasons.py
+      "03e13ee1": objective.py
   - why: >-
       Only a bounded fact has an expiry.
     mutants:
@@ -127,7 +123,6 @@ free choice:
       "1435f3a3": conversation/log.py
       "067097c6": conversation/log.py
       "19b735e0": conversation/projection.py
-      "3ec83227": conversation/projection.py
   - why: >-
       How much is summarised at once, and when.
     mutants:
@@ -207,6 +202,10 @@ free choice:
     mutants:
       "356fb941": query.py
       "3c924631": query.py
+  - why: >-
+      Whether a full context is reset after an append, or before the next turn.
+    mutants:
+      "2dba85b7": session.py
   - why: >-
       Whether a text too large to carry is refused at once, or stops the next turn.
     mutants:
@@ -325,7 +324,12 @@ outside the rules:
   - why: >-
       The reasons that a session stores for its own views. No profile joins `view` and `reasons`.
     mutants:
-      "193514b5": reasons.py
+      "0963ba1c": reasons.py
+      "298b69e8": reasons.py
+  - why: >-
+      An instruction file that is edited during a conversation. The profile's stay as they are.
+    mutants:
+      "1017649f": standing.py
   - why: >-
       The tool's name when a view is turned into messages. The profiles read its spans.
     mutants:
