@@ -5,11 +5,12 @@ from tempfile import mkdtemp
 
 import nox
 
+nox.needs_version = ">=2026.10.20"
 nox.options.default_venv_backend = "uv|virtualenv"
 nox.options.reuse_venv = "yes"
 nox.options.download_python = "never"
 nox.options.error_on_missing_interpreters = False
-nox.options.sessions = ["lint", "types", "tests", "conformance", "libraries", "programs", "build"]
+nox.options.sessions = ["build", "lint", "types", "conformance", "tests", "libraries", "programs"]
 
 PROJECT = nox.project.load_toml("pyproject.toml")
 LOCK = "requirements.lock"
@@ -20,7 +21,7 @@ def install(session: nox.Session, *groups: str) -> None:
     session.install("--constraint", LOCK, "--editable", ".", *packages)
 
 
-@nox.session
+@nox.session(allow_parallel=True)
 def lint(session: nox.Session) -> None:
     """Run ruff on all code."""
     install(session, "lint")
@@ -28,7 +29,7 @@ def lint(session: nox.Session) -> None:
     session.run("ruff", "format", "--check")
 
 
-@nox.session
+@nox.session(allow_parallel=True)
 def types(session: nox.Session) -> None:
     """Run strict mypy on the source."""
     install(session, "types", "libraries")
@@ -42,7 +43,7 @@ def tests(session: nox.Session) -> None:
     session.run("pytest", *(session.posargs or ["-q", "-n", "auto"]))
 
 
-@nox.session(python=["3.11", "3.12", "3.13"])
+@nox.session(python=["3.11", "3.12", "3.13"], allow_parallel=True)
 def conformance(session: nox.Session) -> None:
     """On each Python, the default cases are the same and the reference passes the first ones."""
     install(session, "test")
@@ -68,7 +69,7 @@ def programs(session: nox.Session) -> None:
     session.run("pytest", "-q", "-n", "auto", "tests/programs")
 
 
-@nox.session
+@nox.session(allow_parallel=True)
 def build(session: nox.Session) -> None:
     """Build the distribution, and follow the manual with it in clean environments."""
     install(session, "test", "packaging")
