@@ -1,0 +1,1 @@
+"""Records and replays `spec/vectors/`, which pins what each spec version does."""
