@@ -1,16 +1,33 @@
 """Context management for LLM agents, as ctxspec specifies it. Each part works alone."""
 
-from ctxspec_reference.assumptions import (
+from ctxspec_reference.assumptions.store import (
     Action,
     Assumption,
     AssumptionReport,
     AssumptionStore,
     Thresholds,
 )
-from ctxspec_reference.budget import Account, Axis, Ledger, Limits
-from ctxspec_reference.cache import Belief, CacheBeliefs, cache_key
-from ctxspec_reference.conversation.front import Conversation
-from ctxspec_reference.errors import (
+from ctxspec_reference.budget.ledger import Account, Axis, Ledger, Limits
+from ctxspec_reference.cache.beliefs import Belief, CacheBeliefs, cache_key
+from ctxspec_reference.cache.governor import Prefix, PrefixClass, WarmingPlan, govern
+from ctxspec_reference.conversation.conversation import Conversation
+from ctxspec_reference.evidence.receipts import Evidence, FileRead, Receipt
+from ctxspec_reference.freshness.meter import MeterState, MeterView, UsageMeter
+from ctxspec_reference.freshness.usage_store import Reading, UsageStore
+from ctxspec_reference.objective.store import ObjectiveStore, Pin, Reconciliation
+from ctxspec_reference.promotion.memory import Consent, Fact, Label, MemoryStore, Promotion
+from ctxspec_reference.reasons.codes import REASON_CODES
+from ctxspec_reference.reasons.store import Reason, ReasonStore
+from ctxspec_reference.recall.store import Recall, Recalled
+from ctxspec_reference.relay.baton import Baton, Pointer, Tombstone
+from ctxspec_reference.relay.relay import Relay
+from ctxspec_reference.relay.state import Goal
+from ctxspec_reference.relay.vocabulary import LegOutcome, RelayReason
+from ctxspec_reference.reset.resetter import Summary
+from ctxspec_reference.session.session import Session
+from ctxspec_reference.store.span import Durability, Role, Span, ToolCall
+from ctxspec_reference.store.span_store import SpanStore
+from ctxspec_reference.support.errors import (
     BrokenFile,
     Busy,
     ContextError,
@@ -26,27 +43,10 @@ from ctxspec_reference.errors import (
     Undecided,
     Unsafe,
 )
-from ctxspec_reference.evidence import Evidence, FileRead, Receipt
-from ctxspec_reference.governor import Prefix, PrefixClass, WarmingPlan, govern
-from ctxspec_reference.memory import Consent, Fact, Label, MemoryStore, Promotion
-from ctxspec_reference.meter import MeterState, MeterView, UsageMeter
-from ctxspec_reference.objective import ObjectiveStore, Pin, Reconciliation
-from ctxspec_reference.planner import Planner
-from ctxspec_reference.query import Area, Layout, Precision, Query, Weights
-from ctxspec_reference.reason_codes import REASON_CODES
-from ctxspec_reference.reasons import Reason, ReasonStore
-from ctxspec_reference.recall.store import Recall, Recalled
-from ctxspec_reference.relay.baton import Baton, Pointer, Tombstone
-from ctxspec_reference.relay.driver import Relay
-from ctxspec_reference.relay.state import Goal
-from ctxspec_reference.relay.vocabulary import LegOutcome, RelayReason
-from ctxspec_reference.resetting import Summary
-from ctxspec_reference.session import Session
-from ctxspec_reference.span import Durability, Role, Span, ToolCall
-from ctxspec_reference.spans import SpanStore
-from ctxspec_reference.usage_store import Reading, UsageStore
-from ctxspec_reference.view import Choice, Elision, PageFault, PageFaultOutcome, View
-from ctxspec_reference.window import count_words, fit_window, message_counter
+from ctxspec_reference.view.planner import Planner
+from ctxspec_reference.view.query import Area, Layout, Precision, Query, Weights
+from ctxspec_reference.view.view import Choice, Elision, PageFault, PageFaultOutcome, View
+from ctxspec_reference.window.fit import count_words, fit_window, message_counter
 from ctxspec_reference.workspace.assembly import Assembly
 from ctxspec_reference.workspace.note import Note
 from ctxspec_reference.workspace.store import Workspace

@@ -8,11 +8,11 @@ from support import write
 CALL = {"id": "c", "type": "function", "function": {"name": "read", "arguments": "{}"}}
 
 
-def chat(talk, turns):
+def chat(conversation, turns):
     for number in range(turns):
-        talk.append({"role": "user", "content": f"question {number} " + "word " * 8})
-        talk.request()
-        talk.append({"role": "assistant", "content": f"answer {number}"})
+        conversation.append({"role": "user", "content": f"question {number} " + "word " * 8})
+        conversation.request()
+        conversation.append({"role": "assistant", "content": f"answer {number}"})
 
 
 @pytest.mark.parametrize(
@@ -25,28 +25,28 @@ def chat(talk, turns):
         {"role": "user", "content": "\ud800"},
     ],
 )
-def test_what_would_spoil_a_request_is_refused_with_all_beside_it(message):
-    with Conversation("talk.db", 100) as talk:
+def test_an_invalid_message_is_refused_with_the_rest_of_its_append(message):
+    with Conversation("talk.db", 100) as conversation:
         with pytest.raises(InvalidInput):
-            talk.append({"role": "user", "content": "Hello."}, message)
-        assert talk.history() == []
+            conversation.append({"role": "user", "content": "Hello."}, message)
+        assert conversation.history() == []
 
 
 def test_a_request_that_cannot_fit_is_an_error_and_is_kept():
-    with Conversation("talk.db", 10) as talk:
-        talk.append(message := {"role": "user", "content": "word " * 11})
+    with Conversation("talk.db", 10) as conversation:
+        conversation.append(message := {"role": "user", "content": "word " * 11})
         with pytest.raises(Overflow):
-            talk.request()
-        assert talk.history() == [message]
+            conversation.request()
+        assert conversation.history() == [message]
 
 
-def test_a_huge_result_loses_its_middle_in_the_request_alone():
+def test_a_huge_result_is_shortened_in_the_request_but_not_in_the_history():
     result = {"role": "tool", "tool_call_id": "c", "content": f"first {'word ' * 500}last"}
-    with Conversation("talk.db", 100) as talk:
-        talk.append({"role": "user", "content": "Read it."})
-        talk.append({"role": "assistant", "content": None, "tool_calls": [CALL]}, result)
-        words = talk.request()[-1]["content"].split()
-        assert (words[0], words[-1], talk.history()[-1]) == ("first", "last", result)
+    with Conversation("talk.db", 100) as conversation:
+        conversation.append({"role": "user", "content": "Read it."})
+        conversation.append({"role": "assistant", "content": None, "tool_calls": [CALL]}, result)
+        words = conversation.request()[-1]["content"].split()
+        assert (words[0], words[-1], conversation.history()[-1]) == ("first", "last", result)
         assert len(words) <= 50
 
 
@@ -56,22 +56,22 @@ def test_another_connection_may_append_while_the_summariser_works():
             other.append({"role": "user", "content": "Stop!"})
         return "They talked."
 
-    with Conversation("talk.db", 60, summarise=summarise) as talk:
-        chat(talk, 6)
-        texts = [it["content"] for it in talk.request()]
+    with Conversation("talk.db", 60, summarise=summarise) as conversation:
+        chat(conversation, 6)
+        texts = [message["content"] for message in conversation.request()]
     assert texts[0].endswith("They talked.")
     assert "Stop!" in texts
 
 
-def test_in_a_session_a_compaction_is_paid_for_and_voids_what_was_read():
+def test_in_a_session_a_compaction_is_charged_and_clears_the_meter_and_the_reads():
     write("a.txt", "0")
     with Session("context.db", Limits(turns=7), root=".") as session:
-        talk = session.conversation(60, lambda text: "They talked.")
+        conversation = session.conversation(60, lambda text: "They talked.")
         session.evidence.read("a.txt")
         session.meter.report(50, 60)
-        chat(talk, 6)
+        chat(conversation, 6)
         assert session.budget.status()["output_tokens"].spent == 2
         assert session.meter.view().reading is None
         assert not session.evidence.read("a.txt").is_repeat
         with pytest.raises(Exhausted):
-            talk.request()
+            conversation.request()

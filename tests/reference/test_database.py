@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ctxspec_reference import Reading, Reason, ReasonStore, StorageError, UsageStore
-from ctxspec_reference.database import Database
+from ctxspec_reference.store.database import Database
 from support import ROOT
 
 WRITER = """
@@ -20,7 +20,7 @@ with ReasonStore("context.db") as store:
         store.set_reasons(item, [Reason("mandatory"), Reason("user_pinned")])
         print(item, flush=True)
 """
-BOTH = [Reason("mandatory"), Reason("user_pinned")]
+BOTH_REASONS = [Reason("mandatory"), Reason("user_pinned")]
 
 
 def writer(prefix, count):
@@ -37,20 +37,20 @@ def test_processes_that_share_a_new_file_lose_nothing():
     writers = [writer(prefix, 50) for prefix in "abcd"]
     items = [item for process in writers for item in process.communicate()[0].split()]
     with ReasonStore("context.db") as store:
-        assert [store.get_reasons(item) for item in items] == [BOTH] * 200
+        assert [store.get_reasons(item) for item in items] == [BOTH_REASONS] * 200
 
 
-def test_a_killed_process_leaves_every_acknowledged_write_and_no_half():
+def test_a_killed_process_leaves_every_acknowledged_write_and_no_partial_one():
     with writer("a", 10**9) as process:
         items = [process.stdout.readline().strip() for _ in range(30)]
         process.kill()
         items += process.stdout.read().split()
     with ReasonStore("context.db") as store:
-        assert all(store.get_reasons(item) == BOTH for item in items)
-        assert store.get_reasons(f"a{len(items)}") in ([], BOTH)
+        assert all(store.get_reasons(item) == BOTH_REASONS for item in items)
+        assert store.get_reasons(f"a{len(items)}") in ([], BOTH_REASONS)
 
 
-def test_a_database_of_format_1_opens_whole():
+def test_a_database_of_format_1_opens_with_all_its_data():
     execute((ROOT / "tests" / "stored" / "database-format-1.sql").read_text())
     with ReasonStore("context.db") as reasons, UsageStore("context.db") as usage:
         assert reasons.get_reasons("note") == [Reason("current_task", 0.5)]
@@ -66,19 +66,22 @@ def test_a_database_of_format_1_opens_whole():
     ],
 )
 def test_a_file_that_is_not_ours_is_refused_and_left_alone(script, message):
-    execute(script) if script else Path("context.db").write_text("my notes " * 100)
+    if script:
+        execute(script)
+    else:
+        Path("context.db").write_text("my notes " * 100)
     before = Path("context.db").read_bytes()
     with pytest.raises(StorageError, match=message):
         ReasonStore("context.db")
     assert Path("context.db").read_bytes() == before
 
 
-def test_a_missing_folder_is_named():
+def test_the_error_names_a_missing_folder():
     with pytest.raises(StorageError, match=r"nowhere/context\.db"):
         UsageStore("nowhere/context.db")
 
 
-def test_tables_that_were_undone_are_made_again():
+def test_tables_that_were_rolled_back_are_created_again():
     with closing(Database("context.db")) as database:
         with pytest.raises(KeyError), database.transaction():
             UsageStore(database)
@@ -87,14 +90,14 @@ def test_tables_that_were_undone_are_made_again():
         assert database.query("PRAGMA user_version") == [(1,)]
 
 
-def test_a_commit_that_fails_is_undone_and_named():
+def test_a_commit_that_fails_is_rolled_back_and_reported():
     with closing(Database("context.db")) as database:
-        store, told = ReasonStore(database), []
+        store, callbacks_run = ReasonStore(database), []
         with pytest.raises(StorageError, match="FOREIGN KEY"), database.transaction():
             database.query("PRAGMA defer_foreign_keys = ON")
             store.add_item("a")
-            database.after_commit(lambda: told.append("committed"))
+            database.after_commit(lambda: callbacks_run.append("committed"))
             database.query("INSERT INTO reasons VALUES ('never added', 'mandatory', 1, '')")
         store.add_item("b")
     with ReasonStore("context.db") as store:
-        assert (store.has_item("a"), store.has_item("b"), told) == (False, True, [])
+        assert (store.has_item("a"), store.has_item("b"), callbacks_run) == (False, True, [])

@@ -21,7 +21,7 @@ def test_a_path_outside_the_root_is_refused(evidence, path):
     secret, path = write("secret", "mine"), path.format(Path.cwd())
     Path("root/link").symlink_to("../secret")
     Path("root/up").symlink_to("..")
-    for use in (evidence.read, evidence.is_verified, lambda it: evidence.create(it, "x")):
+    for use in (evidence.read, evidence.is_verified, lambda name: evidence.create(name, "x")):
         with pytest.raises(InvalidInput, match="not inside"):
             use(path)
     assert (secret.read_text(), evidence.receipts()) == ("mine\n", [])
@@ -47,7 +47,7 @@ def test_a_check_that_raises_leaves_a_failed_receipt(evidence):
     assert evidence.verify(["a.txt"], lambda: True).ok
     with pytest.raises(ZeroDivisionError):
         evidence.verify(["./a.txt"], lambda: 1 / 0)
-    assert [it.ok for it in evidence.receipts()] == [True, False]
+    assert [receipt.ok for receipt in evidence.receipts()] == [True, False]
     assert not evidence.is_verified("a.txt")
 
 
@@ -59,7 +59,7 @@ def test_a_write_keeps_the_mode_and_the_line_ends(evidence):
     assert Path("root/a.txt").stat().st_mode & 0o777 == 0o755
 
 
-def test_after_a_sessions_reset_a_read_is_no_repeat():
+def test_after_a_session_reset_a_read_is_not_a_repeat():
     write("a.txt", "0")
     with Session("context.db", root=".") as session:
         assert [session.evidence.read("a.txt").is_repeat for _ in "12"] == [False, True]

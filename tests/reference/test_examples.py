@@ -11,5 +11,5 @@ def test_the_agent_answers_after_several_resets(capsys):
 def test_the_relay_writes_each_chapter_once(capsys):
     runpy.run_path(str(ROOT / "examples" / "relay.py"))
     legs = [line.split()[2:] for line in capsys.readouterr().out.splitlines()]
-    assert [it[0] for it in legs] == ["RELAY_ROTATED"] * 3 + ["RELAY_GOAL_DONE"]
-    assert [name for it in legs for name in it[1:]] == [f"{it}.md" for it in range(1, 13)]
+    assert [leg[0] for leg in legs] == ["RELAY_ROTATED"] * 3 + ["RELAY_GOAL_DONE"]
+    assert [name for leg in legs for name in leg[1:]] == [f"{number}.md" for number in range(1, 13)]

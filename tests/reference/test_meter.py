@@ -90,7 +90,7 @@ def test_a_report_from_another_thread_during_the_reset_does_not_survive_it(store
     assert (counted, meter.view().reading) == ([True], None)
 
 
-def test_a_failing_subscriber_keeps_nothing_from_the_others(store, caplog):
+def test_a_failing_subscriber_does_not_affect_the_others(store, caplog):
     meter, views = UsageMeter(store), []
     meter.subscribe(lambda view: view.reading and 1 / 0)
     unsubscribe = meter.subscribe(views.append)

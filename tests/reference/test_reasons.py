@@ -13,7 +13,7 @@ ids = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1).filter
 weights = st.dictionaries(st.sampled_from(sorted(REASON_CODES)), st.floats(0, 1), max_size=5)
 
 
-def test_its_codes_are_the_registrys():
+def test_the_reason_codes_match_the_registry():
     entries = ctxspec.registry("reason-codes").entries
     assert dict(REASON_CODES) == {entry.code: entry.category for entry in entries}
 
@@ -60,7 +60,7 @@ def test_bad_input_names_its_field_and_changes_nothing(item, reason, field):
 
 
 @pytest.mark.parametrize("item", ["", " a", "a\n", "a\0b", "\ud83d", 5])
-def test_what_is_no_id(item):
+def test_an_invalid_id_is_refused(item):
     with ReasonStore(":memory:") as store:
         with pytest.raises(InvalidInput, match="item"):
             store.add_item(item)
@@ -74,7 +74,10 @@ def test_tagging_replaces_many_and_keeps_the_times_of_unchanged_reasons():
         store.tag({"a": [kept, other], "b": [kept], "c": [kept]})
         now = datetime(2026, 1, 2, tzinfo=UTC)
         store.tag({"a": [kept, Reason("user_pinned", 0.5)], "b": [], "d": []})
-        rows = {it: [(r.weight, r.created_at) for r in store.get_reasons(it)] for it in "abcd"}
+        rows = {
+            item: [(reason.weight, reason.created_at) for reason in store.get_reasons(item)]
+            for item in "abcd"
+        }
         assert rows == {"a": [(1, first), (0.5, now)], "b": [], "c": [(1, first)], "d": []}
         assert store.has_item("d")
         with pytest.raises(InvalidInput, match="item"):

@@ -14,7 +14,7 @@ def recall():
 
 
 def found(recall, text):
-    return [it.id for it in recall.search(text)]
+    return [fact.id for fact in recall.search(text)]
 
 
 def test_a_rare_word_outweighs_many_newer_facts_with_a_common_one(recall):
@@ -38,18 +38,21 @@ def test_a_query_is_only_ever_text(parts):
         assert found(recall, f"{''.join(parts)} staging {''.join(parts)}") == ["port"]
 
 
-def test_scopes(recall):
+def test_a_project_fact_stays_in_its_project_and_a_global_fact_with_its_user(recall):
     recall.remember("own", "Deploy on Friday.")
     recall.remember("global", "Deploy with care.", is_global=True)
-    with Recall("facts.db", "ana", "a/b") as near, Recall("facts.db", "Ana", "a-b") as other:
-        assert (found(near, "deploy"), found(other, "deploy")) == (["global"], [])
+    with (
+        Recall("facts.db", "ana", "a/b") as similar_project,
+        Recall("facts.db", "Ana", "a-b") as other_user,
+    ):
+        assert (found(similar_project, "deploy"), found(other_user, "deploy")) == (["global"], [])
     assert found(recall, "deploy") == ["own", "global"]
 
 
 def test_a_stale_fact_is_marked_and_comes_later(recall):
     recall.remember("fresh", "Deploy on Monday.", stale_at=101)
     recall.remember("stale", "Deploy on Friday.", stale_at=100)
-    assert [(it.id, it.is_stale) for it in recall.search("deploy")] == [
+    assert [(fact.id, fact.is_stale) for fact in recall.search("deploy")] == [
         ("fresh", False),
         ("stale", True),
     ]

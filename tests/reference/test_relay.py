@@ -1,4 +1,4 @@
-"""What the `relay` profile does not ask of `Relay`."""
+"""What `Relay` promises beyond its profile's rules."""
 
 import json
 import subprocess
@@ -21,10 +21,10 @@ from ctxspec_reference import (
 )
 
 GOAL = Goal("Port the parser.", "It is ported.", ceiling=100)
-HOLDER = """
+LEASE_HOLDER = """
 import time
 from ctxspec_reference import Goal, Relay
-relay = Relay("relay", "repo", is_done=lambda it: False, tree_passes=lambda: True)
+relay = Relay("relay", "repo", is_done=lambda done_when: False, tree_passes=lambda: True)
 relay.launch(Goal("Port the parser.", "It is ported.", 100))
 relay.append("tool", "half way")
 relay.rely_on("finding")
@@ -47,8 +47,10 @@ def _repository(_own_surroundings):
     git("commit", "-m", "Start")
 
 
-def opened(**options):
-    return Relay("relay", "repo", is_done=lambda it: False, tree_passes=lambda: True, **options)
+def open_relay(**options):
+    return Relay(
+        "relay", "repo", is_done=lambda done_when: False, tree_passes=lambda: True, **options
+    )
 
 
 def fill(relay):
@@ -57,28 +59,28 @@ def fill(relay):
 
 
 def test_a_killed_driver_frees_the_lease_and_its_leg_goes_on():
-    with subprocess.Popen([sys.executable, "-c", HOLDER], stdout=subprocess.PIPE) as holder:
+    with subprocess.Popen([sys.executable, "-c", LEASE_HOLDER], stdout=subprocess.PIPE) as holder:
         holder.stdout.readline()
-        with opened() as relay, pytest.raises(LeaseHeld):
+        with open_relay() as relay, pytest.raises(LeaseHeld):
             relay.resume()
         holder.kill()
-    with opened() as relay:
+    with open_relay() as relay:
         assert relay.resume() == "opened"
         assert relay.turn().selected[-1].text == "half way"
         assert relay.unexternalized() == ["finding"]
 
 
 def test_legs_without_progress_halt_the_relay():
-    with opened(patience=2) as relay:
+    with open_relay(patience=2) as relay:
         relay.launch(GOAL)
         assert relay.run(fill) == "RELAY_NO_PROGRESS"
         assert len(relay.batons()) == 3
 
 
 def test_the_turns_are_shared_by_all_legs():
-    with opened(limits=Limits(turns=2)) as relay:
+    with open_relay(limits=Limits(turns=2)) as relay:
         relay.launch(GOAL)
-        assert relay.run(lambda it: it.turn() and fill(it)) == "exhausted"
+        assert relay.run(lambda running: running.turn() and fill(running)) == "exhausted"
         assert len(relay.batons()) == 2
         with pytest.raises(Exhausted):
             relay.session.turn()
@@ -86,7 +88,7 @@ def test_the_turns_are_shared_by_all_legs():
 
 def test_a_file_counts_once_it_is_committed():
     Path("repo/new.md").write_text("new")
-    with opened() as relay:
+    with open_relay() as relay:
         relay.launch(GOAL)
         for name in ("notes.md", "new.md", "--help", "a blob"):
             relay.rely_on(name, Pointer("file", name))
@@ -94,7 +96,7 @@ def test_a_file_counts_once_it_is_committed():
 
 
 def test_the_operator_can_go_on_after_a_stale_baton(caplog):
-    with opened() as relay:
+    with open_relay() as relay:
         relay.launch(GOAL)
         assert relay.boundary(fill(relay), ["Which dialect?"]) == "RELAY_ROTATED"
         git("commit", "--amend", "-m", "Rewritten")
@@ -105,7 +107,7 @@ def test_the_operator_can_go_on_after_a_stale_baton(caplog):
 
 
 def test_the_baton_of_an_earlier_leg_is_stale():
-    with opened() as relay:
+    with open_relay() as relay:
         relay.launch(GOAL)
         relay.boundary(fill(relay))
         first = Path("relay/baton.json").read_bytes()
@@ -116,7 +118,7 @@ def test_the_baton_of_an_earlier_leg_is_stale():
 
 
 def test_a_launch_or_a_span_that_does_not_fit_changes_nothing():
-    with opened() as relay, opened() as other:
+    with open_relay() as relay, open_relay() as other:
         with pytest.raises(Overflow):
             relay.launch(Goal("word " * 101, "Never.", 100))
         other.launch(GOAL)
@@ -138,7 +140,7 @@ def test_a_launch_or_a_span_that_does_not_fit_changes_nothing():
     ],
 )
 def test_a_faulty_baton_names_its_field(change, field):
-    with opened() as relay:
+    with open_relay() as relay:
         relay.launch(GOAL)
         relay.park()
     record = json.loads(Path("relay/baton.json").read_text())
@@ -147,6 +149,6 @@ def test_a_faulty_baton_names_its_field(change, field):
     assert raised.value.field == field
 
 
-def test_a_folder_that_is_no_repository_is_named():
+def test_the_error_names_a_folder_that_is_not_a_repository():
     with pytest.raises(GitError, match="nowhere"):
         Relay("relay", "nowhere", is_done=bool, tree_passes=bool)

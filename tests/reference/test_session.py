@@ -1,4 +1,4 @@
-"""What the profiles cannot see: how `Session` joins its parts, and what it refuses."""
+"""What the profiles cannot see: how `Session` connects its parts, and what it refuses."""
 
 import sqlite3
 from contextlib import closing
@@ -54,46 +54,49 @@ def session():
 
 
 @pytest.mark.parametrize(
-    ("field", "act"),
+    ("field", "action"),
     [
-        ("role", lambda it: it.append("narrator", "x")),
-        ("text", lambda it: it.append("user", " ")),
-        ("text", lambda it: it.append("user", b"x")),
-        ("text", lambda it: it.append("tool", "\ud83d")),
-        ("call", lambda it: it.append("user", "x", call=ToolCall("read"))),
-        ("label", lambda it: it.append("user", "x", label="durable")),
-        ("expires", lambda it: it.append("user", "x", label=Label("bounded"))),
-        ("durability", lambda it: it.append("user", "x", label=Label("forever"))),
-        ("span", lambda it: it.pin(99)),
-        ("span", lambda it: it.unpin("1")),
-        ("span", lambda it: it.seal(2)),
-        ("span", lambda it: it.tombstone(2**63)),
-        ("query", lambda it: it.turn("parser")),
-        ("intents", lambda it: it.turn(Query("parser"))),
-        ("budget", lambda it: it.turn(Query(budget=-1))),
-        ("pins[1]", lambda it: it.turn(Query(pins=[1, 99]))),
-        ("precision", lambda it: Area(1, "rough")),
-        ("recency", lambda it: Weights(recency=float("nan"))),
-        ("axis", lambda it: it.budget.spend("time_ms", 1)),
-        ("amount", lambda it: it.budget.spend("turns", -1)),
-        ("amount", lambda it: it.budget.spend("turns", True)),
-        ("amount", lambda it: it.budget.spend("context_tokens", 2**63 - 1)),
-        ("turns", lambda it: Limits(turns=1.5)),
-        ("confidence", lambda it: it.assumptions.assume("k", "x", "inferred", float("nan"))),
-        ("min_inferred", lambda it: Thresholds(min_inferred=80)),
-        ("text", lambda it: it.objective.replace("")),
-        ("carried", lambda it: it.objective.reconcile({"id": "a"})),
-        ("tools", lambda it: it.cache_key("model", [object()])),
-        ("warn_at", lambda it: Session("context.db", Limits(turns=1), warn_at=80)),
-        ("limits", lambda it: Session("context.db", {"turns": 1})),
-        ("count", lambda it: Session("context.db", count=4)),
-        ("prefixes[1].id", lambda it: govern([Prefix("a", 1, 0, 1, 1, 1)] * 2, 1, 1)),
+        ("role", lambda session: session.append("narrator", "x")),
+        ("text", lambda session: session.append("user", " ")),
+        ("text", lambda session: session.append("user", b"x")),
+        ("text", lambda session: session.append("tool", "\ud83d")),
+        ("call", lambda session: session.append("user", "x", call=ToolCall("read"))),
+        ("label", lambda session: session.append("user", "x", label="durable")),
+        ("expires", lambda session: session.append("user", "x", label=Label("bounded"))),
+        ("durability", lambda session: session.append("user", "x", label=Label("forever"))),
+        ("span", lambda session: session.pin(99)),
+        ("span", lambda session: session.unpin("1")),
+        ("span", lambda session: session.seal(2)),
+        ("span", lambda session: session.tombstone(2**63)),
+        ("query", lambda session: session.turn("parser")),
+        ("intents", lambda session: session.turn(Query("parser"))),
+        ("budget", lambda session: session.turn(Query(budget=-1))),
+        ("pins[1]", lambda session: session.turn(Query(pins=[1, 99]))),
+        ("precision", lambda _: Area(1, "rough")),
+        ("recency", lambda _: Weights(recency=float("nan"))),
+        ("axis", lambda session: session.budget.spend("time_ms", 1)),
+        ("amount", lambda session: session.budget.spend("turns", -1)),
+        ("amount", lambda session: session.budget.spend("turns", True)),
+        ("amount", lambda session: session.budget.spend("context_tokens", 2**63 - 1)),
+        ("turns", lambda _: Limits(turns=1.5)),
+        (
+            "confidence",
+            lambda session: session.assumptions.assume("k", "x", "inferred", float("nan")),
+        ),
+        ("min_inferred", lambda _: Thresholds(min_inferred=80)),
+        ("text", lambda session: session.objective.replace("")),
+        ("carried", lambda session: session.objective.reconcile({"id": "a"})),
+        ("tools", lambda session: session.cache_key("model", [object()])),
+        ("warn_at", lambda _: Session("context.db", Limits(turns=1), warn_at=80)),
+        ("limits", lambda _: Session("context.db", {"turns": 1})),
+        ("count", lambda _: Session("context.db", count=4)),
+        ("prefixes[1].id", lambda _: govern([Prefix("a", 1, 0, 1, 1, 1)] * 2, 1, 1)),
     ],
 )
-def test_bad_input_names_its_field_and_changes_nothing(session, field, act):
+def test_bad_input_names_its_field_and_changes_nothing(session, field, action):
     before = dump()
     with pytest.raises(InvalidInput) as raised:
-        act(session)
+        action(session)
     assert (raised.value.field, dump()) == (field, before)
 
 
@@ -131,8 +134,9 @@ def test_every_turn_is_a_valid_request_within_the_cap(steps, count):
             request = text if role == "user" else request
             view = session.turn()
             messages = view.messages()
-            assert fit_window(messages, 10**6) == messages  # which checks the pairs
-            contents = [it["content"] for it in messages if it["content"]]
+            # fit_window raises if a tool call lacks its result.
+            assert fit_window(messages, 10**6) == messages
+            contents = [message["content"] for message in messages if message["content"]]
             assert sum(map(count, contents)) <= view.cost <= count(words(90))
             assert (contents[:2], contents[-1]) == (["Be brief.", "Fix the parser."], text)
             assert request in contents
@@ -143,7 +147,7 @@ def test_an_intent_reaches_a_span_from_before_a_reset(session):
         session.append("tool", text)
     session.reset()
     for intent, found in [("port?", 3), ("構建", 4), ('NEAR( "', 5), ("here", 6)]:
-        assert [it.id for it in session.plan(Query([intent])).selected] == [1, 2, found]
+        assert [span.id for span in session.plan(Query([intent])).selected] == [1, 2, found]
     assert session.fetch(session.plan(Query(["here"])).selected[-1].address) == "nul\0here"
 
 
@@ -164,18 +168,21 @@ def test_each_span_considered_is_tagged(session):
     session.append("tool", words(20))
     session.append("tool", "ok")
     view = session.turn(Query(budget=10))
-    codes = {it: [r.code for r in session.reasons.get_reasons(f"span:{it}")] for it in range(1, 5)}
-    assert codes == {span: sorted(it.codes) for span, it in view.considered.items()}
+    codes = {
+        span_id: [reason.code for reason in session.reasons.get_reasons(f"span:{span_id}")]
+        for span_id in range(1, 5)
+    }
+    assert codes == {span: sorted(choice.codes) for span, choice in view.considered.items()}
     assert codes[3] == ["excluded_by_budget"]
-    assert all(it and set(it) <= set(REASON_CODES) for it in codes.values())
+    assert all(span_codes and set(span_codes) <= set(REASON_CODES) for span_codes in codes.values())
 
 
-def test_a_reset_voids_the_usage_meter(session):
+def test_a_reset_clears_the_usage_meter(session):
     views, conversation = [], session.meter.conversation
     session.meter.report(90, 100)
     session.meter.subscribe(views.append)
     session.append("tool", words(95))
-    assert [it.reading is None for it in views] == [False, True]
+    assert [view.reading is None for view in views] == [False, True]
     assert not session.meter.report(99, 100, conversation)
 
 
@@ -198,8 +205,8 @@ def test_memories_are_carried_and_a_withheld_one_is_forgotten(session):
     session.tombstone(withdrawn.id)
     session.reset()
     assert session.context()[2:] == [kept]
-    assert [it.span for it in session.memory.facts()] == [kept.id]
-    assert [it["reason"] for it in session.transactions()[0]["omitted"]] == ["withheld"]
+    assert [fact.span for fact in session.memory.facts()] == [kept.id]
+    assert [omitted["reason"] for omitted in session.transactions()[0]["omitted"]] == ["withheld"]
 
 
 def test_a_context_that_no_reset_can_free_stops_the_work(session):
@@ -241,7 +248,7 @@ def fail(spans):
         (fail, [], 0),
     ],
 )
-def test_a_summary_is_charged_whether_or_not_it_is_of_use(summarise, summary, billed):
+def test_a_summary_is_charged_even_if_it_is_not_used(summarise, summary, billed):
     with Session("context.db", Limits(context_tokens=100), summarise=summarise) as session:
         session.append("user", "Fix the parser.")
         session.append("tool", words(90))
@@ -251,7 +258,7 @@ def test_a_summary_is_charged_whether_or_not_it_is_of_use(summarise, summary, bi
         assert (status["turns"].spent, status["output_tokens"].spent) == (2, billed)
 
 
-def test_what_is_appended_or_sealed_during_a_summary_is_heeded():
+def test_a_reset_respects_what_is_appended_or_sealed_while_the_summariser_runs():
     def summarise(spans):
         with Session("context.db") as other:
             other.seal(spans[0].id)
@@ -271,4 +278,4 @@ def test_the_store_and_the_planner_work_without_a_session():
         view = planner.plan(Query(budget=30, layout=Layout(recent=Area(1, "pointer"))))
         pages = [planner.elided(view, after, 100) for after in (0, 100, 200)]
     assert view.selected == [spans[-4], spans[-3], spans[-1]]
-    assert [it.span for page in pages for it in page] == [*spans[:-4], spans[-2]]
+    assert [choice.span for page in pages for choice in page] == [*spans[:-4], spans[-2]]

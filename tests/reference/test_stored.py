@@ -1,11 +1,11 @@
-"""Files as each format wrote them. Every later version has to open them whole."""
+"""Files in each released format. Every later version must open them without loss."""
 
 import json
 import shutil
 from pathlib import Path
 
-from ctxspec.profiles.git import git, init
-from ctxspec.validation import schema
+from ctxspec.profiles.shared.git import git, init
+from ctxspec.support.validation import schema
 from ctxspec_reference import (
     Conversation,
     Evidence,
@@ -27,22 +27,24 @@ def test_a_session_of_format_1():
     shutil.copy(STORED / "session-format-1.db", "context.db")
     with Session("context.db", clock=lambda: 3000) as session:
         assert session.objective.pin.text == "Fix the parser."
-        accounts = [(it.limit, it.spent) for it in session.budget.status().values()]
+        accounts = [(account.limit, account.spent) for account in session.budget.status().values()]
         assert accounts == [(10, 2), (None, 7), (40, 18), (None, 0), (9000, 2000)]
-        assert [it.id for it in session.context()] == [1, 2, 3, 4, 8, 7]
+        assert [span.id for span in session.context()] == [1, 2, 3, 4, 8, 7]
         [record] = session.transactions()
         assert schema("reset-transaction").accepts(record)
         assert record["new_trace"] == session.trace
-        assert [it.code for it in session.reasons.get_reasons("span:1")] == [
+        assert [reason.code for reason in session.reasons.get_reasons("span:1")] == [
             "mandatory",
             "stable_context",
         ]
         view = session.plan(Query(["libfoo"], budget=100))
         assert view.considered[6].span.call == ToolCall("build")
-        assert [(it.span.id, it.elision) for it in session.elided(view)] == [(5, "sealed")]
+        assert [(choice.span.id, choice.elision) for choice in session.elided(view)] == [
+            (5, "sealed")
+        ]
         assert "user_pinned" in view.considered[4].codes
-        assert [it.text for it in session.memory.facts()] == ["I prefer tabs."]
-        assert [it.consent for it in session.memory.promotions()] == ["inferred"]
+        assert [fact.text for fact in session.memory.facts()] == ["I prefer tabs."]
+        assert [promotion.consent for promotion in session.memory.promotions()] == ["inferred"]
         assert session.assumptions.report().unsettled == ("port",)
         assert session.cache.belief("key") == "warm"
         assert session.meter.view().reading == Reading(18, 40)
@@ -55,10 +57,10 @@ def test_a_relay_and_a_baton_of_format_1():
     git(Path("repo"), "add", ".")
     git(Path("repo"), "commit", "-m", "Write README")  # the baton's cursor
     assert schema("baton").accepts(json.loads(Path("relay/baton.json").read_text()))
-    with Relay("relay", "repo", is_done=lambda it: False, tree_passes=lambda: True) as relay:
-        assert [it.artifacts for it in relay.batons()] == [(Pointer("file", "README"),)]
+    with Relay("relay", "repo", is_done=lambda done_when: False, tree_passes=lambda: True) as relay:
+        assert [baton.artifacts for baton in relay.batons()] == [(Pointer("file", "README"),)]
         assert relay.resume() == "opened"
-        first, _, last = (it["content"] for it in relay.turn().messages())
+        first, _, last = (message["content"] for message in relay.turn().messages())
         assert (first, last) == ("Port the parser.", "Next: Port the lexer.")
 
 
@@ -69,14 +71,14 @@ def test_a_project_of_format_1():
         "Decision: Use SQLite.\nRejected: Postgres\nResult: It works."
     )
     with Recall("knowledge.db", "ana", "shop") as recall:
-        found = {it.id: (it.is_global, it.is_stale) for it in recall.search("staging tabs")}
+        found = {fact.id: (fact.is_global, fact.is_stale) for fact in recall.search("staging tabs")}
         assert found == {"port": (False, True), "tabs": (True, False)}
-    with Conversation("knowledge.db", 30) as talk:
-        assert (talk.branches(), len(talk.history())) == (["main", "try"], 10)
-        talk.switch("try")
-        summary, *_, last = (it["content"] for it in talk.request())
+    with Conversation("knowledge.db", 30) as conversation:
+        assert (conversation.branches(), len(conversation.history())) == (["main", "try"], 10)
+        conversation.switch("try")
+        summary, *_, last = (message["content"] for message in conversation.request())
         assert (summary.split()[-1], last) == ("Gist.", "Another way?")
     with Evidence("knowledge.db", ".") as evidence:
-        assert [it.operation for it in evidence.receipts()] == ["read", "verify"]
+        assert [receipt.operation for receipt in evidence.receipts()] == ["read", "verify"]
         assert evidence.is_verified("a.txt")
         assert evidence.read("a.txt").is_repeat

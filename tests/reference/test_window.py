@@ -8,7 +8,7 @@ from ctxspec.strategies import histories
 from ctxspec_reference import InvalidInput, Overflow, count_words, fit_window, message_counter
 
 
-def say(role, text):
+def text_message(role, text):
     return {"role": role, "content": text}
 
 
@@ -50,20 +50,26 @@ def test_the_window_fits_and_no_further_turn_would(history, count, share):
 
 def test_a_long_tool_loop_loses_its_oldest_results_first():
     loop = [message for name in "abc" for message in exchange(name, "word " * 10)]
-    history = [say("user", "go"), *loop]
+    history = [text_message("user", "go"), *loop]
 
     def results(budget):
-        return [len(it["content"].split()) for it in fit_window(history, budget)[2::2]]
+        return [len(message["content"].split()) for message in fit_window(history, budget)[2::2]]
 
     assert [results(budget) for budget in (34, 33, 24)] == [[10, 10, 10], [1, 10, 10], [1, 1, 10]]
-    with pytest.raises(Overflow, match="costs 16, and the budget is 15"):
+    with pytest.raises(Overflow, match="costs 16, but the budget is 15"):
         fit_window(history, 15)
 
 
 def test_histories_beyond_the_profile():
     picture = {"role": "user", "content": [{"type": "image_url", "image_url": {"url": "u"}}]}
-    rule = say("developer", "be brief")
-    history = [say("assistant", "hello"), say("user", "a b"), rule, picture, say("assistant", "ok")]
+    rule = text_message("developer", "be brief")
+    history = [
+        text_message("assistant", "hello"),
+        text_message("user", "a b"),
+        rule,
+        picture,
+        text_message("assistant", "ok"),
+    ]
     assert fit_window(history, 3) == [rule, picture, history[-1]]
     assert fit_window(history, 6) == history
     assert fit_window([], 0) == []
@@ -71,7 +77,7 @@ def test_histories_beyond_the_profile():
 
 def test_the_counter_sees_little_more_than_fits():
     sizes = []
-    history = [say("user", "word")] * 10_000
+    history = [text_message("user", "word")] * 10_000
     fit_window(history, 20, lambda messages: sizes.append(len(messages)) or len(messages))
     assert max(sizes) <= 40
 
@@ -83,11 +89,11 @@ def test_the_counter_sees_little_more_than_fits():
         ([], float("nan"), "budget"),
         ("hello", 1, "messages"),
         ([None], 1, "messages[0]"),
-        ([say("robot", "hi")], 1, "messages[0].role"),
-        ([say("user", 5)], 1, "messages[0].content"),
+        ([text_message("robot", "hi")], 1, "messages[0].role"),
+        ([text_message("user", 5)], 1, "messages[0].content"),
         ([{"role": "assistant", "tool_calls": [{"id": "a"}]}], 1, "messages[0].tool_calls"),
         (exchange("a", "")[1:], 1, "messages[0].tool_call_id"),
-        ([exchange("a", "")[0], say("user", "hi")], 1, "messages[0].tool_calls"),
+        ([exchange("a", "")[0], text_message("user", "hi")], 1, "messages[0].tool_calls"),
     ],
 )
 def test_bad_input_names_its_field(messages, budget, field):

@@ -37,8 +37,8 @@ def git(*arguments):
 def test_a_file_as_people_save_it_reads_like_a_clean_one(workspace, saved):
     write(".context/decisions/db.md", "").write_bytes(saved.encode())
     name = ".context/decisions/db.md"
-    wanted = Note("decision", "Use SQLite.", ["Postgres"], None, ["db/*"], "2026-01-05", name)
-    assert workspace.notes() == [wanted]
+    expected = Note("decision", "Use SQLite.", ["Postgres"], None, ["db/*"], "2026-01-05", name)
+    assert workspace.notes() == [expected]
 
 
 @pytest.mark.parametrize(
@@ -63,12 +63,12 @@ def test_a_broken_file_is_named_with_its_line_and_never_overwritten(
         with pytest.raises(BrokenFile, match=rf"tests\.md:{line}: .*{problem}"):
             use()
     workspace.record(Note("verification", "Tests pass."))
-    assert [it.path.name for it in workspace.problems()] == ["tests.md"]
+    assert [broken.path.name for broken in workspace.problems()] == ["tests.md"]
     assert path.read_bytes() == content
 
 
 @given(st.lists(st.sampled_from(["---", "## Result", "\\## Rejected", "<<<<<<< x", "é", " a", ""])))
-def test_no_text_is_taken_for_the_files_syntax(tmp_path_factory, lines):
+def test_no_text_is_mistaken_for_file_syntax(tmp_path_factory, lines):
     workspace = Workspace(tmp_path_factory.mktemp("project"))
     text = "\n".join([*lines, "end"])
     note = workspace.record(Note("verification", text, result=text))
@@ -76,7 +76,7 @@ def test_no_text_is_taken_for_the_files_syntax(tmp_path_factory, lines):
 
 
 def test_a_suggestion_waits_for_approval(workspace):
-    good, bad = (workspace.suggest(Note("learning", it)) for it in ("Tabs are wide.", "Push."))
+    good, bad = (workspace.suggest(Note("learning", text)) for text in ("Tabs are wide.", "Push."))
     assert workspace.assemble(100).text == ""
     workspace.approve(good.id)
     workspace.dismiss(bad.id)
@@ -96,7 +96,7 @@ def test_constraints_come_first_and_are_never_left_out(workspace):
         workspace.assemble(3)
 
 
-def test_a_commit_holds_the_notes_alone(workspace):
+def test_a_commit_holds_only_the_notes(workspace):
     with pytest.raises(GitError):
         workspace.history()
     git("init", "-q")
@@ -124,8 +124,8 @@ def test_a_sessions_views_follow_the_projects_files():
     with Session("context.db", root=".") as session:
         session.append("user", "Fix the parser.")
         note = session.workspace.record(Note("constraint", "Never push."))
-        standing = "Be brief.\nBe kind.\n\nConstraint: Never push."
-        assert session.turn().messages()[0] == {"role": "system", "content": standing}
+        system_prompt = "Be brief.\nBe kind.\n\nConstraint: Never push."
+        assert session.turn().messages()[0] == {"role": "system", "content": system_prompt}
         Path(note.id).unlink()
         session.reset()
         assert session.turn().messages()[0]["content"] == "Be brief.\nBe kind."

@@ -1,1 +1,1 @@
-"""A conversation in OpenAI's chat format: its whole history, and what of it the model gets."""
+"""A conversation in OpenAI's chat format: its full history, and the part that the model gets."""

@@ -2,50 +2,64 @@
 
 from collections.abc import Sequence
 
-from ctxspec_reference.conversation.log import Digest, Exchange
-from ctxspec_reference.errors import Overflow
-from ctxspec_reference.messages import Message, texts_of
-from ctxspec_reference.window import Counter, most
+from ctxspec_reference.conversation.log import Exchange, StoredSummary
+from ctxspec_reference.support.errors import Overflow
+from ctxspec_reference.support.messages import Message, texts_of
+from ctxspec_reference.window.fit import MessageCounter, largest_fitting
 
-_LEAD = "Summary of the earlier conversation:"
+_SUMMARY_HEADING = "Summary of the earlier conversation:"
 
 
 class Projection:
-    def __init__(self, instructions: str, budget: int, count: Counter) -> None:
-        self._head = [{"role": "system", "content": instructions}] if instructions else []
+    def __init__(self, instructions: str, budget: int, count: MessageCounter) -> None:
+        self._system_messages = (
+            [{"role": "system", "content": instructions}] if instructions else []
+        )
         self._budget = budget
         self._count = count
 
     def request(self, summary: str | None, exchanges: Sequence[Exchange]) -> list[Message]:
-        lead = [{"role": "user", "content": f"{_LEAD}\n{summary}"}] if summary else []
-        return [*self._head, *lead, *(it for exchange in exchanges for it in self._shown(exchange))]
+        summary_messages = (
+            [{"role": "user", "content": f"{_SUMMARY_HEADING}\n{summary}"}] if summary else []
+        )
+        return [
+            *self._system_messages,
+            *summary_messages,
+            *(message for exchange in exchanges for message in self._messages_of(exchange)),
+        ]
 
     def fits(self, request: list[Message], share: float = 1) -> bool:
         return self._count(request) <= share * self._budget
 
-    def cut(self, exchanges: Sequence[Exchange]) -> int:
-        """How many to replace, so that the rest fills half the room, and holds the latest."""
-        room = (self._budget + self._count(self._head)) / 2
+    def cut_point(self, exchanges: Sequence[Exchange]) -> int:
+        """Return how many of the oldest exchanges to summarise.
+
+        The rest must fit in half of the budget that the instructions leave. The exchanges that the
+        model has not seen yet are never summarised.
+        """
+        limit = (self._budget + self._count(self._system_messages)) / 2
 
         def fits(kept: int) -> bool:
-            return self._count(self.request(None, exchanges[len(exchanges) - kept :])) <= room
+            return self._count(self.request(None, exchanges[len(exchanges) - kept :])) <= limit
 
-        return min(len(exchanges) - most(len(exchanges), fits), _latest(exchanges))
+        return min(len(exchanges) - largest_fitting(len(exchanges), fits), _first_unseen(exchanges))
 
-    def trimmed(self, digest: Digest | None, exchanges: Sequence[Exchange]) -> list[Message]:
-        """For this request alone, without the oldest that no summary has taken in yet."""
-        latest = _latest(exchanges)
+    def trimmed(self, stored: StoredSummary | None, exchanges: Sequence[Exchange]) -> list[Message]:
+        """Build one request that fits by leaving out the oldest exchanges. Nothing is stored."""
+        unseen = _first_unseen(exchanges)
 
         def request(summary: str | None, older: int) -> list[Message]:
-            kept = open_requests(exchanges, latest - older)
-            return self.request(summary, [*kept, *exchanges[latest - older :]])
+            kept = unanswered_requests(exchanges, unseen - older)
+            return self.request(summary, [*kept, *exchanges[unseen - older :]])
 
         if not self.fits(request(None, 0)):
             raise Overflow(self._count(request(None, 0)), self._budget)
-        summary = digest.text if digest and self.fits(request(digest.text, 0)) else None
-        return request(summary, most(latest, lambda older: self.fits(request(summary, older))))
+        summary = stored.text if stored and self.fits(request(stored.text, 0)) else None
+        return request(
+            summary, largest_fitting(unseen, lambda older: self.fits(request(summary, older)))
+        )
 
-    def _shown(self, exchange: Exchange) -> list[Message]:
+    def _messages_of(self, exchange: Exchange) -> list[Message]:
         first, *results = exchange.messages
         if exchange.recalled and isinstance(first["content"], str):
             first = first | {"content": f"{first['content']}\n\n{exchange.recalled}"}
@@ -53,11 +67,14 @@ class Projection:
             first = first | {
                 "content": [*first["content"], {"type": "text", "text": exchange.recalled}]
             }
-        return [first, *(self._pruned(it, 1 / 2 / len(results), results) for it in results)]
+        return [
+            first,
+            *(self._shortened(result, 1 / 2 / len(results), results) for result in results),
+        ]
 
-    def _pruned(self, result: Message, share: float, together: list[Message]) -> Message:
-        """Results that would crowd out all else lose their middle. The history keeps it."""
-        if self.fits([result], share) or self.fits(together, 1 / 2):
+    def _shortened(self, result: Message, share: float, all_results: list[Message]) -> Message:
+        """Cut the middle out of an oversized tool result. The history keeps the full text."""
+        if self.fits([result], share) or self.fits(all_results, 1 / 2):
             return result
         text = "\n".join(texts_of(result))
 
@@ -65,18 +82,34 @@ class Projection:
             gap = f"\n[{len(text) - 2 * length} characters left out]\n"
             return result | {"content": text[:length] + gap + text[len(text) - length :]}
 
-        return with_ends(most(len(text) // 2, lambda it: self.fits([with_ends(it)], share / 2)))
+        return with_ends(
+            largest_fitting(
+                len(text) // 2, lambda length: self.fits([with_ends(length)], share / 2)
+            )
+        )
 
 
-def open_requests(exchanges: Sequence[Exchange], cut: int) -> list[Exchange]:
-    """Those before the cut that await an answer: the current one, and one that came meanwhile."""
-    answered = max((at for at, it in enumerate(exchanges) if it.is_answer), default=-1)
-    waiting = [at for at, it in enumerate(exchanges) if it.is_request and at > answered]
-    return [exchanges[at] for at in waiting[-2:] if at < cut]
+def unanswered_requests(exchanges: Sequence[Exchange], cut: int) -> list[Exchange]:
+    """Return the user's messages before the cut that have no answer yet.
+
+    At most two count: the current request, and one that arrived while the agent worked on it.
+    """
+    last_answer = max(
+        (index for index, exchange in enumerate(exchanges) if exchange.is_answer), default=-1
+    )
+    waiting = [
+        index
+        for index, exchange in enumerate(exchanges)
+        if exchange.is_request and index > last_answer
+    ]
+    return [exchanges[index] for index in waiting[-2:] if index < cut]
 
 
-def _latest(exchanges: Sequence[Exchange]) -> int:
-    """Where what the model has not seen yet begins: the last results, or else the last message."""
+def _first_unseen(exchanges: Sequence[Exchange]) -> int:
+    """Return the index of the first exchange that the model has not seen yet.
+
+    That is the last exchange, or the one before it if a user's message follows tool results.
+    """
     last = len(exchanges) - 1
     follows_results = (
         last > 0 and exchanges[last].is_request and len(exchanges[last - 1].messages) > 1

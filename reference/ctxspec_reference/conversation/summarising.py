@@ -1,4 +1,4 @@
-"""Gives a summariser all that its summary will replace, in as many calls as its budget needs."""
+"""Sends a summariser everything that its summary will replace, in as many calls as needed."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -6,8 +6,8 @@ from functools import partial
 from typing import TypeAlias
 
 from ctxspec_reference.conversation.log import Exchange
-from ctxspec_reference.messages import texts_of
-from ctxspec_reference.window import Counter, most
+from ctxspec_reference.support.messages import texts_of
+from ctxspec_reference.window.fit import MessageCounter, largest_fitting
 
 TextSummariser: TypeAlias = Callable[[str], str]
 
@@ -19,59 +19,61 @@ def summarise_all(
     earlier: str | None,
     exchanges: Sequence[Exchange],
     budget: int,
-    count: Counter,
+    count: MessageCounter,
 ) -> str | None:
-    """Each call gets the summary so far, and the next part. None if any of them fails."""
+    """Each call gets the summary so far and the next lines. Return None if any call fails."""
 
     def cost(text: str) -> float:
         return count([{"role": "user", "content": text}])
 
-    def fits(lead: str, taken: int) -> bool:
-        return cost(lead + "\n".join(lines[:taken])) <= budget
+    def fits(prefix: str, line_count: int) -> bool:
+        return cost(prefix + "\n".join(lines[:line_count])) <= budget
 
     summary, lines = earlier, list(_transcript(exchanges))
     while lines:
-        lead = f"Summary so far: {summary}\n\n" if summary else ""
-        if cost(lead) > budget / 2:
-            return _failed("its last answer leaves no room in its budget")
-        taken = most(len(lines), partial(fits, lead))
-        if not taken:
+        prefix = f"Summary so far: {summary}\n\n" if summary else ""
+        if cost(prefix) > budget / 2:
+            return _log_failure("the summary so far takes more than half of summariser_budget")
+        line_count = largest_fitting(len(lines), partial(fits, prefix))
+        if not line_count:
             halves = _halves(lines[0])
             if not all(halves):
-                return _failed("its budget is too small for any text")
+                return _log_failure("summariser_budget is too small for any text")
             lines[:1] = halves
-        elif (summary := _attempt(summarise, lead + "\n".join(lines[:taken]))) is None:
+        elif (
+            summary := _summarise_with_retry(summarise, prefix + "\n".join(lines[:line_count]))
+        ) is None:
             return None
-        del lines[:taken]
+        del lines[:line_count]
     return summary
 
 
 def _transcript(exchanges: Sequence[Exchange]) -> Iterator[str]:
-    for message in (it for exchange in exchanges for it in exchange.messages):
+    for message in (message for exchange in exchanges for message in exchange.messages):
         names = [call["function"].get("name", "") for call in message.get("tool_calls") or ()]
         calls = f" (calls {', '.join(names)})" if names else ""
         yield f"{message['role']}{calls}: {' '.join(texts_of(message))}"
 
 
 def _halves(line: str) -> list[str]:
-    """Between words, where there are any."""
+    """Split the line near its middle, at a space if possible."""
     middle = line.rfind(" ", len(line) // 4, len(line) // 2) + 1 or len(line) // 2
     return [line[:middle], line[middle:]]
 
 
-def _attempt(summarise: TextSummariser, text: str) -> str | None:
+def _summarise_with_retry(summarise: TextSummariser, text: str) -> str | None:
     problem = ""
     for _ in range(ATTEMPTS):
         try:
             summary = summarise(text)
-            if summary.strip() and summary.encode():
+            if summary.strip() and summary.encode():  # encode() raises on invalid Unicode.
                 return summary.strip()
-            problem = "it returned nothing"
+            problem = "it returned a blank summary"
         except Exception as error:
             problem = repr(error)
-    return _failed(problem)
+    return _log_failure(problem)
 
 
-def _failed(problem: str) -> str | None:
+def _log_failure(problem: str) -> str | None:
     logging.getLogger("ctxspec_reference").error("the summariser failed: %s", problem)
     return None

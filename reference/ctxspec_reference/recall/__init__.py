@@ -1,1 +1,1 @@
-"""Background facts, recalled by their words for the current request."""
+"""Background facts, found by keyword search for the current request."""

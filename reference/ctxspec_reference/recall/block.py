@@ -1,4 +1,4 @@
-"""The text in which recalled facts reach the model."""
+"""Formats recalled facts as one block of text for the model."""
 
 import json
 import re
@@ -13,7 +13,7 @@ _SHORTEST_EXCERPT = 80
 
 _NAME = r"[^\\/\s\"'`<>|,;:]+"
 _HOME = re.compile(
-    # A Windows name may have spaces, if a separator shows where it ends.
+    # A Windows user name may contain spaces, if a backslash shows where it ends.
     r"(?<![a-z])[a-z]:[\\/]+(?:users|documents and settings)[\\/]+"
     rf"(?:{_NAME}(?: {_NAME}){{1,2}}(?=\\)|{_NAME})"
     r"|(?<![a-z0-9_.-])(?:/mnt/[a-z]|/var|/export)?"
@@ -23,11 +23,12 @@ _HOME = re.compile(
 
 
 def redact(text: str) -> str:
+    """Replace home folders with `~`, because they reveal user names."""
     return _HOME.sub("~", text)
 
 
 def make_block(facts: Iterable[tuple[str, bool]], max_characters: int) -> str:
-    """Each fact comes with whether it is stale. One that is too long for the rest is cut."""
+    """Each fact is a pair of its text and whether it is stale. A fact that does not fit is cut."""
     lines: list[str] = []
     room = max_characters - len(f"{_OPENING}\n{_CLOSING}")
     for text, is_stale in facts:
@@ -41,7 +42,7 @@ def make_block(facts: Iterable[tuple[str, bool]], max_characters: int) -> str:
 
 
 def _line(text: str, is_stale: bool) -> str:
-    """As JSON without `<`, no text can end its line, its quotes or the block."""
+    """Quote the text as JSON and escape `<`, so that it cannot end its line or close the block."""
     quoted = json.dumps(text, ensure_ascii=False)
-    quoted = re.sub("[<\x85\u2028\u2029]", lambda it: f"\\u{ord(it[0]):04x}", quoted)
-    return f"- {'(stale) ' * is_stale}{quoted}"
+    quoted = re.sub("[<\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", quoted)
+    return f"- (stale) {quoted}" if is_stale else f"- {quoted}"

@@ -1,1 +1,1 @@
-"""One long goal, run as a sequence of bounded legs against a git repository."""
+"""Runs one long goal on a git repository as a sequence of legs, each with a limited context."""

@@ -1,4 +1,4 @@
-"""What a closing leg hands to its successor: pointers, and no transcript."""
+"""A baton is what one leg hands to the next. It holds pointers to the work, and no transcript."""
 
 import json
 import re
@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ctxspec_reference.checking import check_count, check_id, check_text, listed, member
-from ctxspec_reference.errors import InvalidInput
-from ctxspec_reference.objective import Pin
+from ctxspec_reference.objective.store import Pin
 from ctxspec_reference.relay.vocabulary import PointerKind, RelayReason
+from ctxspec_reference.support.arguments import as_enum, as_tuple, check_count, check_id, check_text
+from ctxspec_reference.support.errors import InvalidInput
 
 FORMAT = 1
 MAX_BYTES = 16 * 2**20
@@ -24,7 +24,7 @@ def is_one_line(text: str) -> bool:
 
 def _check_commit(field: str, value: object) -> None:
     if not isinstance(value, str) or not _COMMIT.fullmatch(value):
-        raise InvalidInput(field, f"must be a commit's id in hex, not {value!r}")
+        raise InvalidInput(field, f"must be a commit id in hexadecimal, not {value!r}")
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,20 @@ class Pointer:
 
     def __post_init__(self) -> None:
         check_id("ref", self.ref)
-        if member("kind", self.kind, PointerKind) is PointerKind.COMMIT:
-            _check_commit("ref", self.ref)  # a branch's name would point elsewhere tomorrow
+        if as_enum("kind", self.kind, PointerKind) is PointerKind.COMMIT:
+            _check_commit("ref", self.ref)  # A branch name is refused, because branches move.
 
 
 @dataclass(frozen=True)
 class Tombstone:
+    """Why a leg ended, and at which commit."""
+
     reason: str
     commit: str
     note: str
 
     def __post_init__(self) -> None:
-        member("tombstone.reason", self.reason, RelayReason)
+        as_enum("tombstone.reason", self.reason, RelayReason)
         _check_commit("tombstone.commit", self.commit)
         check_text("tombstone.note", self.note)
 
@@ -78,28 +80,30 @@ class Baton:
 
     @classmethod
     def from_json(cls, data: str | bytes) -> "Baton":
-        """Raises `InvalidInput`, which says what is wrong with it."""
+        """Raise `InvalidInput`, which names the faulty field, if the data is not a valid baton."""
         try:
-            record = json.loads(data, object_pairs_hook=_without_claims)
+            record = json.loads(data, object_pairs_hook=_refuse_claimed_field)
             if record["format"] != FORMAT:
-                problem = f"is {record['format']!r}, and this version of ctxspec reads {FORMAT}"
+                problem = f"is {record['format']!r}, but this version of ctxspec reads {FORMAT}"
                 raise InvalidInput("format", problem)
             return cls(
                 record["leg"],
-                Pin(*(record["objective"][it] for it in ("id", "text", "digest"))),
+                Pin(*(record["objective"][key] for key in ("id", "text", "digest"))),
                 record["done_when"],
                 record["cursor"]["commit"],
                 record["next_action"],
-                listed("open_questions", record["open_questions"]),
-                tuple(Pointer(it["kind"], it["ref"]) for it in record["artifacts"]),
-                Tombstone(*(record["tombstone"][it] for it in ("reason", "commit", "note"))),
+                as_tuple("open_questions", record["open_questions"]),
+                tuple(
+                    Pointer(artifact["kind"], artifact["ref"]) for artifact in record["artifacts"]
+                ),
+                Tombstone(*(record["tombstone"][key] for key in ("reason", "commit", "note"))),
             )
         except InvalidInput:
             raise
         except KeyError as error:
-            raise InvalidInput(error.args[0], "the baton lacks it") from None
+            raise InvalidInput(error.args[0], "is missing from the baton") from None
         except (ValueError, TypeError, RecursionError) as error:
-            raise InvalidInput("baton", f"is not the JSON of a baton: {error}") from None
+            raise InvalidInput("baton", f"is not JSON in the format of a baton: {error}") from None
 
 
 def read_baton(path: Path) -> Baton:
@@ -113,7 +117,9 @@ def read_baton(path: Path) -> Baton:
     return Baton.from_json(data)
 
 
-def _without_claims(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+def _refuse_claimed_field(fields: list[tuple[str, Any]]) -> dict[str, Any]:
     if "claimed" in (record := dict(fields)):
-        raise InvalidInput("claimed", "a baton holds only what its successor can verify")
+        raise InvalidInput(
+            "claimed", "is not allowed: a baton may hold only what the next leg can verify"
+        )
     return record

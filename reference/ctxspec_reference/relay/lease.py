@@ -1,9 +1,12 @@
-"""The right to work on a relay. The system frees it when its holder dies, so it needs no expiry."""
+"""A file lock that lets only one `Relay` object run a relay at a time.
+
+The operating system releases the lock when its holder dies, so the lease needs no expiry.
+"""
 
 from pathlib import Path
 from typing import BinaryIO
 
-from ctxspec_reference.errors import LeaseHeld
+from ctxspec_reference.support.errors import LeaseHeld
 
 
 class Lease:
@@ -16,7 +19,7 @@ class Lease:
         return self._file is not None
 
     def take(self) -> None:
-        import fcntl  # POSIX only, and the rest of the library is not
+        import fcntl  # Imported here, so that the rest of the library works without POSIX.
 
         if self._file:
             return
@@ -25,7 +28,9 @@ class Lease:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             file.close()
-            raise LeaseHeld(f"another driver holds {self._path}") from None
+            raise LeaseHeld(
+                f"another Relay object or process holds the lease {self._path}"
+            ) from None
         self._file = file
 
     def release(self) -> None:

@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
-from ctxspec_reference.checking import check_count, check_text
-from ctxspec_reference.database import Database
-from ctxspec_reference.errors import RelayError
 from ctxspec_reference.relay.baton import Baton, Pointer
+from ctxspec_reference.store.database import Database
+from ctxspec_reference.support.arguments import check_count, check_text
+from ctxspec_reference.support.errors import RelayError
 
 TABLES = [
     "CREATE TABLE IF NOT EXISTS relay (goal TEXT NOT NULL, progress TEXT NOT NULL)",
@@ -21,7 +21,7 @@ class Goal:
     objective: str
     done_when: str
     ceiling: int
-    """The most context that a leg may hold."""
+    """The largest context that a leg may hold, in the unit of the relay's `count`."""
     max_legs: int | None = None
 
     def __post_init__(self) -> None:
@@ -34,7 +34,7 @@ class Goal:
 
 class Phase(StrEnum):
     IN_LEG = "in_leg"
-    """Also while parked, and after a crash: the same leg goes on."""
+    """Also the phase while parked and after a crash, because the same leg then continues."""
     BETWEEN_LEGS = "between_legs"
     STOPPED = "stopped"
     DONE = "done"
@@ -47,7 +47,7 @@ class Progress:
     opened_at: str
     """HEAD when the leg began."""
     idle_legs: int = 0
-    """Legs in a row that left neither a commit nor an artifact."""
+    """The number of legs in a row that produced neither a commit nor an artifact."""
     set_aside: bool = False
 
 
@@ -60,7 +60,7 @@ class RelayState:
         return bool(self._query("SELECT 1 FROM relay"))
 
     def launch(self, goal: Goal, progress: Progress) -> None:
-        row = (json.dumps(asdict(it)) for it in (goal, progress))
+        row = (json.dumps(asdict(part)) for part in (goal, progress))
         self._query("INSERT INTO relay VALUES (?, ?)", *row)
 
     def load(self) -> tuple[Goal, Progress]:
@@ -83,7 +83,7 @@ class RelayState:
     def clear_facts(self) -> None:
         self._query("DELETE FROM relay_facts")
 
-    def keep(self, baton: Baton) -> None:
+    def save_baton(self, baton: Baton) -> None:
         self._query("INSERT OR REPLACE INTO batons VALUES (?, ?)", baton.leg, baton.to_json())
 
     def batons(self, last: int = -1) -> list[Baton]:

@@ -1,4 +1,4 @@
-"""The relay's closed vocabularies."""
+"""The relay's reason codes, outcomes and kinds of pointer."""
 
 from enum import StrEnum
 

@@ -1,10 +1,10 @@
-"""Puts notes into one text under a budget. It reads no clock, path or file time."""
+"""Joins notes into one text within a budget. The result depends on no clock, path or file time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ctxspec_reference.errors import Overflow
-from ctxspec_reference.span import Costs
+from ctxspec_reference.store.span import CostCounter
+from ctxspec_reference.support.errors import Overflow
 from ctxspec_reference.workspace.note import Kind, Note
 
 
@@ -12,27 +12,28 @@ from ctxspec_reference.workspace.note import Kind, Note
 class Assembly:
     text: str
     notes: Sequence[Note]
-    """Those in the text. Each one's id names its file."""
+    """The notes that the text includes. A note's id is the path of its file."""
     left_out: int
 
 
-def assemble(notes: Sequence[Note], budget: int, costs: Costs) -> Assembly:
-    """Every constraint, then the latest others that fit."""
+def assemble(notes: Sequence[Note], budget: int, costs: CostCounter) -> Assembly:
+    """Take every constraint, then the latest other notes that fit."""
     chosen = [note for note in notes if note.kind == Kind.CONSTRAINT]
     required = len(chosen)
-    if (cost := costs.of_text(_text(chosen)) if chosen else 0) > budget:
+    if (cost := costs.of_text(_joined_text(chosen)) if chosen else 0) > budget:
         raise Overflow(cost, budget)
     others = (note for note in notes if note.kind != Kind.CONSTRAINT)
-    for note in sorted(others, key=lambda it: (it.recorded, it.id), reverse=True):
+    for note in sorted(others, key=lambda note: (note.recorded, note.id), reverse=True):
         if cost + (extra := costs.of_text(_entry(note))) <= budget:
             chosen.append(note)
             cost += extra
-    while len(chosen) > required and costs.of_text(_text(chosen)) > budget:  # sums can fall short
+    # The joined text can cost more than the sum of its entries.
+    while len(chosen) > required and costs.of_text(_joined_text(chosen)) > budget:
         chosen.pop()
-    return Assembly(_text(chosen), chosen, len(notes) - len(chosen))
+    return Assembly(_joined_text(chosen), chosen, len(notes) - len(chosen))
 
 
-def _text(notes: Sequence[Note]) -> str:
+def _joined_text(notes: Sequence[Note]) -> str:
     return "\n\n".join(map(_entry, notes))
 
 

@@ -1,4 +1,4 @@
-"""The folder `.context` of a project. It is read anew for each call, so edits show at once."""
+"""A project's `.context` folder. Each call reads the files again, so edits apply at once."""
 
 import re
 import uuid
@@ -9,21 +9,22 @@ from fnmatch import fnmatchcase
 from os import PathLike
 from pathlib import Path
 
-from ctxspec_reference.checking import check_count, check_text, check_type
-from ctxspec_reference.clock import Clock, wall_clock
-from ctxspec_reference.errors import BrokenFile, InvalidInput
-from ctxspec_reference.git import git
-from ctxspec_reference.span import Costs, TextCounter, word_count
-from ctxspec_reference.text_files import MAX_BYTES, read_text, write_whole
+from ctxspec_reference.store.span import CostCounter, TextCounter, word_count
+from ctxspec_reference.support.arguments import check_count, check_text, check_type
+from ctxspec_reference.support.clock import Clock, wall_clock
+from ctxspec_reference.support.errors import BrokenFile, InvalidInput
+from ctxspec_reference.support.git import git
+from ctxspec_reference.support.text_files import MAX_BYTES, read_text, write_atomically
 from ctxspec_reference.workspace.assembly import Assembly, assemble
 from ctxspec_reference.workspace.note import Kind, Note, read_note, to_markdown
 
 FOLDER = ".context"
 FORMAT = 1
 
-_PLACES = {f"{kind}s": kind for kind in Kind}
-_OTHERS = ("FORMAT", "README.md", "suggested")
-_LITTER = re.compile(r"\..*|.*~|#.*#|Thumbs\.db|desktop\.ini")  # of editors and file managers
+_KIND_BY_FOLDER = {f"{kind}s": kind for kind in Kind}
+_OTHER_ENTRIES = ("FORMAT", "README.md", "suggested")
+# Hidden files, and the files that editors and file managers leave behind.
+_IGNORED_FILES = re.compile(r"\..*|.*~|#.*#|Thumbs\.db|desktop\.ini")
 
 
 class Workspace:
@@ -32,25 +33,25 @@ class Workspace:
     ) -> None:
         self._root = Path(root).absolute()
         if not self._root.is_dir():
-            raise InvalidInput("root", f"{self._root} is no folder")
+            raise InvalidInput("root", f"{self._root} is not a folder")
         self._folder = self._root / FOLDER
         self._suggested = self._folder / "suggested"
-        self._costs = Costs(count)
+        self._costs = CostCounter(count)
         self._clock = clock
 
     def record(self, note: Note) -> Note:
-        """For what the user has decided. Returns it with its id, which is its file's path."""
+        """Store a note that the user has decided on. Return it with its id, its file's path."""
         return self._add(self._folder, note)
 
     def suggest(self, note: Note) -> Note:
-        """For what a model proposes. It waits outside git and every view until it is approved."""
+        """Store a model's proposal. It stays out of git and of every view until it is approved."""
         self._check_format()
         if not (self._suggested / ".gitignore").exists():
-            write_whole(self._suggested / ".gitignore", "*\n")
+            write_atomically(self._suggested / ".gitignore", "*\n")
         return self._add(self._suggested, note)
 
     def suggestions(self) -> list[Note]:
-        return self._sound(self._suggested)
+        return self._valid_notes(self._suggested)
 
     def approve(self, suggestion: str) -> Note:
         note = self.record(self._find("suggestion", suggestion, self._suggested))
@@ -61,50 +62,57 @@ class Workspace:
         (self._root / self._find("suggestion", suggestion, self._suggested).id).unlink()
 
     def settle(self, verification: str, result: str) -> Note:
-        """Record what came of an expectation. Its first result stands."""
+        """Record the result of a verification. A result that is recorded cannot be replaced."""
         note = self._find("verification", verification, self._folder)
         if note.kind != Kind.VERIFICATION or note.result is not None:
-            raise InvalidInput("verification", f"{verification} is no open verification")
+            raise InvalidInput(
+                "verification", f"{verification} is not a verification, or already has a result"
+            )
         settled = replace(note, result=result)
-        write_whole(self._root / note.id, self._checked_size(settled))
+        write_atomically(self._root / note.id, self._to_checked_markdown(settled))
         return settled
 
     def notes(self) -> list[Note]:
-        """Raises `BrokenFile` for the first problem, since the file may hold a constraint."""
-        return self._sound(self._folder)
+        """Raise `BrokenFile` for the first unreadable file, because it may hold a constraint."""
+        return self._valid_notes(self._folder)
 
     def constraints(self, path: str | None = None) -> list[Note]:
-        """All of them, or those that apply to a path relative to the root."""
+        """Return all constraints, or those that apply to a path relative to the root."""
         return [
             note
             for note in self.notes()
             if note.kind == Kind.CONSTRAINT
-            and (path is None or any(fnmatchcase(path, it) for it in note.applies_to or ["*"]))
+            and (
+                path is None
+                or any(fnmatchcase(path, pattern) for pattern in note.applies_to or ["*"])
+            )
         ]
 
     def problems(self) -> list[BrokenFile]:
-        return [it for it in self._read(self._folder) if isinstance(it, BrokenFile)]
+        return [found for found in self._read(self._folder) if isinstance(found, BrokenFile)]
 
     def assemble(self, budget: int) -> Assembly:
-        """Raises `Overflow` if the constraints do not fit."""
+        """Raise `Overflow` if the constraints do not fit."""
         check_count("budget", budget)
         return assemble(self.notes(), budget, self._costs)
 
     def commit(self, message: str) -> str | None:
-        """Commit the workspace's changes and no others. Returns the commit, if there were any."""
+        """Commit only the workspace's changes. Return the commit id, or None without changes."""
         check_text("message", message)
-        self.notes()
+        self.notes()  # This raises if a file is broken, so that none is committed.
         if not git(self._root, "status", "--porcelain", "--", FOLDER):
             return None
         git(self._root, "add", "--all", "--", FOLDER)
-        git(self._root, "commit", "--file=-", "--", FOLDER, given=message)
+        git(self._root, "commit", "--file=-", "--", FOLDER, stdin=message)
         return git(self._root, "rev-parse", "HEAD")
 
     def history(self, note: str = FOLDER) -> list[tuple[str, str]]:
-        """The commit and subject of each change to one note, or to any, latest first."""
+        """Return the id and subject of each commit to one note, or to any note, latest first."""
         check_text("note", note)
         log = git(self._root, "log", "-z", "--format=%H %s", "--", note)
-        return [(it.partition(" ")[0], it.partition(" ")[2]) for it in log.split("\0") if it]
+        return [
+            (entry.partition(" ")[0], entry.partition(" ")[2]) for entry in log.split("\0") if entry
+        ]
 
     def _add(self, folder: Path, note: Note) -> Note:
         check_type("note", note, Note)
@@ -113,14 +121,14 @@ class Workspace:
         words = re.findall(r"[a-z0-9]{1,12}", note.text.lower())[:4]
         path = folder / f"{note.kind}s" / f"{'-'.join([*words, uuid.uuid4().hex[:8]])}.md"
         note = replace(note, recorded=moment.isoformat(timespec="milliseconds"), id=self._id(path))
-        text = self._checked_size(note)
+        text = self._to_checked_markdown(note)
         if folder == self._folder and not (folder / "FORMAT").exists():
-            write_whole(folder / "FORMAT", f"{FORMAT}\n")
-        write_whole(path, text, replace=False)
+            write_atomically(folder / "FORMAT", f"{FORMAT}\n")
+        write_atomically(path, text, replace=False)
         return note
 
     @staticmethod
-    def _checked_size(note: Note) -> str:
+    def _to_checked_markdown(note: Note) -> str:
         if len((text := to_markdown(note)).encode()) > MAX_BYTES:
             raise InvalidInput("note", f"is larger than {MAX_BYTES // 2**20} MiB")
         return text
@@ -131,7 +139,7 @@ class Workspace:
     def _check_format(self) -> None:
         path = self._folder / "FORMAT"
         if path.exists() and (found := read_text(path).strip()) != str(FORMAT):
-            problem = f"the format is {found[:20]!r}, and this version of ctxspec reads {FORMAT}"
+            problem = f"the format is {found[:20]!r}, but this version of ctxspec reads {FORMAT}"
             raise BrokenFile(path, 1, problem)
 
     def _find(self, field: str, name: str, folder: Path) -> Note:
@@ -141,9 +149,9 @@ class Workspace:
                 return found
             if isinstance(found, BrokenFile) and name == self._id(found.path):
                 raise found
-        raise InvalidInput(field, f"there is no {name!r}")
+        raise InvalidInput(field, f"there is no note with the id {name!r}")
 
-    def _sound(self, folder: Path) -> list[Note]:
+    def _valid_notes(self, folder: Path) -> list[Note]:
         notes = []
         for found in self._read(folder):
             if isinstance(found, BrokenFile):
@@ -157,15 +165,21 @@ class Workspace:
         except BrokenFile as problem:
             yield problem
             return
-        for place in _entries(folder):
-            if place.name in _PLACES and place.is_dir():
-                yield from (self._note(path, _PLACES[place.name]) for path in _entries(place))
-            elif place.name not in _OTHERS:
-                yield BrokenFile(place, 1, f"notes go into the folders {', '.join(_PLACES)}")
+        for entry in _entries(folder):
+            if entry.name in _KIND_BY_FOLDER and entry.is_dir():
+                yield from (
+                    self._read_note(path, _KIND_BY_FOLDER[entry.name]) for path in _entries(entry)
+                )
+            elif entry.name not in _OTHER_ENTRIES:
+                yield BrokenFile(
+                    entry,
+                    1,
+                    f"a note must be in one of these folders: {', '.join(_KIND_BY_FOLDER)}",
+                )
 
-    def _note(self, path: Path, kind: str) -> Note | BrokenFile:
-        if path.suffix.lower() != ".md" or path.is_symlink():  # a link could lead out of git
-            return BrokenFile(path, 1, "a note is a file that ends in .md")
+    def _read_note(self, path: Path, kind: str) -> Note | BrokenFile:
+        if path.suffix.lower() != ".md" or path.is_symlink():  # A link could point outside git.
+            return BrokenFile(path, 1, "a note must be a file that ends in .md, and not a link")
         try:
             return read_note(path, kind, self._id(path))
         except BrokenFile as problem:
@@ -174,4 +188,4 @@ class Workspace:
 
 def _entries(folder: Path) -> list[Path]:
     paths = folder.iterdir() if folder.is_dir() else ()
-    return sorted(path for path in paths if not _LITTER.fullmatch(path.name))
+    return sorted(path for path in paths if not _IGNORED_FILES.fullmatch(path.name))

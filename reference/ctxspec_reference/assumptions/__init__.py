@@ -1,0 +1,1 @@
+"""Blocking side effects until their assumptions are certain enough."""

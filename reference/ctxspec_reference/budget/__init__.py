@@ -1,0 +1,1 @@
+"""Accounting for turns, tokens, questions and time."""

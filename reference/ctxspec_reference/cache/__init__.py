@@ -1,0 +1,1 @@
+"""Using a provider's prompt cache without depending on it."""

@@ -1,0 +1,1 @@
+"""Proof of which files were read, changed and checked."""

@@ -1,0 +1,1 @@
+"""A usage meter that stays correct across a reset."""

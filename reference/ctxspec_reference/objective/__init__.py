@@ -1,0 +1,1 @@
+"""Keeping the user's goal unchanged across resets and handoffs."""

@@ -1,0 +1,1 @@
+"""Keeping each fact for as long as its durability class says."""

@@ -1,0 +1,1 @@
+"""Why each item was included in a context, or left out."""

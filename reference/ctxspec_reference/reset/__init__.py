@@ -1,0 +1,1 @@
+"""Resetting a full context, with a record of what the reset dropped."""

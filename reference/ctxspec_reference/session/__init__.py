@@ -1,0 +1,1 @@
+"""An agent's context in one file, with all the parts working together."""

@@ -1,0 +1,1 @@
+"""The SQLite database, and the history of spans in it."""

@@ -1,0 +1,41 @@
+"""The public store of spans. It never deletes one."""
+
+from ctxspec_reference.store.database import DatabaseBacked, PathOrDatabase
+from ctxspec_reference.store.span import Durability, Span, ToolCall, new_span
+from ctxspec_reference.store.span_table import TABLES, USER, SpanTable
+from ctxspec_reference.support.arguments import check_text
+
+
+class SpanStore(DatabaseBacked):
+    def __init__(self, path: PathOrDatabase) -> None:
+        super().__init__(path, TABLES)
+        self._table = SpanTable(self._database)
+
+    def append(
+        self, role: str, text: str, durability: str = Durability.TURN, call: ToolCall | None = None
+    ) -> Span:
+        return self._table.insert(new_span(role, text, durability, call))
+
+    def get(self, span: int) -> Span:
+        """Return the span with this id, even if it is sealed or tombstoned. Ids start at 1."""
+        return self._table.get(span)
+
+    def fetch(self, address: str) -> str | None:
+        """Return the exact text at this address, or None if it is unknown or withheld."""
+        check_text("address", address)
+        span = self._table.by_address(address)
+        return span.text if span else None
+
+    def pin(self, span: int) -> None:
+        self._table.pin(USER, span)
+
+    def unpin(self, span: int) -> None:
+        self._table.unpin(USER, span)
+
+    def seal(self, span: int) -> None:
+        """Quarantine the span as untrusted. No view shows it again."""
+        self._table.withhold(span, "sealed")
+
+    def tombstone(self, span: int) -> None:
+        """Withdraw the span. No view shows it again."""
+        self._table.withhold(span, "tombstoned")

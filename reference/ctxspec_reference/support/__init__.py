@@ -1,0 +1,1 @@
+"""Errors, argument checks, time, files, git and text. This layer stores nothing."""

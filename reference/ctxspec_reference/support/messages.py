@@ -1,0 +1,75 @@
+"""Reading and checking messages in OpenAI's chat format."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from ctxspec_reference.support.errors import InvalidInput
+
+Message: TypeAlias = dict[str, Any]
+
+INSTRUCTION_ROLES = ("system", "developer")
+_ROLES = (*INSTRUCTION_ROLES, "user", "assistant", "tool")
+
+
+def texts_of(message: Mapping[str, Any]) -> Iterator[str]:
+    """Yield the message's text and its tool calls' arguments. Skip images and other parts."""
+    content = message.get("content")
+    if isinstance(content, str):
+        yield content
+    else:
+        yield from (part["text"] for part in content or () if part.get("type") == "text")
+    yield from (call["function"]["arguments"] for call in message.get("tool_calls") or ())
+
+
+def check_history(messages: Sequence[Message]) -> None:
+    """Refuse a history that a provider would reject, because trimming cannot make it valid."""
+    if isinstance(messages, str) or not isinstance(messages, Sequence):
+        raise InvalidInput("messages", "must be a list of messages")
+    calling_message, unanswered = "", list[object]()
+    for index, message in enumerate(messages):
+        field = f"messages[{index}]"
+        _check_message(field, message)
+        if message["role"] == "tool":
+            if message.get("tool_call_id") not in unanswered:
+                raise InvalidInput(
+                    f"{field}.tool_call_id", "does not match an unanswered tool call before it"
+                )
+            unanswered.remove(message["tool_call_id"])
+        elif unanswered:
+            break
+        else:
+            calling_message = field
+            unanswered = [call["id"] for call in message.get("tool_calls") or ()]
+    if unanswered:
+        raise InvalidInput(
+            f"{calling_message}.tool_calls", f"the call {unanswered[0]!r} has no result"
+        )
+
+
+def _check_message(field: str, message: Any) -> None:
+    if not isinstance(message, dict):
+        raise InvalidInput(field, f"must be a dict, not {type(message).__name__}")
+    if message.get("role") not in _ROLES:
+        raise InvalidInput(f"{field}.role", f"must be one of {', '.join(_ROLES)}")
+    content, calls = message.get("content"), message.get("tool_calls") or []
+    is_part_list = isinstance(content, list) and all(map(_is_part, content))
+    if not (content is None or isinstance(content, str) or is_part_list):
+        raise InvalidInput(f"{field}.content", "must be text, a list of parts, or None")
+    if not isinstance(calls, list) or not all(map(_is_call, calls)):
+        raise InvalidInput(
+            f"{field}.tool_calls",
+            "must be a list of calls, each with an id and function.arguments as text",
+        )
+
+
+def _is_part(part: object) -> bool:
+    return isinstance(part, dict) and (part.get("type") != "text" or type(part.get("text")) is str)
+
+
+def _is_call(call: object) -> bool:
+    return (
+        isinstance(call, dict)
+        and isinstance(call.get("id"), str)
+        and isinstance(call.get("function"), dict)
+        and isinstance(call["function"].get("arguments"), str)
+    )

@@ -1,0 +1,97 @@
+"""Fits a conversation into a budget."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from ctxspec_reference.support.arguments import is_number
+from ctxspec_reference.support.errors import InvalidInput, Overflow
+from ctxspec_reference.support.messages import INSTRUCTION_ROLES, Message, check_history, texts_of
+
+MessageCounter: TypeAlias = Callable[[list[Message]], float]
+
+CLEARED = "[cleared]"
+
+
+def message_counter(count_text: Callable[[str], float], per_message: float = 0) -> MessageCounter:
+    """Make a message counter from a text counter, such as `lambda text: len(text) / 4`."""
+
+    def count(messages: list[Message]) -> float:
+        return sum(per_message + sum(map(count_text, texts_of(message))) for message in messages)
+
+    return count
+
+
+def count_words(messages: list[Message]) -> int:
+    """Count the whitespace-separated words in all text and tool-call arguments."""
+    return sum(len(text.split()) for message in messages for text in texts_of(message))
+
+
+def fit_window(
+    messages: Sequence[Message], budget: float, count: MessageCounter = count_words
+) -> list[Message]:
+    """Return the instructions, the current turn, and as many of the latest turns as fit.
+
+    If the current turn alone is too large, its earlier tool results are cleared, oldest first.
+    If that is not enough, this raises `Overflow`. `count` is always given a whole window, so it
+    need not be additive. The result is a new list, but unchanged messages are not copied.
+    """
+    if not is_number(budget) or not budget >= 0:
+        raise InvalidInput("budget", f"must be a number of 0 or more, not {budget!r}")
+    check_history(messages)
+    # What comes before the first user message, such as a greeting, counts as the oldest turn.
+    user_indexes = [index for index, message in enumerate(messages) if message["role"] == "user"]
+    turn_starts = [0, *user_indexes][::-1]
+
+    def with_turns(older: int) -> list[Message]:
+        start = turn_starts[older]
+        return [
+            *(message for message in messages[:start] if message["role"] in INSTRUCTION_ROLES),
+            *messages[start:],
+        ]
+
+    smallest = with_turns(0)
+    if count(smallest) > budget:
+        return _clear_results(smallest, budget, count)
+    return with_turns(
+        largest_fitting(len(turn_starts) - 1, lambda older: count(with_turns(older)) <= budget)
+    )
+
+
+def _clear_results(window: list[Message], budget: float, count: MessageCounter) -> list[Message]:
+    """Clear the oldest tool results. The latest stay, because the model has not seen them yet."""
+    latest = max(
+        (index for index, message in enumerate(window) if message["role"] != "tool"), default=0
+    )
+    clearable = [
+        index
+        for index, message in enumerate(window[:latest])
+        if message["role"] == "tool" and sum(map(len, texts_of(message))) > len(CLEARED)
+    ]
+
+    def with_results(kept: int) -> list[Message]:
+        cleared = set(clearable[: len(clearable) - kept])
+        return [
+            message | {"content": CLEARED} if index in cleared else message
+            for index, message in enumerate(window)
+        ]
+
+    if (needed := count(with_results(0))) > budget:
+        raise Overflow(needed, budget)
+    return with_results(
+        largest_fitting(len(clearable), lambda kept: count(with_results(kept)) <= budget)
+    )
+
+
+def largest_fitting(limit: int, fits: Callable[[int], bool]) -> int:
+    """Return the largest number up to `limit` for which `fits` is true. 0 is assumed to fit.
+
+    The search doubles and then bisects, so the counter never gets much more text than fits.
+    """
+    fitting, too_many = 0, 1
+    while too_many <= limit and fits(too_many):
+        fitting, too_many = too_many, too_many * 2
+    too_many = min(too_many, limit + 1)
+    while too_many - fitting > 1:
+        middle = (fitting + too_many) // 2
+        fitting, too_many = (middle, too_many) if fits(middle) else (fitting, middle)
+    return fitting
