@@ -1,0 +1,1 @@
+"""A stand-in for a model provider. It knows the providers' APIs, and no rule of any profile."""
