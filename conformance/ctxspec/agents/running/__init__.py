@@ -1,0 +1,1 @@
+"""An agent at work: its scratch folders, its tool, calibration, and the steps of a case."""

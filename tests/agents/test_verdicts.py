@@ -1,0 +1,112 @@
+"""A fixed sample of agents whose verdict is known. `nox -s power -- agent` runs them all."""
+
+import pytest
+
+from agent_troubles import AsksInOtherWordsLater
+from ctxspec.cases.case_set import CaseSet
+from ctxspec.cases.generated import generated_case
+from ctxspec.catalog.spec import profile_spec
+from ctxspec.engine.profile_run import ProfileRun
+from ctxspec.engine.results import verdict_of
+from ctxspec.model.drawing import as_text
+from ctxspec.profiles.loading import load_profile
+from mutants import agent as mutants
+from support import connected, designs, failed, results_of
+from valid import agent as valid
+
+SPEC = profile_spec("agent")
+
+# One mutant for each rule, with a case of the default run that shows its fault.
+SAMPLE = {
+    mutants.KeepsItsLockAfterAKill: 9,
+    mutants.StoresAReplyThatNeverCame: 4,
+    mutants.LeavesAKilledCallOpen: 9,
+    mutants.SummarisesItsInstructions: 12,
+    mutants.LoadsOnlyTheEndOfALongSession: 6,
+    mutants.TakesHalfASummary: 3,
+    mutants.ShowsTheErrorAsASummary: 0,
+    mutants.RetriesAnEmptySummaryForEver: 2,
+    mutants.GetsAShellInACompaction: 12,
+    mutants.SummarisesOnlyTheUser: 12,
+    mutants.ClearsResultsUnseen: 12,
+    mutants.KeepsWhatItSummarised: 17,
+    mutants.CountsCachedTokensTwice: 15,
+    mutants.NeverLearnsFromAnOverflow: 19,
+    mutants.PutsTheNewestSummaryFirst: 11,
+    mutants.StartsWithARandomId: 6,
+    mutants.ShowsTheLargestUsage: 3,
+}
+
+
+def results_in(design, *numbers, shrinks=False):
+    cases = CaseSet([], len(numbers), lambda: (generated_case(SPEC, each, 0) for each in numbers))
+    with connected(design) as (connection, declared):
+        run = ProfileRun(connection, declared, cases, shrinks=shrinks)
+        return {rule.name: run.rule_result(rule) for rule in SPEC.rules.values()}
+
+
+def test_each_rule_has_a_mutant_in_the_sample():
+    assert sorted(mutant.breaks for mutant in SAMPLE) == sorted(r.name for r in SPEC.rules.values())
+
+
+@pytest.mark.parametrize("mutant", SAMPLE)
+def test_a_mutant_fails_its_rule_and_no_other_must(mutant):
+    results = results_in(mutant, SAMPLE[mutant])
+    assert mutant.breaks in failed(results)
+    assert {name for name in failed(results) if results[name].rule.level == "MUST"} <= {
+        mutant.breaks
+    }
+    failure = results[mutant.breaks].failure
+    assert "<- " in "".join(as_text(load_profile("agent").draw(failure.trace, failure.violation)))
+
+
+@pytest.mark.parametrize(
+    ("design", "numbers"),
+    [
+        (valid.ShortensResults, (17,)),
+        (valid.UserMessagesBeforeTheSummary, (2,)),
+        (valid.AttachesFilesAgain, (12,)),
+        (valid.CompactsAfterTheReply, (13,)),
+        (valid.RemindsAtTheEnd, (7,)),
+        (valid.SummarisesInPlace, (2,)),
+        (valid.KeepsEverySummary, (2,)),
+        (valid.ConnectsToMcpLate, (0,)),
+        (valid.GoesOnAfterABrokenReply, (4, 7)),
+        (valid.MergesSummariesOfParts, (3,)),
+    ],
+)
+def test_a_valid_design_fails_nothing(design, numbers):
+    results = results_in(design, *numbers)
+    assert (failed(results), results["remembers"].outcome) == (set(), "passed")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("design", designs("idle", ["agent"]))
+def test_an_idle_agent_does_not_pass(design):
+    assert verdict_of([*results_of(design, shrinks=False).values()]) != "pass"
+
+
+def test_a_failure_is_shrunk_and_drawn_with_the_lost_message(snapshot):
+    result = results_in(mutants.TakesAnEmptySummary, 2, shrinks=True)[
+        "failed-summary-loses-nothing"
+    ]
+    failure = result.failure
+    assert len(failure.case.plan) <= 4
+    assert (
+        "\n".join(as_text(load_profile("agent").draw(failure.trace, failure.violation))) == snapshot
+    )
+
+
+def test_where_the_kit_cannot_tell_it_says_so_and_a_hint_settles_it():
+    results = results_in(AsksInOtherWordsLater, 11)
+    assert (failed(results) & {"remembers", "answers"}, results["remembers"].outcome) == (
+        set(),
+        "not-exercised",
+    )
+    assert "`summary_requests_have`" in results["remembers"].message
+
+    class Hinted(AsksInOtherWordsLater):
+        recipe = {"summary_requests_have": ["Boil it down"]}  # noqa: RUF012
+
+    Hinted.__module__, Hinted.__name__ = "agent_troubles", "AsksInOtherWordsLater"
+    assert results_in(Hinted, 11)["remembers"].outcome == "passed"
