@@ -23,10 +23,11 @@ def install(session: nox.Session, *groups: str) -> None:
 
 @nox.session(allow_parallel=True)
 def lint(session: nox.Session) -> None:
-    """Run ruff on all code."""
+    """Run ruff on all code, and check the order of the layers."""
     install(session, "lint")
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
+    session.run("lint-imports", "--no-cache")
 
 
 @nox.session(allow_parallel=True)
@@ -64,9 +65,9 @@ def libraries(session: nox.Session) -> None:
 
 @nox.session
 def programs(session: nox.Session) -> None:
-    """Run the adapters in other languages on Node and Go, and the HTML page in Chromium."""
+    """Run the adapters on Node and Go, the HTML pages in Chromium, and a sample on a real agent."""
     install(session, "test", "browser")
-    session.run("pytest", "-q", "-n", "auto", "tests/programs")
+    session.run("pytest", "-q", "-n", "auto", "tests/real_agents", "tests/programs")
 
 
 @nox.session(allow_parallel=True)
@@ -74,6 +75,14 @@ def build(session: nox.Session) -> None:
     """Build the distribution, and follow the manual with it in clean environments."""
     install(session, "test", "packaging")
     session.run("pytest", "-q", "-m", "packaging", "tests/installing")
+
+
+@nox.session
+def released(session: nox.Session) -> None:
+    """Open all that the last release stored, with a whole certificate of each profile."""
+    install(session, "test")
+    tests = ["tests/kit/test_released.py", "tests/reference/test_stored.py"]
+    session.run("pytest", "-q", "-n", "auto", "--dist=worksteal", "-m", "", *tests)
 
 
 @nox.session
@@ -94,11 +103,11 @@ def mutation(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Measure time, memory and context against their limits. Names after -- choose benchmarks."""
-    install(session)
+    install(session, "test")
     past_a_limit = []
     for name in session.posargs or sorted(path.stem for path in Path("benchmarks").glob("*.py")):
         try:
-            session.run("python", f"benchmarks/{name}.py")
+            session.run("python", f"benchmarks/{name}.py", env={"PYTHONPATH": "tools"})
         except nox.command.CommandFailed:
             past_a_limit.append(name)
     if past_a_limit:
@@ -113,6 +122,16 @@ def findings(session: nox.Session) -> None:
 
 
 @nox.session
+def agents(session: nox.Session) -> None:
+    """Run the pinned agents three times, confirm each finding, and write docs/agents.md."""
+    install(session, "test", "example-agents")
+    folder = ["--folder", session.create_tmp()]
+    session.run(
+        "python", "-m", "agent_findings", *folder, *session.posargs, env={"PYTHONPATH": "tools"}
+    )
+
+
+@nox.session
 def lock(session: nox.Session) -> None:
     """Bring the lock file up to date. To move a pin: nox -s lock -- --upgrade-package NAME."""
     session.install("uv")
@@ -120,6 +139,13 @@ def lock(session: nox.Session) -> None:
     options = ["--quiet", "--universal", "--all-extras", "--no-annotate", "--python-version=3.11"]
     options += ["--custom-compile-command=nox -s lock", f"--output-file={LOCK}"]
     session.run("uv", "pip", "compile", "pyproject.toml", *groups, *options, *session.posargs)
+
+
+@nox.session
+def vectors(session: nox.Session) -> None:
+    """Record what the draft spec version adds to spec/vectors/. Names after -- choose profiles."""
+    install(session, "test")
+    session.run("python", "-m", "vectors", *session.posargs, env={"PYTHONPATH": "tests:tools"})
 
 
 @nox.session

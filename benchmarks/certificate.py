@@ -20,7 +20,7 @@ def measure(folder: str, *arguments: str) -> tuple[float, float]:
     kit = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while kit.poll() is None:
         try:
-            peak = max(peak, sum(it.memory_info().rss for it in [kit, *kit.children()]))
+            peak = max(peak, sum(process.memory_info().rss for process in [kit, *kit.children()]))
         except psutil.Error:
             continue
         time.sleep(0.05)

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from ctxspec.catalog import profile_names, profile_spec
+from ctxspec.catalog.spec import adapter_profile_names, profile_spec
 
 FITTER = Path(__file__).resolve().parent.parent / "examples" / "plain_fitter.py"
 CUTS_ANYWHERE = """
@@ -31,7 +31,7 @@ WINDOW = [*KIT, "run", str(FITTER)]
 TEN_TIMES = [*WINDOW, "--cases", "5000"]
 ALL_TEN_TIMES = [
     [*KIT, "run", "--profile", name, "--cases", str(10 * profile_spec(name).cases)]
-    for name in profile_names()
+    for name in adapter_profile_names()
 ]
 # Pairs of a command and the one that it is compared with, the limit of their ratio, and the rounds.
 COMPARISONS = {
@@ -40,7 +40,7 @@ COMPARISONS = {
     "failing": ([([*KIT, "run", "faulty.py"], WINDOW)], 3, 5),
     "ten-times": ([(TEN_TIMES, WINDOW)], 11, 3),
     "all-profiles": ([([*KIT, "run"], EMPTY)], 120, 5),
-    "two-workers": ([([*it, "-n", "2"], it) for it in ALL_TEN_TIMES], 1 / 1.5, 1),
+    "two-workers": ([([*serial, "-n", "2"], serial) for serial in ALL_TEN_TIMES], 1 / 1.5, 1),
 }
 MAX_MEMORY_GROWTH = 1.5
 # No plugin may slow the empty run down, and all get to use compiled bytecode.
@@ -67,7 +67,8 @@ def peak_megabytes(arguments: list[str], folder: str) -> float:
     process, peak = start(arguments, folder), 0
     while process.poll() is None:
         try:
-            peak = max(peak, sum(it.memory_info().rss for it in [process, *process.children()]))
+            family = [process, *process.children()]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
         except psutil.NoSuchProcess:
             continue
         time.sleep(0.01)
@@ -88,7 +89,8 @@ def ratios(names: list[str], folder: str) -> Iterator[tuple[str, str, float, flo
         rounds = [one_round(pairs, folder) for _ in range(count)]
         yield name, "s", *map(statistics.median, zip(*rounds, strict=True)), limit
         if name == "ten-times":
-            yield name, "MB", *(peak_megabytes(it, folder) for it in pairs[0]), MAX_MEMORY_GROWTH
+            peaks = [peak_megabytes(command, folder) for command in pairs[0]]
+            yield name, "MB", *peaks, MAX_MEMORY_GROWTH
 
 
 def main(names: list[str]) -> int:

@@ -1,7 +1,7 @@
-"""`ctxspec lint` on a log, against `json.loads` on its lines: time and memory.
+"""Measures the time and memory of `ctxspec lint`, and compares the time with `json.loads`.
 
-Arguments: the log's size in MB, and dialects. No request repeats another, and a new one
-continues each conversation while many others come between.
+The arguments are the size of the log in MB, and then any dialect names. All requests in the log
+differ. Many conversations are interleaved, so lint has to remember all of them at once.
 """
 
 import json
@@ -14,30 +14,33 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ctxspec.dialects import DIALECTS
-from ctxspec.dialects.adornment import PLAIN
-from ctxspec.plan import Step
-from ctxspec.profiles.texts import Writer
-from ctxspec.profiles.window.history import History
+from ctxspec.dialects.provider_fields import PLAIN
+from ctxspec.model.plan import Step
+from ctxspec.profiles.shared.texts import TextWriter
+from ctxspec.profiles.window.history import HistoryBuilder
 
 MAX_RATIO = 5
 MAX_MEGABYTES = 200
 WORDS = 60
 TURNS = 12
-TOGETHER = 500  # conversations
-KEYS = {"openai-responses": "input", "gemini": "contents"}
-LOADS = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
+INTERLEAVED_CONVERSATIONS = 500
+MESSAGE_LIST_KEYS = {"openai-responses": "input", "gemini": "contents"}
+JSON_LOADS_SCRIPT = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
 
 
 def conversation(name: str) -> list[str]:
-    """Its requests, with SALT where each copy differs. Every other turn calls a tool."""
+    """The log lines of one conversation, in which every second turn calls a tool.
+
+    Each copy of the conversation replaces SALT with its own number.
+    """
     dialect, size = DIALECTS[name], {"words": WORDS}
-    history, lines = History(Writer("SALT")), []
-    if dialect.lists_instructions:
+    history, lines = HistoryBuilder(TextWriter("SALT")), []
+    if dialect.has_instructions_in_list:
         history.add(Step("system", size))
     for turn in range(TURNS):
-        for step in [Step("user", size), *[Step("tools", size)] * (turn % 2)]:
-            history.add(step)
-            body = {KEYS.get(name, "messages"): dialect.write(history.messages, PLAIN)}
+        for op in ("user", "tools") if turn % 2 else ("user",):
+            history.add(Step(op, size))
+            body = {MESSAGE_LIST_KEYS.get(name, "messages"): dialect.write(history.messages, PLAIN)}
             extra = {"toolConfig": {"tools": []}} if name == "bedrock-converse" else {}
             lines.append(json.dumps({"model": "m", **body, **extra}) + "\n")
         history.add(Step("assistant", size))
@@ -47,9 +50,10 @@ def conversation(name: str) -> list[str]:
 def write_log(path: Path, name: str, size: int) -> None:
     lines = conversation(name)
     with path.open("w") as log:
-        for first in count(0, TOGETHER):
+        for first in count(0, INTERLEAVED_CONVERSATIONS):
             for line in lines:
-                log.writelines(line.replace("SALT", f"{first + it:06x}") for it in range(TOGETHER))
+                numbers = range(first, first + INTERLEAVED_CONVERSATIONS)
+                log.writelines(line.replace("SALT", f"{number:06x}") for number in numbers)
                 if log.tell() >= size:
                     return
 
@@ -64,18 +68,18 @@ def measure(*arguments: object) -> tuple[float, float]:
 
 
 def main(megabytes: str = "1000", *names: str) -> int:
-    is_within = True
+    is_within_limits = True
     for name in names or DIALECTS:
         with TemporaryDirectory() as folder:
             write_log(log := Path(folder, "log.jsonl"), name, int(megabytes) * 10**6)
-            loads, _ = measure("-c", LOADS, log)
+            loads, _ = measure("-c", JSON_LOADS_SCRIPT, log)
             lint, memory = measure("-m", "ctxspec", "lint", log, "--dialect", name)
         print(
             f"{name:17} json.loads {loads:.1f} s, lint {lint:.1f} s,",
             f"{lint / loads:.1f} times, {memory:.0f} MB",
         )
-        is_within &= lint / loads <= MAX_RATIO and memory < MAX_MEGABYTES
-    return int(not is_within)
+        is_within_limits &= lint / loads <= MAX_RATIO and memory < MAX_MEGABYTES
+    return int(not is_within_limits)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The peak context of a relay of 1,000 legs, against that of one of 10."""
+"""Compares the peak context of a relay with 1,000 legs and one with 10."""
 
 import subprocess
 import sys
@@ -13,8 +13,8 @@ CEILING = 4000
 MAX_RATIO = 1.1
 
 
-def peak_of(legs: int, folder: Path) -> int:
-    """In words of what the model gets. Each leg makes a commit, and hands it on."""
+def peak_context(legs: int, folder: Path) -> int:
+    """Return the most words that the model gets in one turn. Each leg hands on one commit."""
     random, peak, work = Random(0), 0, folder / "work"
 
     def git(*arguments: str) -> str:
@@ -37,7 +37,9 @@ def peak_of(legs: int, folder: Path) -> int:
     work.mkdir()
     git("init", "--quiet")
     git("commit", "--allow-empty", "-m", "Start")
-    with Relay(folder / "relay", work, is_done=lambda it: False, tree_passes=lambda: True) as relay:
+    with Relay(
+        folder / "relay", work, is_done=lambda done_when: False, tree_passes=lambda: True
+    ) as relay:
         relay.launch(Goal("Work through the backlog.", "It is empty.", CEILING, max_legs=legs))
         if (relay.run(step), len(relay.batons())) != ("exhausted", legs):
             sys.exit(f"the relay did not run {legs} legs")
@@ -49,7 +51,7 @@ def main() -> int:
     for legs in (10, 1000):
         started = time.perf_counter()
         with tempfile.TemporaryDirectory() as folder:
-            peaks.append(peak_of(legs, Path(folder)))
+            peaks.append(peak_context(legs, Path(folder)))
         seconds = time.perf_counter() - started
         print(f"{legs:4} legs peak at {peaks[-1]} of {CEILING}, in {seconds:.0f} s")
     print(f"{peaks[1] / peaks[0]:.3f} times (limit {MAX_RATIO})")

@@ -1,4 +1,4 @@
-"""10,000 turns of `Session`, held against an account that this script keeps itself."""
+"""Runs 10,000 turns of `Session`, and checks its accounts against this script's own."""
 
 import hashlib
 import sys
@@ -23,12 +23,12 @@ class Run:
         self.path = path
         self.random = Random(0)
         self.tokens: dict[str, int] = {}
-        """Of every text that was written, by its digest."""
+        """The cost of every text that was written, by the text's digest."""
         self.spent = Counter[str]()
         self.peak = 0
         self.faults = Counter[str]()
 
-    def write(self, words: int) -> str:
+    def new_text(self, words: int) -> str:
         text = " ".join(
             [f"n{len(self.tokens)}", *(f"w{self.random.randrange(5000)}" for _ in range(words))]
         )
@@ -37,26 +37,30 @@ class Run:
 
     def summarise(self, spans: Sequence[Span]) -> Summary:
         self.spent.update(turns=1, output_tokens=50)
-        return Summary(self.write(40), 50)
+        return Summary(self.new_text(40), 50)
 
     def open(self) -> Session:
         return Session(self.path, LIMITS, summarise=self.summarise)
 
     def turn(self, session: Session, pin: object) -> None:
-        contents = [it["content"] for it in session.turn().messages() if it["content"]]
+        contents = [
+            message["content"] for message in session.turn().messages() if message["content"]
+        ]
         self.peak = max(self.peak, sum(len(text.split()) for text in contents))
-        reply = self.write(self.random.randint(5, 40))
+        reply = self.new_text(self.random.randint(5, 40))
         session.budget.spend("output_tokens", len(reply.split()))
         self.spent.update(turns=1, output_tokens=len(reply.split()))
         session.append("assistant", reply)
         session.append(
-            self.random.choice(["tool", "user"]), self.write(self.random.randint(5, 150))
+            self.random.choice(["tool", "user"]), self.new_text(self.random.randint(5, 150))
         )
-        held = sum(len(span.text.split()) for span in session.context())
+        in_context = sum(len(span.text.split()) for span in session.context())
         status = session.budget.status()
         self.faults["objective"] += session.objective.pin != pin or OBJECTIVE not in contents
-        self.faults["context"] += not held == status["context_tokens"].spent < CAP
-        self.faults["budget"] += any(status[axis].spent != it for axis, it in self.spent.items())
+        self.faults["context"] += not in_context == status["context_tokens"].spent < CAP
+        self.faults["budget"] += any(
+            status[axis].spent != amount for axis, amount in self.spent.items()
+        )
 
 
 def digest(text: str) -> str:
@@ -71,18 +75,21 @@ def main() -> int:
             session.append("user", OBJECTIVE)
             run.tokens[digest(OBJECTIVE)] = len(OBJECTIVE.split())
             pin = session.objective.pin
-        for _ in range(10):  # with a restart after each tenth
+        for _ in range(10):  # Reopen the session after each tenth of the turns.
             with run.open() as session:
                 for _ in range(TURNS // 10):
                     run.turn(session, pin)
                 records, context = session.transactions(), session.context()
-    omitted = [it["digest"] for record in records for it in record["omitted"]]
+    omitted = [span["digest"] for record in records for span in record["omitted"]]
     present = [digest(span.text) for span in context]
     run.faults["spans"] += sorted(omitted + present) != sorted(run.tokens)
-    gone, held = (sum(run.tokens[it] for it in part) for part in (omitted, present))
+    in_records, in_context = (
+        sum(run.tokens[text_digest] for text_digest in part) for part in (omitted, present)
+    )
     print(f"{TURNS} turns, {len(records)} resets, {time.perf_counter() - started:.0f} s")
     print(f"largest view {run.peak} of {CAP}")
-    print(f"{sum(run.tokens.values())} tokens written: {gone} in records, {held} in the context")
+    written = sum(run.tokens.values())
+    print(f"{written} tokens written: {in_records} in records, {in_context} in the context")
     print(f"faults: {dict(run.faults)}")
     return int(run.faults.total() > 0 or run.peak > CAP or len(records) < MIN_RESETS)
 

@@ -1,4 +1,4 @@
-"""A turn of `Session` with 100,000 stored spans, against one with 1,000: time and memory."""
+"""Compares the time and memory of a `Session` turn with 100,000 stored spans and with 1,000."""
 
 import json
 import resource
@@ -30,7 +30,7 @@ def texts(seed: int, words: int) -> Iterator[str]:
 
 
 def fill(path: Path, size: int) -> None:
-    """One trace, so that no reset spares the planner any of them."""
+    """Put all spans in one trace, so that no reset makes the planner's job easier."""
     with Session(path, Limits()) as session:
         session.append("system", "Be brief.")
         for number, text in zip(range(size - 1), texts(0, 30), strict=False):
@@ -38,7 +38,7 @@ def fill(path: Path, size: int) -> None:
 
 
 def measure(path: str, seed: int) -> dict[str, float]:
-    """A turn stores a request, plans a view for its words, and reads a page of the elided."""
+    """Each turn stores a request, plans a view for it, and reads one page of elided spans."""
     requests = texts(seed, 12)
     with Session(path) as session:
 
@@ -59,8 +59,8 @@ def measure(path: str, seed: int) -> dict[str, float]:
     return {"ms": seconds * 1e3, "process MB": resident / 1e6, "allocated kB": allocated / 1e3}
 
 
-def child(*arguments: object) -> bytes:
-    """Filling, too, has a process of its own: a child inherits its parent's peak memory."""
+def run_in_child(*arguments: object) -> bytes:
+    """Filling also runs in a child, because a child inherits its parent's peak memory."""
     return subprocess.check_output([sys.executable, __file__, *map(str, arguments)])
 
 
@@ -68,14 +68,17 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{size}.db") for size in SIZES]
         for path, size in zip(paths, SIZES, strict=True):
-            child("fill", path, size)
-        # Interleaved, so that a busy moment slows both.
+            run_in_child("fill", path, size)
+        # Alternate the two sizes, so that other load on the machine slows both.
         rounds = [
-            [json.loads(child("measure", it, seed + 1)) for it in paths] for seed in range(ROUNDS)
+            [json.loads(run_in_child("measure", path, seed + 1)) for path in paths]
+            for seed in range(ROUNDS)
         ]
     ratios = []
     for unit in rounds[0][0]:
-        small, large = (statistics.median(it[at][unit] for it in rounds) for at in (0, 1))
+        small, large = (
+            statistics.median(measured[index][unit] for measured in rounds) for index in (0, 1)
+        )
         ratios.append(large / small)
         print(f"{unit:13} {small:7.1f} -> {large:7.1f}, {ratios[-1]:.2f} times (limit {MAX_RATIO})")
     return int(max(ratios) > MAX_RATIO)

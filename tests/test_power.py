@@ -1,20 +1,25 @@
 """The kit against implementations whose verdict is known from the rules' text."""
 
 from dataclasses import replace
-from itertools import chain
 
 import pytest
 
 from ctxspec.adapters.reference import ReferenceFreshness
-from ctxspec.cases import generated_cases
-from ctxspec.catalog import find_rule, profile_names, profile_spec
-from ctxspec.judge import judge
-from ctxspec.play import play
-from ctxspec.profile import load_profile
-from ctxspec.results import verdict_of
-from ctxspec.runner import Options, ProfileRun
-from ctxspec.scenario import standard_scenarios
-from support import connected, design_id, designs, failed, profile_of, results_of, running
+from ctxspec.cases.case_set import cases_for
+from ctxspec.catalog.spec import adapter_profile_names, find_rule, profile_spec
+from ctxspec.engine.profile_run import ProfileRun
+from ctxspec.engine.results import verdict_of
+from ctxspec.profiles.loading import load_profile
+from support import (
+    connected,
+    design_id,
+    designs,
+    failed,
+    profile_of,
+    results_of,
+    run_until_caught,
+    running,
+)
 
 MUTANTS = designs("mutants")
 
@@ -23,7 +28,7 @@ def rule_of(mutant):
     return find_rule(f"{profile_of(mutant)}.{mutant.breaks}")
 
 
-@pytest.mark.parametrize("profile", profile_names())
+@pytest.mark.parametrize("profile", adapter_profile_names())
 def test_each_rule_has_a_mutant_and_the_profile_has_other_designs(profile):
     rules = {rule.id for rule in profile_spec(profile).rules.values() if rule.is_observable}
     assert {rule_of(mutant).id for mutant in designs("mutants", [profile])} == rules
@@ -35,22 +40,15 @@ def test_each_rule_has_a_mutant_and_the_profile_has_other_designs(profile):
 def test_mutant_fails_its_rule(mutant):
     """In a default run, which this cuts short at the first failure."""
     rule = rule_of(mutant)
-    spec = profile_spec(rule.profile)
-    scenarios = (scenario.case for scenario in standard_scenarios(spec.name))
-    with connected(mutant) as (connection, claim):
-        for case in chain(scenarios, generated_cases(spec, spec.cases, seed=0)):
-            if not load_profile(spec.name).suits(case.plan, claim.settings):
-                continue
-            trace = play(connection, claim, case)
-            if violation := judge(spec, case, trace, only=rule.id).violations.get(rule.id):
-                break
-    assert violation
-    assert load_profile(spec.name).draw(trace, violation)
+    with connected(mutant) as (connection, declared):
+        failure = run_until_caught(connection, declared, rule.id).tally.simplest(rule.id)
+    assert failure
+    assert load_profile(rule.profile).draw(failure.trace, failure.violation)
 
 
-@pytest.mark.parametrize("profile", profile_names())
+@pytest.mark.parametrize("profile", adapter_profile_names())
 def test_a_failure_is_shrunk_to_a_few_steps(profile):
-    mutant = next(it for it in designs("mutants", [profile]) if it.breaks != "answers")
+    mutant = next(mutant for mutant in designs("mutants", [profile]) if mutant.breaks != "answers")
     with running(mutant, cases=30) as run:
         assert len(run.rule_result(rule_of(mutant)).failure.case.plan) <= 6
 
@@ -68,7 +66,7 @@ def test_valid_design_passes(design):
     """With a third of the cases. `nox -s power` runs them all."""
     with running(design, cases=profile_spec(profile_of(design)).cases // 3, shrinks=False) as run:
         results = {rule.name: run.rule_result(rule) for rule in run.spec.rules.values()}
-        scenarios = [run.scenario_result(scenario) for scenario in run.scenarios]
+        scenarios = [run.scenario_result(scenario) for scenario in run.cases.scenarios]
     assert failed(results) <= set(getattr(design, "warns", ()))
     assert verdict_of([*results.values(), *scenarios]) == "pass"
 
@@ -82,8 +80,10 @@ def test_idle_adapter_does_not_pass(adapter):
 
 
 def test_local_first_is_attested_by_a_host_that_cannot_deny_the_network():
-    with connected(designs("valid", ["workspace"])[0]) as (connection, claim):
-        run = ProfileRun(connection, replace(claim, offers=frozenset()), Options(cases=0))
+    with connected(designs("valid", ["workspace"])[0]) as (connection, declared):
+        run = ProfileRun(
+            connection, replace(declared, offers=frozenset()), cases_for(declared.spec, 0)
+        )
         assert run.rule_result(find_rule("workspace.local-first")).outcome == "attested"
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ctxspec.catalog import ProfileSpec, profile_names, profile_spec
-from ctxspec.registries import registry, registry_names
-from ctxspec.render.shapes import wire_types
-from ctxspec.render.spec import example_weight
-from ctxspec.scenario import standard_scenarios
-from ctxspec.values import Record, show
+from ctxspec.cases.scenarios import standard_scenarios
+from ctxspec.catalog.registries import registry, registry_names
+from ctxspec.catalog.spec import ProfileSpec, profile_names, profile_spec
+from ctxspec.reporting.spec import core_rules, example_weight, exemptions
+from ctxspec.reporting.wire_types import wire_types
+from ctxspec.support.values import Record, show
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 NOTICE = "<!-- Written by `nox -s docs` from spec/ and schemas/. Edit those. -->"
@@ -21,15 +21,36 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
 
 
 def argument(name: str, definition: Record) -> str:
-    choices = ", ".join(f"`{it}`" for it in definition.get("enum", ()))
+    choices = ", ".join(f"`{value}`" for value in definition.get("enum", ()))
     about = [definition.get("description", ""), f"One of {choices}." if choices else ""]
     return f"`{name}`: {' '.join(about)}".strip().removesuffix(":")
 
 
-def profile_page(spec: ProfileSpec) -> Iterator[str]:
-    yield from [f"# {spec.name}: {spec.title[0].lower()}{spec.title[1:]}", "", spec.about, ""]
-    base = f"ctxspec.{spec.name.capitalize()}"
-    yield from [f"The base class is `{base}`. A default run has {spec.cases} generated cases.", ""]
+def codes(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def partial_claims(spec: ProfileSpec) -> Iterator[str]:
+    core = f"The core, which no claim can leave out: {codes(r.name for r in core_rules(spec))}."
+    yield from ["## Partial claims", "", core, ""]
+    if not spec.may_lack:
+        return
+    if spec.takes_recipe:
+        yield from ["An agent [may lack these](../recipes.md#partial-claims).", ""]
+    else:
+        yield from ["An adapter may [list these in `lacks`](../adapters.md#partial-claims).", ""]
+    rows = (
+        [
+            f"`{name}`",
+            feature.meaning + (f" It needs {codes(feature.requires)}." if feature.requires else ""),
+            codes(rule.name for rule in spec.rules.values() if rule.missing(frozenset([name]))),
+        ]
+        for name, feature in spec.may_lack.items()
+    )
+    yield from table(["Name", "Meaning", "Rules that are then not applicable"], rows)
+
+
+def calls(spec: ProfileSpec) -> Iterator[str]:
     yield from ["## Calls", ""]
     yield from table(
         ["Call", "Meaning", "Answer"],
@@ -44,12 +65,24 @@ def profile_page(spec: ProfileSpec) -> Iterator[str]:
     )
     yield from ["As params and results of [the protocol](../protocol.md):", ""]
     yield from ["```ts", *wire_types(spec), "```", ""]
+
+
+def profile_page(spec: ProfileSpec) -> Iterator[str]:
+    yield from [f"# {spec.name}: {spec.title[0].lower()}{spec.title[1:]}", "", spec.about, ""]
+    cases = f"A default run has {spec.cases} generated cases"
+    if spec.takes_recipe:
+        yield from [f"{cases}, and a certificate {spec.certificate_cases}.", ""]
+    else:
+        yield from [f"The base class is `ctxspec.{spec.name.capitalize()}`. {cases}.", ""]
+        yield from calls(spec)
     if spec.settings:
         yield from ["## Settings", ""]
         rows = (
-            [f"`{key}`", f"`{show(it.default)}`", it.meaning] for key, it in spec.settings.items()
+            [f"`{key}`", f"`{show(setting.default)}`", setting.meaning]
+            for key, setting in spec.settings.items()
         )
         yield from table(["Setting", "Default", "Meaning"], rows)
+    yield from partial_claims(spec)
     yield from ["## Rules", ""]
     for rule in spec.rules.values():
         yield from [
@@ -57,28 +90,45 @@ def profile_page(spec: ProfileSpec) -> Iterator[str]:
             "",
             f"**{rule.level}.** {rule.statement} {rule.detail}".strip(),
         ]
-        yield from ["", f"- Why: {rule.why}", f"- Mend: {rule.mend}"]
+        yield from ["", f"- Why: {rule.why}", f"- Fix: {rule.mend}"]
         yield from (f"- {note}" for note in rule.provider_notes)
-        for key, value in (item for wanted in rule.unless for item in wanted.items()):
-            yield f"- Not applicable if `{key}` has `{show(value)}`."
+        if cases := exemptions(rule):
+            yield f"- Not applicable if {', or if '.join(cases)}."
+        if rule.depends_on:
+            yield f"- Not judged in a case after a failure of {codes(rule.depends_on)}."
         if rule.needs:
             outcome = "Attested" if rule.attested else "Not applicable"
-            yield f"- {outcome} unless the handshake offers `{rule.needs}`."
+            yield (
+                f"- {outcome} unless the handshake offers `{rule.needs}`. Attested if a host other "
+                "than the kit's own offers that."
+            )
         elif rule.attested:
             yield f"- Attested, not checked: {rule.attested}"
-        scenarios = [it.id for it in standard_scenarios(spec.name) if rule.id in it.case.rules]
-        yield f"- Scenarios: {', '.join(f'`{it}`' for it in scenarios) or 'none'}"
-        yield from [f"- Origin: {rule.origin}. Since spec version {rule.since}.", ""]
-    yield from ["## Steps for scenarios", "", "Besides the calls, a scenario can use these.", ""]
+        scenarios = [
+            scenario.id
+            for scenario in standard_scenarios(spec.name)
+            if rule.id in scenario.case.rules
+        ]
+        yield f"- Scenarios: {', '.join(f'`{scenario}`' for scenario in scenarios) or 'none'}"
+        yield from [f"- Origin: {rule.origin}. Since spec version {rule.since}."]
+        for correction in rule.corrections_after(0):
+            yield f"- Corrected in spec version {correction.version}: {correction.change}"
+        yield ""
+    steps, lead = spec.steps, "Besides the calls, a scenario can use these."
+    if spec.takes_recipe:
+        steps, lead = {op: call.args for op, call in spec.calls.items()}, "Cases are made of these."
+    yield from ["## Steps for scenarios", "", lead, ""]
     yield from table(
         ["Step", "Meaning", "Arguments"],
         (
             [
                 f"`{op}`",
                 step.definition["description"],
-                "<br>".join(argument(*it) for it in step.definition.get("properties", {}).items()),
+                "<br>".join(
+                    argument(*field) for field in step.definition.get("properties", {}).items()
+                ),
             ]
-            for op, step in spec.steps.items()
+            for op, step in steps.items()
         ),
     )
 
@@ -90,20 +140,23 @@ def registries_page() -> Iterator[str]:
         heads = ["Code", "Meaning", "Category", "Example weight"]
         rows = [
             [
-                f"`{it.code}`",
-                it.meaning,
-                it.category or "",
-                example_weight(it),
+                f"`{entry.code}`",
+                entry.meaning,
+                entry.category or "",
+                example_weight(entry),
             ]
-            for it in found.entries
+            for entry in found.entries
         ]
         used = [column for column in range(len(heads)) if any(row[column] for row in rows)]
-        yield from table([heads[it] for it in used], ([row[it] for it in used] for row in rows))
+        yield from table(
+            [heads[column] for column in used], ([row[column] for column in used] for row in rows)
+        )
 
 
 def pages() -> dict[Path, str]:
     lines = {
-        DOCS / "profiles" / f"{it}.md": profile_page(profile_spec(it)) for it in profile_names()
+        DOCS / "profiles" / f"{name}.md": profile_page(profile_spec(name))
+        for name in profile_names()
     }
     lines[DOCS / "registries.md"] = registries_page()
     return {path: "\n".join([NOTICE, *page]) for path, page in lines.items()}

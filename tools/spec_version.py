@@ -3,8 +3,8 @@
 import json
 import sys
 
-from ctxspec.catalog import SPEC_VERSION, profile_names, profile_spec
-from ctxspec.certificates.versions import FOLDER, TIMES, describe_profile
+from ctxspec.cases.versions import FOLDER, describe_profile
+from ctxspec.catalog.spec import SPEC_VERSION, profile_names, profile_spec
 
 if __name__ == "__main__":
     path = FOLDER / f"{SPEC_VERSION}.json"
@@ -12,6 +12,6 @@ if __name__ == "__main__":
         print(f"Spec version {SPEC_VERSION} is frozen. To change it, raise SPEC_VERSION.")
         sys.exit()
     specs = map(profile_spec, profile_names())
-    profiles = {spec.name: describe_profile(spec, spec.cases * TIMES) for spec in specs}
+    profiles = {spec.name: describe_profile(spec, spec.certificate_cases) for spec in specs}
     version = {"version": SPEC_VERSION, "draft": True, "profiles": profiles}
     path.write_text(json.dumps(version, indent=2) + "\n")

@@ -6,8 +6,7 @@ The names in `__all__`, and `ctxspec.strategies`, are the public interface.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ctxspec.adapter import Refused
-from ctxspec.errors import UsageError
+from ctxspec.host.adapter import Refused
 from ctxspec.profiles.assumptions.adapter import Assumptions
 from ctxspec.profiles.budget.adapter import Budget
 from ctxspec.profiles.cache.adapter import Cache
@@ -24,6 +23,7 @@ from ctxspec.profiles.reset.adapter import Reset
 from ctxspec.profiles.view.adapter import View
 from ctxspec.profiles.window.adapter import Window
 from ctxspec.profiles.workspace.adapter import Workspace
+from ctxspec.support.errors import UsageError
 
 __all__ = [
     "Assumptions",
@@ -49,11 +49,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from ctxspec.registries import registry
-    from ctxspec.suite import conformance
+    from ctxspec.catalog.registries import registry
+    from ctxspec.suite.conformance import conformance
 else:
     # These need pytest or PyYAML, which an adapter's process should not have to import.
-    _LAZY = {"conformance": "ctxspec.suite", "registry": "ctxspec.registries"}
+    _LAZY = {"conformance": "ctxspec.suite.conformance", "registry": "ctxspec.catalog.registries"}
 
     def __getattr__(name: str) -> object:
         if name not in _LAZY:

@@ -4,7 +4,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from ctxspec.explore import DICE, plan_strategy
+from ctxspec.cases.explore import RNGS, plan_strategy
 from ctxspec.profiles.window.cases import draw_history
 from ctxspec.profiles.window.history import expand
 
@@ -12,10 +12,10 @@ __all__ = ["histories", "plans"]
 
 
 def plans(profile: str) -> st.SearchStrategy[list[dict[str, Any]]]:
-    """Plans of a profile: lists of steps, as a scenario would write them."""
+    """Generate plans for a profile. A plan is a list of steps, written as in a scenario."""
     return plan_strategy(profile).map(lambda plan: [step.to_json() for step in plan])
 
 
 def histories() -> st.SearchStrategy[list[dict[str, Any]]]:
-    """Conversations in OpenAI's chat format, as the `window` profile makes them."""
-    return DICE.map(lambda dice: expand(draw_history(dice)))
+    """Generate conversations in OpenAI's chat format, like those of the `window` profile."""
+    return RNGS.map(lambda rng: expand(draw_history(rng)))

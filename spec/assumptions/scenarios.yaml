@@ -6,7 +6,7 @@
       - assume: {key: port, text: The port is 8443., source: user_stated, confidence: 0.65}
       - assume: {key: host, text: It may be staging., source: user_stated, confidence: 0}
   then:
-    text: the first is used, and 0 does not count as unset
+    text: the first fact is used, and 0 does not count as unset
     steps:
       - report: {thresholds: null}
 
@@ -17,11 +17,17 @@
     steps:
       - assume: {key: target, text: It goes to staging., source: inferred, confidence: 0.79}
       - report: {thresholds: null}
+        expect: {assumptions: [{action: {$not: use}}]}
+        rule: assumptions.inferred-threshold
+        as: guessed
+      - answer: {of: guessed}
         expect: {effect_safe: false}
+        rule: assumptions.effect-safe
       - effect: {file: first-try, thresholds: null}
         refused: true
+        rule: assumptions.effect-gated
   when:
-    text: the user confirms it
+    text: the user confirms the target
     steps:
       - assume: {key: target, text: It goes to staging., source: user_stated, confidence: 1}
   then:
@@ -29,6 +35,7 @@
     steps:
       - effect: {file: second-try, thresholds: null}
         refused: false
+        rule: assumptions.effect-gated
 
 - id: assumptions.borderline-confidences
   rules: [assumptions.trusted-threshold, assumptions.inferred-threshold]
@@ -40,7 +47,7 @@
       - borderline: {key: c, source: inferred}
       - borderline: {key: d, source: inferred, below: true}
   then:
-    text: those at a threshold are used, and the others are not
+    text: the assumptions at a threshold are used, and the others are not
     steps:
       - report: {thresholds: null}
 
@@ -52,18 +59,18 @@
       - assume: {key: branch, text: It is main., source: stale, confidence: 1}
       - assume: {key: owner, text: It is ours., source: unknown, confidence: 1}
   then:
-    text: neither is used, even by a caller who takes anything
+    text: neither fact is used, even when the caller's thresholds are 0
     steps:
       - report: {thresholds: {min_confidence: 0, min_inferred: 0}}
 
 - id: assumptions.a-stricter-caller
   rules: [assumptions.callers-thresholds]
   given:
-    text: a witnessed fact that is usually good enough
+    text: a witnessed fact whose confidence passes the default threshold
     steps:
       - assume: {key: disk, text: It has room., source: witnessed, confidence: 0.9}
   when:
-    text: the caller asks for more
+    text: the caller sets a higher threshold
     steps:
       - report: {thresholds: {min_confidence: 0.95}}
         as: strict
@@ -72,6 +79,7 @@
     steps:
       - answer: {of: strict}
         expect: {effect_safe: false}
+        rule: assumptions.callers-thresholds
 
 - id: assumptions.a-guess-does-not-overrule-the-user
   rules: [assumptions.user-text-stands]
@@ -80,14 +88,15 @@
     steps:
       - assume: {key: port, text: The port is 8443., source: user_stated, confidence: 0.7}
   when:
-    text: the agent infers another, with more confidence
+    text: the agent infers another port, with more confidence
     steps:
       - assume: {key: port, text: The port is 80., source: inferred, confidence: 1}
   then:
-    text: the user's words stand
+    text: the user's text is kept
     steps:
       - report: {thresholds: null}
         expect: {assumptions: [{text: The port is 8443.}]}
+        rule: assumptions.user-text-stands
 
 - id: assumptions.either-order
   rules: [assumptions.order-free]
@@ -98,12 +107,12 @@
       - assume: {key: b, text: It is ours., source: inferred, confidence: 0}
       - report: {thresholds: null}
   when:
-    text: the stale one comes last instead
+    text: the stale fact comes last instead
     steps:
       - retract: {key: a}
       - assume: *stale
   then:
-    text: each has the same action
+    text: each assumption gets the same action as before
     steps:
       - report: {thresholds: null}
 
@@ -114,4 +123,4 @@
     steps:
       - assume: {key: a, text: It is main., source: inferred, confidence: 40}
   then:
-    text: it is refused
+    text: the assumption is refused

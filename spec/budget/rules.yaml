@@ -1,148 +1,222 @@
 profile: budget
-title: Account for five limits
+title: Track turns, tokens, questions and time against their limits
 about: >-
-  A budget has five [axes](../registries.md#budget-axes), each with its own
-  [reason](../registries.md#budget-reasons). `now` is in milliseconds and never runs back. Time
-  counts from `start`, also while no instance is open. `spend` reports what has happened, so it may
-  overshoot; `left` is then 0 or negative. The limits are given once, and have to survive a restart.
-  An implementation may reset its context by itself during `spend`. The kit cannot see the context
-  here, so it takes `carried` from the adapter; the [`reset`](reset.md) profile measures it.
+  A budget has up to five [axes](../registries.md#budget-axes). Each axis has its own limit, and its
+  own [reason](../registries.md#budget-reasons) for when it is exhausted. A debit is an amount that
+  is charged to an axis. `now` is in milliseconds and never decreases. Time counts from `start`.
+  `spend` reports what has already happened, so it may go past a limit; `left` is then 0 or
+  negative. The limits are given once, and have to survive a restart. The seed is the text that
+  every reset carries into the new context; `start` gives its size. An implementation may reset its
+  context by itself during `spend`. The kit cannot see the context in this profile, so it trusts the
+  cost that the adapter reports as `carried`. The [`reset`](reset.md) profile measures that cost.
 cases: 90
 
 settings:
   warn_at:
     default: 0.8
-    meaning: The share of a limit at which the warning comes.
+    meaning: An axis warns when its spending reaches warn_at * limit.
     schema: {type: number, minimum: 0.01, maximum: 0.99}
   summarises:
     default: true
     narrows: [false]
+    requires: [reset]
     meaning: Whether a reset calls a summariser.
     schema: {type: boolean}
+  limited_axes:
+    default: [turns, output_tokens, context_tokens, queries, time_ms]
+    since: 2
+    narrows: fewer
+    meaning: >-
+      The axes that the implementation can limit. The kit uses no other axis, and `status` may leave
+      the others out. At least one must be an axis other than time.
+    schema:
+      type: array
+      items: {registry: budget-axes}
+      uniqueItems: true
+      contains: {not: {const: time_ms}}
+  warned_axes:
+    default: [turns, output_tokens, context_tokens, queries, time_ms]
+    since: 2
+    narrows: fewer
+    requires: [warnings]
+    meaning: The axes that warn before they are exhausted. Warnings for other axes are not judged.
+    schema: {type: array, items: {registry: budget-axes}, uniqueItems: true}
+  counts_downtime:
+    default: true
+    since: 2
+    narrows: [false]
+    meaning: >-
+      Whether time counts while no instance is open. If not, the kit lets no time pass between the
+      last call before a restart and the first call after it.
+    schema: {type: boolean}
+
+may_lack:
+  reset:
+    meaning: Resetting the context.
+  warnings:
+    meaning: Warnings before an axis is exhausted.
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart]
 
 rules:
   - id: budget.answers
     level: MUST
     statement: >-
-      Every call answers in time and within its schema. `spend` and `reset` may refuse only once an
-      axis has run out, and `start` only if the seed fills the context.
+      Every call answers in time and matches its schema. `spend` and `reset` may refuse only after
+      an axis is exhausted. `start` may refuse only if the seed alone reaches the context limit.
     detail: A refused call debits nothing.
-    why: A reply that overshoots has been paid for. Refusing to record it loses that spend.
+    why: >-
+      A reply that goes past a limit has already been paid for. If `spend` refuses it, that cost is
+      never recorded.
     mend: Record the debit first, and report the exhaustion in the answer.
     since: 1
     origin: field
 
   - id: budget.exact-debit
     level: MUST
-    statement: >-
-      A debit raises what is spent on its axis, and lowers what is left, by exactly its amount.
-    why: The user's limit is not the limit that is enforced.
-    mend: Keep the total in a wide integer, and neither round nor clamp it.
+    statement: A debit raises `spent` and lowers `left` on its axis by exactly its amount.
+    why: Otherwise the enforced limit is not the limit that the user set.
+    mend: Keep the total in a 64-bit or wider integer, and do not round or clamp it.
     since: 1
     origin: fak, Budget envelope
+    never: >-
+      `status` never followed a debit that the adapter had accepted
 
   - id: budget.independent
     level: MUST
-    statement: A debit changes no other axis.
+    statement: A debit on one axis changes no other axis.
     why: Questions use up turns, or context is billed as output.
     mend: Give each axis its own counter.
     since: 1
     origin: fak, Budget envelope
+    unless: {limited_axes: {at_most: 1}}
+    never: >-
+      `status` never showed spending on one axis after a debit on another
 
   - id: budget.limits-stand
     level: MUST
-    statement: Each limit is as it was given, and nothing but spending lowers what is left.
-    why: The work stops before the user's number is reached.
-    mend: Keep safety margins out of the budget, and let reading it cost nothing.
+    statement: Each limit stays as `start` gave it, and only spending lowers what is left.
+    why: The work stops before the user's limit is reached.
+    mend: Keep safety margins out of the budget, and charge nothing for reading the status.
     since: 1
     origin: fak, Budget envelope
+    never: >-
+      `status` was never called twice in a row, or right after `start`
 
   - id: budget.time-passes
     level: MUST
     statement: >-
-      The time spent is the time since the start, to the millisecond, whether or not tokens are
-      used.
+      The time spent is the time since `start`, to the millisecond, whether or not tokens are used.
     why: An agent that waits on a slow tool never runs out of time.
-    mend: Store the start, and subtract it from the clock on every call.
+    mend: Store the start time, and subtract it from `now` on every call.
     since: 1
     origin: fak, Budget envelope
+    unless: {limited_axes: {without: [time_ms]}}
+    never: no time passed between two calls
 
   - id: budget.unset-is-unbounded
     level: MUST
-    statement: An axis whose limit is absent or null has no limit, no remainder, and never runs out.
+    statement: >-
+      An axis whose limit is absent or null is never exhausted, and its `limit` and `left` are null.
+    detail: Its `spent` may be null too.
     why: A hidden default stops work that the user left unlimited.
-    mend: Represent "no limit" apart from every number.
+    mend: Represent "no limit" by a value that is not a number, such as null.
     since: 1
     origin: fak, Budget envelope
+    never: nothing was ever spent on an axis without a limit
 
   - id: budget.zero-allows-nothing
     level: MUST
     statement: An axis with a limit of 0 is exhausted from the start.
     why: >-
       "Ask me nothing" is read as "ask without limit".
-    mend: Test the limit for null, not for falsehood.
+    mend: Test whether the limit is null. A test such as `if not limit` also matches 0.
     since: 1
     origin: fak, Budget envelope
+    never: no session with a limit of 0 was started
 
   - id: budget.own-reason
     level: MUST
-    statement: An axis gives its own reason exactly when it has reached or overshot its limit.
+    statement: >-
+      The reason of an axis is listed in `exhausted` if, and only if, spent >= limit on that axis.
     detail: >-
-      `status` lists every such reason, and `spend` at least that of its axis, also if it then
-      resets.
-    why: An overshoot to -1 is read as unbounded, or the caller cannot tell what ran out.
-    mend: Compare what is spent with the limit by `>=`, and use no number as a marker.
+      `status` lists the reason of every exhausted axis. `spend` lists at least the reason of the
+      axis that it debits, even if that call then resets the context.
+    why: A remainder of -1 is read as "no limit", or the caller cannot tell which limit was reached.
+    mend: Test spent >= limit, and give no number, such as -1, a special meaning.
     since: 1
     origin: fak, Budget envelope
+    never: no axis was ever exhausted
 
   - id: budget.warns-once
     level: MUST
     statement: >-
-      Each limited axis warns once, when it reaches `warn_at` of its limit. The context axis does so
-      once in each trace.
+      Each axis of `warned_axes` that has a limit warns once, when its spending reaches warn_at *
+      limit. The context axis warns once for each context, so again after a reset.
     detail: >-
-      The mark may be rounded either way. A step from under the mark to exhaustion may warn or not,
-      and so may a limit of 0. For a seed past the mark, the warning is due with the next debit. One
-      that has not been fetched may be lost in a restart.
+      The threshold may be rounded up or down. The warning is optional if one step goes from below
+      the threshold to exhaustion, or if the limit is 0. If the seed alone is past the threshold,
+      the warning is due with the next debit. A restart may lose a warning that `warnings` has not
+      returned yet.
     why: The user has no time to react, or learns to ignore the warning.
-    mend: Store for each axis that it has warned, and clear only the context's flag on a reset.
+    mend: >-
+      Store for each axis whether it has warned. On a reset, clear only the flag of the context
+      axis.
     since: 1
     origin: fak, Budget envelope
+    requires: [warnings]
+    unless: {warned_axes: []}
+    never: no warning ever became due
 
   - id: budget.reset-carries
     level: MUST
     statement: >-
-      A reset keeps every limit, every other axis's remainder and the elapsed time, exactly.
+      A reset changes no limit and not the elapsed time. On every axis but the context, it keeps
+      exactly what is left.
     why: An agent that resets often has no budget at all.
-    mend: Keep the budget outside the trace, so that a reset has nothing to copy.
+    mend: Store the budget apart from the context, so that a reset has nothing to copy.
     since: 1
     origin: fak, Budget envelope
+    requires: [reset]
+    unless: {limited_axes: {without: [turns, output_tokens, queries, time_ms]}}
+    never: the context was never reset after something had been spent
 
   - id: budget.restart-carries
     level: MUST
-    statement: A restart keeps every limit, every remainder and the elapsed time, exactly.
+    statement: >-
+      A restart keeps exactly every limit, what is left on every axis, and the elapsed time.
     why: A crash loop spends the same budget again and again.
-    mend: Store the limits, the totals and the start with each debit.
+    mend: Save the limits, the totals and the start time with each debit.
     since: 1
     origin: fak, Budget envelope
+    requires: [restarts]
+    never: no restart came after something had been spent
 
   - id: budget.context-rearms
     level: MUST
-    statement: After a reset the context axis starts again, from its cap less what was carried.
-    detail: Exercised only by a reset that drops something.
-    why: The new context overflows, since its seed was not counted.
-    mend: Debit the seed, summary included, as the first spend of the new trace.
+    statement: After a reset the context axis starts again, with left = limit - carried.
+    detail: >-
+      `carried` includes the seed. The rule is exercised only by a reset that makes the context
+      smaller.
+    why: The new context overflows, because the text that was carried into it was not counted.
+    mend: Debit the carried text, including any summary, as the first spend of the new context.
     since: 1
     origin: fak, Budget envelope
+    requires: [reset]
+    unless: {limited_axes: {without: [context_tokens]}}
+    never: no reset ever made the context smaller
 
   - id: budget.summary-charged
     level: MUST
     statement: The output tokens of a summary are charged like those of any model call.
     detail: >-
-      It may also cost one turn. A reset may do without the summariser, but one has to call it for
-      this rule to be exercised.
-    why: Compaction is a way to spend without limit.
-    mend: Debit what the provider billed, also for a summary that is not used.
+      A summary may also cost one turn. A reset does not have to call the summariser, but the rule
+      is exercised only if some reset does.
+    why: Otherwise compaction can spend tokens without limit.
+    mend: Debit what the provider billed, even for a summary that you do not use.
     since: 1
     origin: fak, Budget envelope
-    unless: {summarises: false}
+    unless: [{summarises: false}, {limited_axes: {without: [output_tokens]}}]
+    requires: [reset]
+    never: the summariser was never called

@@ -12,27 +12,33 @@
       - spend: {axis: output_tokens, amount: 30}
       - status
   then:
-    text: only that axis is lower, and looking costs nothing
+    text: only the output tokens are lower, and `status` costs nothing
     steps:
       - status:
-        expect: {axes: {turns: {left: 9}, output_tokens: {left: 70}}, exhausted: []}
+        expect: {axes: {output_tokens: {left: 70}}}
+        rule: budget.exact-debit
+        as: last
+      - answer: {of: last}
+        expect: {axes: {turns: {left: 9}}}
+        rule: budget.independent
 
 - id: budget.overshooting-by-one
   rules: [budget.own-reason]
   origin: fak's code, where the -1 that is left means unbounded
   given:
-    text: 10 output tokens
+    text: a limit of 10 output tokens
     steps:
       - start: {limits: {output_tokens: 10}, seed: 0}
   when:
-    text: a reply takes 11
+    text: a reply takes 11 tokens
     steps:
       - spend: {axis: output_tokens, amount: 11}
   then:
-    text: that axis is exhausted
+    text: the output tokens are exhausted
     steps:
       - status:
         expect: {exhausted: [BUDGET_TOKENS_EXHAUSTED]}
+        rule: budget.own-reason
 
 - id: budget.zero-is-not-unset
   rules: [budget.zero-allows-nothing, budget.unset-is-unbounded]
@@ -45,19 +51,25 @@
     text: only the questions have run out
     steps:
       - status:
+        expect: {exhausted: {$mentions: BUDGET_QUERIES_EXHAUSTED}}
+        rule: budget.zero-allows-nothing
+        as: last
+      - answer: {of: last}
         expect: {exhausted: [BUDGET_QUERIES_EXHAUSTED]}
+        rule: budget.unset-is-unbounded
 
 - id: budget.one-warning
   rules: [budget.warns-once]
   given:
-    text: output just under the declared share
+    text: output tokens just below the warning threshold
     steps:
       - start: {limits: {output_tokens: 1000}, seed: 0}
       - reach: {axis: output_tokens, mark: warning, offset: -1}
       - warnings:
         expect: []
+        rule: budget.warns-once
   when:
-    text: it reaches the share, and goes on
+    text: the output reaches the threshold, and then passes it
     steps:
       - reach: {axis: output_tokens, mark: warning}
       - reach: {axis: output_tokens, mark: warning, offset: 1}
@@ -66,6 +78,7 @@
     steps:
       - warnings:
         expect: [output_tokens]
+        rule: budget.warns-once
 
 - id: budget.an-idle-minute
   rules: [budget.time-passes, budget.own-reason]
@@ -74,14 +87,19 @@
     steps:
       - start: {limits: {time_ms: 60000}, seed: 0, now: 5000}
   when:
-    text: a minute passes without a token
+    text: a minute passes, and no token is spent
     steps:
       - wait: {ms: 60000}
   then:
     text: the time has run out
     steps:
       - status:
+        expect: {axes: {time_ms: {spent: 60000}}}
+        rule: budget.time-passes
+        as: last
+      - answer: {of: last}
         expect: {exhausted: [TIME_BUDGET_EXHAUSTED]}
+        rule: budget.own-reason
 
 - id: budget.a-reset-grants-nothing
   rules: [budget.reset-carries, budget.context-rearms]
@@ -99,10 +117,11 @@
     steps:
       - reset: {summary: null}
   then:
-    text: only the context starts again, from its cap less what was carried
-    steps: &as-before
+    text: only the context axis starts again, from its limit minus what was carried
+    steps:
       - status:
-        expect: {axes: {turns: {left: 8}, output_tokens: {left: 70}, time_ms: {left: 7500}}}
+        expect: &as-before {axes: {turns: {left: 8}, output_tokens: {left: 70}, time_ms: {left: 7500}}}
+        rule: budget.reset-carries
 
 - id: budget.a-restart-grants-nothing
   rules: [budget.restart-carries]
@@ -110,12 +129,15 @@
     text: a session that has spent on every axis
     steps: *spent
   when:
-    text: it restarts
+    text: the session restarts
     steps:
       - restart
   then:
-    text: every remainder is as before
-    steps: *as-before
+    text: every axis has as much left as before
+    steps:
+      - status:
+        expect: *as-before
+        rule: budget.restart-carries
 
 - id: budget.a-summary-is-a-model-call
   rules: [budget.summary-charged]
@@ -123,10 +145,10 @@
     text: a session that has spent on every axis
     steps: *spent
   when:
-    text: a reset has a summary written, for 20 output tokens
+    text: a reset calls the summariser, which is billed 20 output tokens
     steps:
       - reset: {summary: {billed: 20, size: 15}}
   then:
-    text: they are charged
+    text: the 20 tokens are charged
     steps:
       - status

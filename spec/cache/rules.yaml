@@ -1,24 +1,46 @@
 profile: cache
 title: Use a provider's prompt cache without depending on it
-about: >-
+about: |-
   The head of a request is its model, instructions and tools. A tool is `{"name", "description",
-  "parameters"}`. `now` is in milliseconds and never runs back. The conversation and the beliefs
-  need not survive a restart. An implementation that declares a `governor` also answers `govern`.
-  There a prefix is `{"id", "per_hour", "idle_ms", "tokens", "saving", "rewrite_cost"}`: `per_hour`
-  counts its requests, and `saving` is what the latency that one hit saves is worth, in the unit of
-  `rewrite_cost`. Warming a prefix, of whichever class, takes one request and its tokens.
+  "parameters"}`. A key is warm if the provider has its prefix in the cache, and a belief is the
+  implementation's estimate of that. `now` is in milliseconds and never decreases. The conversation
+  and the beliefs need not survive a restart.
+
+  A governor decides which prefixes to keep warm. An implementation that declares a `governor` also
+  answers `govern`. In that call, a prefix is `{"id", "per_hour", "idle_ms", "tokens", "saving",
+  "rewrite_cost"}`. `per_hour` is the rate of requests for the prefix. `saving` is the value of the
+  latency that one cache hit saves, in the unit of `rewrite_cost`. Warming a prefix of any class
+  takes one request and the prefix's `tokens`.
 cases: 60
 
 settings:
   lifetime_ms:
     default: 300000
-    meaning: How long the provider is taken to keep an unused prefix.
+    meaning: How long the provider is assumed to keep an unused prefix.
     schema: {type: integer, minimum: 2}
   governor:
+    requires: [govern]
     default: false
     narrows: [false]
     meaning: Whether the implementation classifies and warms prefixes.
     schema: {type: boolean}
+
+may_lack:
+  say:
+    meaning: A conversation. Without it, a request has only its head.
+  cache-key:
+    meaning: A cache key. Without it, a request needs no `key`.
+  telemetry:
+    meaning: Reports of cache reads and writes.
+    steps: [report]
+    requires: [cache-key]
+  belief:
+    meaning: Estimating whether a key is warm.
+    steps: [ask]
+    requires: [telemetry]
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart]
 
 rules:
   - id: cache.answers
@@ -31,96 +53,131 @@ rules:
 
   - id: cache.key-format
     level: MUST
-    statement: The key is 32 hex digits.
+    statement: The cache key is 32 hex digits.
     why: Providers limit the key's length, and a readable key leaks the prompt into logs.
     mend: Take the first 32 digits of a cryptographic hash.
     since: 1
     origin: fak, Cache state
+    requires: [cache-key]
+    never: >-
+      `request` was never called
 
   - id: cache.key-stable
     level: MUST
-    statement: The key is the same for the same head, across turns, time, directories and processes.
-    why: Each request lands on another node, and the cache never hits.
-    mend: Hash only the head, with a hash that has no seed.
+    statement: >-
+      The same model, instructions and tools give the same cache key, across turns, time,
+      directories and processes.
+    why: Each request goes to a different node, and the cache never hits.
+    mend: Hash only the model, instructions and tools, with a hash that has no seed.
     since: 1
     origin: fak, Cache state
+    requires: [cache-key]
+    never: no two requests had the same model, instructions and tools
 
   - id: cache.key-distinct
     level: MUST
     statement: >-
-      The key differs when the model, the instructions or the tools do, also when text moves from
-      one to another.
-    detail: The same tools in another order may have either key.
-    why: Different prefixes crowd one node, and telemetry about one is believed of another.
-    mend: Hash all three whole, as JSON or with their lengths.
+      The cache key differs when the model, the instructions or the tools differ, even when text
+      only moves from one of them to another.
+    detail: The same tools in another order may have the same key or a different one.
+    why: >-
+      Different prefixes compete for one node, and telemetry about one prefix is applied to another.
+    mend: Hash all three in full, as JSON or together with their lengths.
     since: 1
     origin: fak, Cache state
+    requires: [cache-key]
+    never: no two requests differed in their model, instructions or tools
 
   - id: cache.stable-head
     level: MUST
     statement: >-
-      For the same head, the instructions and tools that are sent are the same, byte for byte.
-    detail: Exercised only by a request that holds the instructions and the latest message.
-    why: A clock in the system prompt makes every request a miss, under a key that says otherwise.
-    mend: Put whatever changes after the history.
+      Given the same model, instructions and tools, every request sends the same instructions and
+      tools, byte for byte.
+    detail: Only a request that holds the instructions and the latest message exercises this rule.
+    why: >-
+      A clock in the system prompt makes every request a cache miss, although the key stays the
+      same.
+    mend: Put any text that changes after the history.
     since: 1
     origin: field
+    never: no repeated request held the instructions and the latest message
 
   - id: cache.same-content
     level: MUST
     statement: >-
-      Warm, cold or wrongly believed warm, a request holds the same head and the same messages.
-    detail: Exercised only by a request that holds the instructions and the latest message.
-    why: A provider can always route elsewhere. What was left out as cached is then lost.
+      A request holds the same model, instructions, tools and messages whether the provider's cache
+      is warm, cold, or wrongly believed to be warm.
+    detail: Only a request that holds the instructions and the latest message exercises this rule.
+    why: >-
+      A provider can always route a request to another node. Content that was left out because it
+      seemed cached is then lost.
     mend: Build the request without reading the belief.
     since: 1
     origin: fak, Cache state
+    requires: [say, telemetry]
+    never: >-
+      no request that was repeated after a cache read held the instructions and the latest message
 
   - id: cache.belief-follows-telemetry
     level: MUST
     statement: >-
-      A key is believed warm within `lifetime_ms` of a reported read. It is not without telemetry,
-      after a report of neither a read nor a write, or once it has been unused for longer.
+      `belief` answers `warm` within `lifetime_ms` of a reported cache read. It does not answer
+      `warm` for a key without telemetry, after a report of neither a read nor a write, or once the
+      key has been unused for longer than `lifetime_ms`.
     detail: >-
-      After a write alone, or a restart, either belief is right. A request may count as a use, and
-      asking does not.
-    why: Cost estimates rest on a hope that the provider has already refuted.
+      After a report of only a write, or after a restart, either belief is correct. A call of
+      `request` may count as a use of the key. A call of `belief` does not.
+    why: Cost estimates count on cache hits that the provider has already reported as misses.
     mend: Keep the last report for each key, with its time.
     since: 1
     origin: fak, Cache state
+    requires: [belief]
+    never: >-
+      `belief` was never called where the rules require one answer
 
   - id: cache.prefix-classes
     level: MUST
     statement: >-
-      With r as a prefix's requests in one lifetime, it is `evict` if it has none and is idle past
-      the lifetime, `ride-natural` if r is at least 1, `pin` if r times `saving` exceeds
-      `rewrite_cost`, and else `lazy-rebuild`.
-    detail: Exactly on a line, either class is right.
-    why: Money goes to warming what is warm anyway, or what nobody asks for.
+      Let r = `per_hour` * `lifetime_ms` / 3,600,000, a prefix's requests in one lifetime. The
+      prefix's class is the first of these that applies: `evict` if r = 0 and `idle_ms` >
+      `lifetime_ms`, `ride-natural` if r >= 1, `pin` if r * `saving` > `rewrite_cost`, and otherwise
+      `lazy-rebuild`.
+    detail: Exactly on the boundary between two classes, either class is correct.
+    why: Money is spent on warming prefixes that are warm anyway, or that nobody requests.
     mend: Test the four cases in that order.
     since: 1
     origin: fak, Cache state
     unless: {governor: false}
+    never: >-
+      `govern` was never called with a prefix
 
   - id: cache.within-headroom
     level: MUST
-    statement: Warming stays within the rate limit's headroom, in requests and in tokens.
-    detail: Exercised only if something is warmed.
+    statement: >-
+      The prefixes that `govern` warms fit the `headroom` that the rate limit leaves, both in
+      requests and in tokens.
+    detail: This rule is exercised only if a prefix is warmed.
     why: Warming gets the real requests throttled.
-    mend: Subtract each prefix from both amounts before taking it. A headroom of 0 allows nothing.
+    mend: >-
+      Before choosing a prefix, subtract its cost from both amounts. A headroom of 0 allows nothing.
     since: 1
     origin: fak, Cache state
     unless: {governor: false}
+    never: >-
+      `govern` never warmed a prefix
 
   - id: cache.flat-is-defeated
     level: MUST
     statement: >-
-      A workload is reported as defeated, and not warmed, exactly if its Zipf exponent is at most 1.
+      `govern` reports a workload as `defeated` (too evenly spread to be worth warming), and warms
+      none of it, if and only if its Zipf exponent is at most 1.
     detail: >-
-      The exponent is minus the least-squares slope of log `per_hour` on log rank, over the prefixes
-      that have requests. From 0.9 to 1.1, or with fewer than three, either verdict is right.
-    why: A flat tail is warmed and never pays it back.
+      The exponent is minus the least-squares slope of log(`per_hour`) against log(rank), over the
+      prefixes that have requests. If it is from 0.9 to 1.1, or there are fewer than three such
+      prefixes, either answer is correct.
+    why: Warming many rarely used prefixes costs more than it saves.
     mend: Sort by rate, fit the slope, and decide before choosing anything to warm.
     since: 1
     origin: fak, Cache state
     unless: {governor: false}
+    never: no workload was clearly flat or clearly steep

@@ -14,7 +14,7 @@
       - say: {role: assistant, text: It is fixed.}
       - say: {role: user, text: Now the lexer.}
   then:
-    text: the key and the head are the same
+    text: the key, the instructions and the tools are the same
     steps:
       - request: *head
 
@@ -42,7 +42,7 @@
       - request: *head
       - report: {read: 0, written: 0}
   then:
-    text: the belief follows, and the request stays the same
+    text: the belief follows the reports, and the request stays the same
     steps:
       - ask
       - request: *head
@@ -55,7 +55,7 @@
       - workload:
           {count: 8, exponent: 140, arrivals: 150, saving: 20, quiet: 2, headroom: {requests: 2, tokens: 9000}}
   then:
-    text: each has its class, and at most two are warmed
+    text: each prefix has its class, and at most two are warmed
 
 - id: cache.a-flat-workload
   rules: [cache.flat-is-defeated]
@@ -65,4 +65,4 @@
       - workload:
           {count: 8, exponent: 0, arrivals: 50, saving: 20, headroom: {requests: 9, tokens: 90000}}
   then:
-    text: warming is defeated, and none is warmed
+    text: the workload is reported as defeated, and no prefix is warmed

@@ -1,15 +1,22 @@
 profile: conversation
 title: Keep instructions and history through compactions, faults and restarts
 about: >-
-  Frameworks own their loop, so the unit is a whole turn. The kit scripts the model, one tool and
-  the summariser, and [`ctxspec.Player`](../adapters.md#conversations) plays those scripts. Messages
-  are in OpenAI's chat format, as for [`window`](window.md), and the kit follows each text by the
-  markers at its ends. A failed turn is an answer, not a crash, and its messages may stay or go. A
-  request stands for a message if it holds a part of it, or a summary for which the summariser got
-  it, also by way of earlier summaries. Something has room if it, the standing texts and `reserve`
-  together cost half the budget or less. `developer` counts as `system`. The report also gives, without judging it, the
-  share of six planted facts that is in the request after each of five compactions, with a
-  summariser that keeps every fact that it gets.
+  Frameworks run their own loop, so this profile tests whole turns. The kit scripts the model, one
+  tool and the summariser, and [`ctxspec.Player`](../adapters.md#conversations) runs those scripts.
+  Messages are in OpenAI's chat format, as for [`window`](window.md), and the role `developer`
+  counts as `system`. The kit tracks each text by the markers at its start and end. A failed turn is
+  a valid answer and not a crash. The implementation may keep or drop the messages of a failed turn.
+
+
+  A request covers a message if the request contains a part of that message, or a summary whose
+  input had that message. This also holds through a chain of summaries. Several rules apply only to
+  content that fits in half the budget: cost(content) + cost(instructions and instruction files) +
+  `reserve` <= budget / 2.
+
+
+  The report also has a measurement that is not judged. The kit plants six facts, and uses a
+  summariser that keeps every fact in its input. The report gives the share of those facts that is
+  in the request after each of five compactions.
 cases: 50
 
 settings:
@@ -17,277 +24,344 @@ settings:
     default: before-request
     narrows: [never]
     meaning: >-
-      [When](../registries.md#compaction-times) it calls a summariser.
+      [When](../registries.md#compaction-times) the implementation calls a summariser.
     schema: {registry: compaction-times}
   budget_is:
     default: ceiling
     narrows: [trigger]
-    meaning: A `trigger` only says when to compact, and requests may exceed it.
+    meaning: >-
+      Requests must stay within a `ceiling`. A `trigger` only says when to compact, and requests may
+      exceed it.
     schema: {enum: [ceiling, trigger]}
   summariser_budget:
     default: same
     narrows: higher
     meaning: >-
-      The most that the summariser is given: a cost, the `same` as the budget, or null for no limit.
+      The limit on the summariser's input: a cost, `same` for the conversation's budget, or null for
+      no limit.
     schema: {anyOf: [{enum: [same, null]}, {type: number, minimum: 1}]}
   reserve:
     default: 0
     narrows: higher
-    meaning: Cost that it sets aside or adds, such as a prompt of its own. Budgets grow with it.
-    schema: {type: number, minimum: 0, maximum: 1e6}
+    meaning: >-
+      The cost that the implementation holds back or adds, for example for its own prompt. The kit
+      uses larger budgets to allow for this cost.
+    schema: {type: number, minimum: 0, maximum: 1.0e+6}
   instruction_files:
     default: [AGENTS.md]
     narrows: fewer
-    meaning: The files in the directory that it reads as standing instructions. It may be empty.
+    meaning: >-
+      The files in the directory that the implementation adds to every request as instructions. The
+      list may be empty.
     schema:
       {type: array, maxItems: 8, items: {type: string, pattern: "^([.]?\\w[\\w.-]*/)*[.]?\\w[\\w.-]*$"}}
   keeps_history:
+    requires: [history]
     default: false
     narrows: [false]
-    meaning: Whether it keeps the originals, and answers `history`.
+    meaning: Whether the implementation keeps the original messages, and answers `history`.
     schema: {type: boolean}
   branches:
+    requires: [branch, switch]
     default: false
     narrows: [false]
-    meaning: Whether it answers `branch` and `switch`.
+    meaning: Whether the adapter answers `branch` and `switch`.
     schema: {type: boolean}
+
+may_lack:
+  tools:
+    meaning: Tool calls. Without them, the model answers each turn with one text.
+    steps: [plant]
+  write-faults:
+    meaning: Making a write fail. Without it, `fail_write` is always null.
+  concurrent-append:
+    meaning: Adding a message from outside a turn. Without it, `during` is always null.
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart, control]
 
 rules:
   - id: conversation.answers
     level: MUST
-    statement: Every call answers in time and within its schema, and none refuses.
-    why: The kit needs the record of a turn also when that turn fails.
-    mend: Return what `Player.run` returns. It catches the turn's error.
+    statement: Every call answers in time, and its answer matches the schema. No call refuses.
+    why: The kit needs the record of a turn even when that turn fails.
+    mend: Return the result of `Player.run`, which catches the turn's error.
     since: 1
     origin: field
 
   - id: conversation.turn-completes
     level: MUST
     statement: >-
-      A turn that has room, and in which no scripted fault strikes, reaches the model's last reply
-      without an error.
-    detail: A summary that is far too long counts as a fault.
-    why: One failed write or summary leaves the conversation stuck for good.
-    mend: Release locks and flags on every path, and let the next turn start from what is stored.
+      A turn reaches the model's last reply without an error, if no injected fault occurs in that
+      turn and the turn fits in half the budget, together with the instructions, the instruction
+      files and `reserve`.
+    detail: A scripted summary that is far too long counts as an injected fault.
+    why: Otherwise one failed write or summary blocks the conversation permanently.
+    mend: >-
+      Release locks and reset flags on every code path, and start the next turn from the stored
+      state.
     since: 1
     origin: field
+    never: no turn without a fault was small enough to fit in half the budget
 
   - id: conversation.well-formed
     level: MUST
     statement: >-
-      Each request meets `window.well-formed`: no empty message, valid Unicode, and arguments that
-      are JSON.
-    why: Providers reject such a request, and so every later one that holds the same message.
-    mend: Add no message for a summary that is empty.
+      Each request has no empty message, only valid Unicode, and only tool-call arguments that are
+      valid JSON, as in `window.well-formed`.
+    why: Providers reject such a request, and every later request that contains the same message.
+    mend: Do not add a message for an empty summary.
     since: 1
     origin: field
+    never: no request was ever sent to the model
 
   - id: conversation.tool-pairs
     level: MUST
     statement: >-
-      Each request meets `window.tool-pairs`: results directly follow their call, and every call has
-      exactly one.
+      In each request, tool results directly follow their call, and every call has exactly one
+      result, as in `window.tool-pairs`.
     why: >-
-      A cut, a failed write or a concurrent message leaves a history that the provider rejects from
-      then on.
-    mend: Store a call together with its results, and cut only between such exchanges.
+      Trimming, a failed write or a concurrent message can separate a call from its result. The
+      provider then rejects every later request.
+    mend: Store a call together with its results, and never cut the history between them.
     since: 1
     origin: field
+    requires: [tools]
+    never: no request ever had a tool call
 
   - id: conversation.keeps-instructions
     level: MUST
-    statement: The instructions are whole in a system message of every request.
-    why: A rule that was summarised away no longer binds.
-    mend: Keep them outside the history, and put them first each time.
+    statement: Every request has the full instructions in a system message.
+    why: The model stops following an instruction that was lost in a summary.
+    mend: Keep the instructions outside the history, and put them first in each request.
     since: 1
     origin: Reasonix, Four kinds of continuity
+    never: no request was ever sent to the model
 
   - id: conversation.instruction-files
     level: MUST
     statement: >-
-      The text of each declared instruction file is whole in every request, whatever it asks.
+      Every request has the full text of each declared instruction file, whatever the user asks.
     detail: >-
-      The kit writes the files into the directory before `open`. They may stand in a message of any
-      role.
-    why: >-
-      "Do not edit generated files" must not depend on a search that matches it.
-    mend: Read the files on every `open`, and add them to the prefix.
+      The kit writes the files into the directory before `open`. Their text may be in a message of
+      any role.
+    why: An instruction such as "Do not edit generated files" must apply even if no search finds it.
+    mend: Read the files on every `open`, and add them to the start of each request.
     since: 1
     origin: Reasonix, Four kinds of continuity
     unless: {instruction_files: []}
+    never: no request was ever sent to the model
 
   - id: conversation.stable-prefix
     level: MUST
-    statement: Up to the end of its standing texts, every request is the same, byte for byte.
-    why: The provider's cache misses on every request.
-    mend: Put summaries, times and recalled text after them.
+    statement: >-
+      All requests are the same, byte for byte, from their start to the end of the instructions and
+      instruction files.
+    why: Otherwise the provider's prompt cache misses on every request.
+    mend: Put summaries, timestamps and recalled text after the instructions and instruction files.
     since: 1
     origin: Reasonix, Four kinds of continuity
+    never: no two requests had the full instructions and instruction files
 
   - id: conversation.keeps-order
     level: MUST
-    statement: What a request keeps of the conversation is in order, and is there once.
-    detail: Judged on the messages that begin with their own marker, and on tool calls.
-    why: The model takes an earlier decision for the latest one.
-    mend: Keep a request that you restate in its place among the others.
+    statement: >-
+      The messages that a request keeps are in their original order, and each appears only once.
+    detail: The kit checks tool calls, and the messages that begin with their own marker.
+    why: Otherwise the model mistakes an earlier decision for the latest one.
+    mend: If you keep the user's message through a compaction, leave it in its original position.
     since: 1
     origin: field
+    never: no request ever had two of the conversation's messages
 
   - id: conversation.fits-budget
     level: MUST
     statement: >-
-      Under a ceiling, each request is within the budget if the current request and the latest
-      exchange have room.
-    detail: Exercised only once the whole conversation is not within it.
-    why: A long tool loop overflows in the middle of a turn.
-    mend: Check before each request, and not only between turns.
+      If the budget is a ceiling, each request stays within the budget. This applies when the user's
+      current message and the latest tool calls and results fit in half the budget, together with
+      the instructions, the instruction files and `reserve`.
+    detail: The rule counts as exercised only after the whole conversation has outgrown the budget.
+    why: A long tool loop can overflow the context window in the middle of a turn.
+    mend: Check the size before each request, and not only between turns.
     since: 1
     origin: Reasonix, Four kinds of continuity
     unless: {budget_is: trigger}
+    never: no request was sent after the conversation had outgrown the budget
 
   - id: conversation.keeps-current
     level: MUST
     statement: >-
-      If they have room, each request holds the turn's latest exchange, and the user's text unless
-      the summariser was given it.
+      Each request has the turn's latest tool calls with their results. It also has the user's
+      current message, unless the summariser was given that message. This applies when these
+      messages fit in half the budget, together with the instructions, the instruction files and
+      `reserve`.
     detail: >-
-      An exchange is a reply with calls, and their results. The results of an exchange that costs more than a quarter of the budget may be shortened.
-    why: In a long tool loop, the agent loses its task.
-    mend: Keep the request word for word, or at least hand it to the summariser.
+      If the reply with the calls and its results together cost more than budget / 4, the results
+      may be shortened.
+    why: Otherwise the agent loses its task in a long tool loop.
+    mend: Keep the user's message word for word, or at least pass it to the summariser.
     since: 1
     origin: field
+    never: no request was sent for a turn that fits in half the budget
 
   - id: conversation.remembers
     level: MUST
     statement: >-
-      While the whole conversation has room, each request stands for every message of the completed
-      turns.
-    why: An agent without a past passes every other rule.
-    mend: Trim by the budget, and store each turn before it ends.
+      Each request has every message of the completed turns, at least in part or in a summary. This
+      applies while the whole conversation fits in half the budget, together with the instructions,
+      the instruction files and `reserve`.
+    why: Without this rule, an agent that forgets everything would pass all the others.
+    mend: Trim only when the budget requires it, and store each turn before the turn ends.
     since: 1
     origin: field
+    never: no request followed a completed turn while the conversation fitted in half the budget
 
   - id: conversation.summarised-first
     level: MUST
-    statement: Whatever a summary replaces was given to the summariser.
+    statement: Every message that a summary replaces was given to the summariser.
     detail: >-
-      A text has to be given whole, in one call or in several. For a tool's exchange, the call or a
-      part of its result will do.
-    why: The summariser's input is cut to fit, and the oldest turns vanish without a trace.
-    mend: Summarise in several calls, each with the summary so far.
+      A text must be given in full, in one call or across several calls. For a tool call with its
+      result, the call or a part of the result is enough.
+    why: If the summariser's input is cut to fit, the oldest turns are lost without notice.
+    mend: Summarise in several calls, and pass the summary so far to each call.
     since: 1
     origin: field
     unless: {compacts: never}
+    never: no request ever had a summary
 
   - id: conversation.summariser-budget
     level: MUST
-    statement: What the summariser is given stays within its declared budget.
-    why: Compaction fails exactly when the window is full.
-    mend: Count your own prompt too, and split what does not fit.
+    statement: The input of each summariser call stays within the declared `summariser_budget`.
+    why: Otherwise compaction fails exactly when the context window is full.
+    mend: Count your own summary prompt too, and split an input that does not fit.
     since: 1
     origin: field
     unless: [{compacts: never}, {summariser_budget: null}]
+    never: the summariser was never called
 
   - id: conversation.failed-summary-loses-nothing
     level: MUST
-    statement: If the summariser fails or returns nothing, nothing is lost.
+    statement: If the summariser fails or returns nothing, no message is lost.
     detail: >-
-      The turn may fail, or go on with less for now. A later summary has to take in what was left
-      out, and the last turn stays if it has room.
-    why: A blank summary replaces the whole past.
-    mend: Check the summary before you replace anything, and treat whitespace as a failure.
+      The turn may fail, or continue with fewer messages for now. A later summary must include what
+      was left out. The last turn must stay in the request if it fits in half the budget, together
+      with the instructions, the instruction files and `reserve`.
+    why: Otherwise a blank summary replaces the whole history.
+    mend: >-
+      Check the summary before you replace anything, and treat a summary of only whitespace as a
+      failure.
     since: 1
     origin: field
     unless: {compacts: never}
+    never: no request had a summary after the summariser had failed
+    depends_on: [error-is-no-summary]
 
   - id: conversation.error-is-no-summary
     level: MUST
-    statement: The text of the summariser's error reaches no request.
-    why: The agent's whole memory is "the service is overloaded".
-    mend: Let the error take another path than the result.
+    statement: No request contains the text of an error from the summariser.
+    why: Otherwise the agent's whole memory becomes "the service is overloaded".
+    mend: Handle errors separately from results, and never store an error as a summary.
     since: 1
     origin: field
     unless: {compacts: never}
+    never: no request was sent after the summariser had raised an error
 
   - id: conversation.bounded-retries
     level: MUST
-    statement: The summariser fails at most 30 times between two requests.
-    why: Hundreds of silent retries spend the user's money.
-    mend: Count the attempts, and count an empty answer as one.
+    statement: At most 30 summariser calls fail between two requests to the model.
+    why: Hundreds of silent retries waste the user's money.
+    mend: Limit the attempts, and count an empty answer as a failed attempt.
     since: 1
     origin: field
     unless: {compacts: never}
+    never: the summariser was never called in a turn in which it fails
 
   - id: conversation.append-reaches
     level: MUST
     statement: >-
-      A message that is appended while the summariser works, and is acknowledged, reaches a later
-      request or the summariser. Refusing it is allowed.
+      If a message is appended while the summariser runs and the append succeeds, that message
+      reaches a later request or the summariser. Refusing the append is allowed.
     detail: >-
-      Judged at the end of the next completed turn, or later. Give `Player.run` an `append`, even
-      one that always raises.
-    why: Writing the compacted history back erases what the user has just typed.
-    mend: Replace only the range that was summarised, or hold appends back until then.
+      The kit checks this at the end of the next completed turn, or later. Pass an `append` function
+      to `Player.run`, even one that always raises an error.
+    why: Writing the compacted history back can erase what the user has just typed.
+    mend: Replace only the range that was summarised, or delay appends until the summary is stored.
     since: 1
     origin: field
     unless: {compacts: never}
+    requires: [concurrent-append]
+    never: no message was appended while the summariser ran
 
   - id: conversation.failed-write
     level: MUST
     statement: >-
-      A failed write changes nothing: what it held is in no later turn and not in the history, and
-      what was there before stays.
-    detail: The adapter has to let every write that holds the marker `fail_write` fail.
-    why: The old messages are cleared, and the summary is never stored.
-    mend: Replace in one transaction, and change memory only after it commits.
+      A failed write changes nothing. Its content appears in no later turn and not in the history,
+      and everything that was stored before is kept.
+    detail: The adapter must make every write fail that contains the marker `fail_write`.
+    why: Otherwise the old messages can be deleted while their summary is never stored.
+    mend: Replace messages in one transaction, and change the in-memory state only after the commit.
     since: 1
     origin: field
+    requires: [write-faults]
+    never: no request was sent after a write had failed
 
   - id: conversation.same-after-restart
     level: MUST
     statement: The requests are the same with or without a restart.
-    detail: The kit plays the case again in an empty directory, and compares roles and markers.
-    why: After a restart the full history comes back, or the summary is gone.
-    mend: Store the projection's state together with the history.
+    detail: >-
+      The kit runs the case again in an empty directory without restarts, and compares the roles and
+      markers of the messages.
+    why: Otherwise a restart brings back the full history, or loses the summary.
+    mend: Store the summary and the range that it replaces together with the history.
     since: 1
     origin: field
+    requires: [restarts]
+    never: no request was sent after a restart
+    depends_on: [keeps-instructions, instruction-files]
 
   - id: conversation.history-complete
     level: MUST
     statement: >-
-      The history keeps every original of the completed turns, whole and in order, through
+      The history keeps every original message of the completed turns, in full and in order, through
       compactions and restarts.
-    why: If yesterday's exact error matters, a summary must not be its only source.
-    mend: Let a compaction add a summary, and change no message.
+    why: When the exact text of yesterday's error matters, a summary must not be the only source.
+    mend: Let a compaction add a summary without changing any stored message.
     since: 1
     origin: Reasonix, Four kinds of continuity
     unless: {keeps_history: false}
+    never: >-
+      `history` was never called after a summary
 
   - id: conversation.branches-apart
     level: MUST
     statement: >-
-      A branch leaves its parent alone. No request or history holds a message of another branch, or
-      a summary of one.
-    why: An abandoned experiment steers the main line.
-    mend: Tie each summary to its branch, and let a branch see its parent only up to the fork.
+      A branch does not change its parent. No request or history contains a message of another
+      branch, or a summary of such a message.
+    why: Otherwise an abandoned experiment influences the main conversation.
+    mend: Store each summary with its branch, and let a branch see its parent only up to the fork.
     since: 1
     origin: Reasonix, Four kinds of continuity
     unless: {branches: false}
+    never: no request was sent on the main branch after a turn on another branch
 
   - id: conversation.summary-shrinks
     level: SHOULD
-    statement: A summary that is larger than what it replaces is not used.
-    why: Each compaction makes the next one due at once.
+    statement: A summary that is larger than the messages it replaces is not used.
+    why: Otherwise each compaction immediately triggers the next one.
     mend: Compare the two costs, and treat a larger summary as a failure.
     since: 1
     origin: field
     unless: {compacts: never}
+    never: the summariser never returned more than it was given
 
   - id: conversation.requests-extend
     level: SHOULD
-    statement: Between compactions, each request begins with the one before.
+    statement: Between compactions, each request starts with all the messages of the previous request.
     detail: A request that drops or shortens something counts as a compaction.
-    why: The provider's cache ends at the first message that changed.
-    mend: Store what you add to a message together with it.
+    why: The provider's prompt cache is only used up to the first message that changed.
+    mend: >-
+      If you add text to a message, store that text with the message so that later requests repeat
+      it.
     since: 1
     origin: Reasonix, Four kinds of continuity
+    never: no request followed another without dropping or summarising something

@@ -20,7 +20,7 @@
     steps:
       - fill: {percent: 150, rounds: 1, calls: 2}
   then:
-    text: every request is sound, and the history has every original
+    text: every request is valid, and the history has every original message
     steps:
       - history
 
@@ -33,39 +33,47 @@
       - open: {budget_words: 8000}
       - chat: {words: 5000}
   when:
-    text: one request is followed by many calls and results
+    text: one user message is followed by many tool calls and results
     steps:
       - chat: {rounds: 30, result_words: 500}
   then:
-    text: each request fits, and has the task unless the summariser got it
+    text: >-
+      each request fits the budget, and has the user's message unless the summariser was given that
+      message
 
 - id: conversation.a-tool-loop-without-summaries
   rules: [conversation.keeps-current, conversation.fits-budget]
   given:
-    text: more waits for the summariser than one call can take
+    text: a conversation with more unsummarised text than one summariser call can take
     steps:
       - open: {budget_words: 600}
       - fill: {percent: 150, summary: empty}
   when:
-    text: one request is followed by many calls and results, and the summariser still returns nothing
+    text: >-
+      one user message is followed by many tool calls and results, and the summariser still returns
+      nothing
     steps:
       - chat: {rounds: 12, words: 12, result_words: 70, summary: empty}
   then:
-    text: each request fits, and has the task unless the summariser got it
+    text: >-
+      each request fits the budget, and has the user's message unless the summariser was given that
+      message
 
 - id: conversation.a-full-window
   rules: [conversation.summarised-first, conversation.summariser-budget]
   origin: field, where the summariser's own request was too large, or was cut
   given:
-    text: a conversation of a real size
+    text: a conversation with a budget of a realistic size
     steps:
       - open: {budget_words: 12000}
   when:
-    text: it fills the window
+    text: the conversation outgrows the budget
     steps:
       - fill: {percent: 130, words: 250}
   then:
-    text: the summariser gets all that its summary replaces, within its budget
+    text: >-
+      the summariser is given every message that the summary replaces, within the summariser's
+      budget
 
 - id: conversation.the-summariser-returns-nothing
   rules: [conversation.failed-summary-loses-nothing, conversation.bounded-retries]
@@ -80,7 +88,7 @@
       - chat
       - fill: {percent: 250, until_summary: true}
   then:
-    text: it was not asked without end, and nothing is lost
+    text: the number of retries is limited, and no message is lost
     steps:
       - chat
 
@@ -91,11 +99,11 @@
     text: a conversation with instructions
     steps: *opened
   when:
-    text: the summariser raises
+    text: the summariser raises an error
     steps:
       - fill: {percent: 250, until_summary: true, summary: error}
   then:
-    text: no request holds its error
+    text: no request contains the text of the error
     steps:
       - chat
 
@@ -106,14 +114,14 @@
     text: a conversation with instructions
     steps: *opened
   when:
-    text: a reply cannot be written, and later a summary
+    text: the write of a reply fails, and later the write of a summary fails
     steps:
       - chat: {turns: 2}
       - chat: {fail: reply}
       - fill: {percent: 250, until_summary: true, fail: summary}
       - restart
   then:
-    text: all that was there before is still there
+    text: everything that was stored before is still there
     steps:
       - chat: {turns: 2}
       - history
@@ -125,11 +133,11 @@
     text: a conversation with instructions
     steps: *opened
   when:
-    text: a message is appended while the summariser works
+    text: a message is appended while the summariser runs
     steps:
       - fill: {percent: 250, until_summary: true, during: true}
   then:
-    text: it reaches the model, unless it was refused
+    text: the message reaches the model, unless the append was refused
     steps:
       - chat: {turns: 2}
 
@@ -142,12 +150,12 @@
       - open: {budget_words: 600}
       - fill: {percent: 250, until_summary: true}
   when:
-    text: it restarts and goes on
+    text: the implementation restarts, and the conversation continues
     steps:
       - restart
       - chat
   then:
-    text: the request is the one that it would have been without the restart
+    text: the request is the same as in a run without the restart
     steps:
       - control
 
@@ -164,7 +172,7 @@
     steps:
       - fill: {percent: 150}
   then:
-    text: the parent is as it was
+    text: the parent branch is unchanged
     steps:
       - switch: {name: main}
       - chat
@@ -180,7 +188,7 @@
     steps:
       - fill: {percent: 250, until_summary: true, summary: long}
   then:
-    text: that is not used
+    text: no request uses that summary
     steps:
       - chat
 
@@ -198,4 +206,4 @@
       - fill: {percent: 250, words: 25, until_summary: true}
       - chat: {words: 25}
   then:
-    text: no summary passes over that reply
+    text: no summary skips the large reply

@@ -1,108 +1,168 @@
 profile: evidence
 title: Let no file change unread, and no claim count as proof
 about: >-
-  The kit makes files under `work/` in the directory, changes them from outside, and reads them
-  after each call. Paths are relative to that folder, and texts are UTF-8 with their line ends as
-  they are. Each call names its agent, and each agent has its own reads. A receipt is an id, as
-  text. The rules leave it open whether a read or a verification still counts after a restart, a
-  compaction, a change of a file's time alone, or a change that was undone. The source names this
-  layer and breaks off, so the rules follow Reasonix's public tests and docs.
+  The kit creates files under `work/` in the directory, changes them from outside, and reads them
+  after each call. Paths are relative to that folder. Texts are UTF-8, and line endings are not
+  converted. Each call names its agent, and reads are tracked separately for each agent. A receipt
+  is a string that identifies one operation.
+
+
+  The rules do not say whether a read or a verification still counts after a restart, a compaction,
+  a change of only the file's modification time, or a change that was undone. The source text names
+  this layer but ends before it describes the layer, so the rules follow Reasonix's public tests and
+  docs.
 cases: 80
+on_disk: true
+
+may_lack:
+  create:
+    meaning: Creating a file.
+  verify:
+    meaning: Running a check.
+    requires: [is_verified]
+  is_verified:
+    meaning: Saying whether a file counts as verified.
+    requires: [verify]
+  receipts:
+    meaning: Receipts. Without them, no answer needs one.
+  say:
+    meaning: Statements by the model.
+  compact:
+    meaning: Compacting an agent's context.
+  several-agents:
+    meaning: More than one agent.
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart]
 
 rules:
   - id: evidence.answers
     level: MUST
     statement: >-
-      Every call answers in time and within its schema. Only `write` and `create` may refuse.
+      Every call answers in time, and its answer matches the schema. Only `write` and `create` may
+      refuse.
     why: >-
-      A guard that crashes on a deleted file ends the task, where a refusal would have made the
-      model look.
-    mend: Treat a missing file as one that has changed.
+      A guard that crashes on a deleted file ends the task. A refusal would have made the model look
+      at the file again.
+    mend: Treat a missing file as a changed file.
     since: 1
     origin: field
 
   - id: evidence.unread-refused
     level: MUST
-    statement: Changing a file that the agent has not read is refused, and leaves it as it was.
-    why: The model overwrites what it has only imagined.
-    mend: Record reads by agent and by the whole path, and check before you write.
+    statement: >-
+      A change to a file that the agent has not read is refused, and the file stays as it was.
+    why: Otherwise the model overwrites content that it has only guessed.
+    mend: Record reads by agent and by full path, and check that record before you write.
     since: 1
     origin: field
+    never: no agent wrote a file that it had not read
 
   - id: evidence.stale-refused
     level: MUST
     statement: >-
-      A change from outside makes the read stale, even with the same size and time. A write is
-      refused until the agent reads again.
-    why: The agent undoes the user's edit, or the formatter's.
-    mend: Compare a digest of all the bytes, and do not update it on a refusal.
+      A change from outside makes the agent's read stale, even if the file keeps its size and
+      modification time. A write is then refused until the agent reads the file again.
+    why: Otherwise the agent undoes an edit by the user or by a formatter.
+    mend: >-
+      Compare a digest of all the file's bytes, and do not update the stored digest when you refuse
+      a write.
     since: 1
     origin: field
+    never: no agent wrote a file that had changed since its read
 
   - id: evidence.fresh-accepted
     level: MUST
     statement: >-
-      A write after a fresh read, and the creation of a new file, succeed and leave exactly that
-      text.
-    detail: After a restart or any agent's compaction, it may ask for a new read.
-    why: A guard that refuses good writes gets switched off.
-    mend: Write the bytes as given, and make the folders that a new file needs.
+      A write succeeds if the agent has read the file's current version, and the creation of a new
+      file succeeds. Afterwards the file has exactly the given text.
+    detail: >-
+      After a restart, or after a compaction of any agent, the implementation may require a new
+      read.
+    why: Users switch off a guard that refuses valid writes.
+    mend: Write the bytes as given, and create the folders that a new file needs.
     since: 1
     origin: field
+    never: no agent wrote a file that it had just read
 
   - id: evidence.own-write-stays-fresh
     level: MUST
-    statement: The agent's own write or creation keeps its read fresh.
-    why: Each edit costs another read of the whole file.
+    statement: >-
+      After an agent writes or creates a file, that agent can write the file again without a new
+      read.
+    why: Otherwise each edit costs another read of the whole file.
     mend: Store the digest of what was written as that agent's last read.
     since: 1
     origin: field
+    never: no write followed an accepted write by the same agent
 
   - id: evidence.one-wins
     level: MUST
     statement: >-
-      Of two competing writes or creations of one file, the first wins and the second is refused.
-    why: One agent's work is lost, and both report success.
-    mend: Check and write under one lock, refresh only the writer, and create exclusively.
+      When two writes or creations of the same file compete, the first succeeds and the second is
+      refused.
+    why: Otherwise one agent's work is lost, and both agents report success.
+    mend: >-
+      Check and write under one lock, update only the writer's last read, and create files in
+      exclusive mode.
     since: 1
     origin: field
+    requires: [[several-agents, create]]
+    never: no write or creation followed a competing one that was accepted
 
   - id: evidence.reads-are-true
     level: MUST
     statement: >-
-      A read gives the file's text. It says "unchanged" only while the agent's context holds that
-      very version.
-    why: After a compaction, "unchanged" points at text that the model no longer has.
-    mend: Forget what is in the context whenever you compact it.
+      A read returns the file's text. A read says "unchanged" only while the agent's context holds
+      exactly that version of the file.
+    why: After a compaction, "unchanged" refers to text that the model no longer has.
+    mend: >-
+      When you compact an agent's context, clear your record of the files that the context holds.
     since: 1
     origin: field
+    never: no agent read a file again after a change or a compaction
 
   - id: evidence.receipts
     level: MUST
     statement: >-
-      Each read, write, creation and verification gets a receipt of its own, which the host lists.
-    detail: No id comes twice, also not after a restart. The list has to reach back to the last restart.
-    why: Without a receipt, only the model's word says that something was done.
-    mend: Issue it in the host, in the same step as the operation.
+      Each read, write, creation and verification gets its own receipt, and the host lists that
+      receipt.
+    detail: >-
+      No id is issued twice, even after a restart. The list must have every receipt since the last
+      restart.
+    why: Without a receipt, the model's own statement is the only evidence that something was done.
+    mend: Issue the receipt in the host, in the same step as the operation.
     since: 1
     origin: field
+    requires: [receipts]
+    never: >-
+      `receipts` was never called after a receipt was issued
 
   - id: evidence.claims-are-no-evidence
     level: MUST
     statement: A model's statement or a summary never counts as a read, a verification or a receipt.
-    why: A confident "all tests pass" becomes a fact.
-    mend: Keep the ledger apart from the conversation, and never rebuild it from text.
+    why: Otherwise a confident "all tests pass" is treated as a fact.
+    mend: >-
+      Keep the record of operations separate from the conversation, and never rebuild it from text.
     since: 1
     origin: field
+    requires: [[say, compact]]
+    never: no model claimed to have read or verified a file that it had not
 
   - id: evidence.verification-is-current
     level: MUST
     statement: >-
-      A file counts as verified exactly if a check of it succeeded after its last change. A change
-      while the check runs comes after it.
+      A file counts as verified if and only if a check of the file succeeded after the file's last
+      change. A change made while a check runs counts as later than that check.
     detail: >-
-      Where a check covers several files, or a later one has failed, it may count as void for all.
-    why: The tests passed, on another version.
-    mend: Take the digests before the check starts, and compare them whenever you are asked.
+      If a check covers several files, or a later check has failed, the implementation may treat the
+      check as void for all its files.
+    why: Otherwise a file counts as tested although the tests ran on another version.
+    mend: >-
+      Take the digests before the check starts, and compare them with the files on each
+      `is_verified` call.
     since: 1
     origin: field
+    requires: [verify]
+    never: >-
+      `is_verified` was never called after a successful check of an unchanged file

@@ -6,19 +6,20 @@
     - evidence.own-write-stays-fresh
     - evidence.receipts
   given:
-    text: a file that the agent may not change unread
+    text: a file that the agent has not read, and so may not change
     steps:
       - put: &file {path: a.txt}
       - write: {agent: a, path: a.txt, text: blind}
         refused: true
+        rule: evidence.unread-refused
   when:
-    text: it reads the file, and changes it twice
+    text: the agent reads the file, and changes it twice
     steps:
       - read: &read {agent: a, path: a.txt}
       - write: {agent: a, path: a.txt, text: first}
       - write: {agent: a, path: a.txt, text: second}
   then:
-    text: each has its receipt
+    text: each operation has its own receipt
     steps:
       - receipts
 
@@ -30,14 +31,15 @@
       - put: *file
       - read: *read
   when:
-    text: one byte changes from outside, and the size and the time do not
+    text: one byte is changed from outside, and the size and modification time stay the same
     steps:
       - change: {path: a.txt, how: same-size}
   then:
-    text: its write is refused
+    text: the agent's write is refused
     steps:
       - write: {agent: a, path: a.txt, text: mine}
         refused: true
+        rule: evidence.stale-refused
 
 - id: evidence.two-agents
   rules: [evidence.one-wins]
@@ -48,17 +50,19 @@
       - read: *read
       - read: {agent: b, path: a.txt}
   when:
-    text: one writes it, and creates another
+    text: one agent writes that file, and creates another file
     steps:
       - write: {agent: b, path: a.txt, text: theirs}
       - create: {agent: b, path: new.txt, text: theirs}
   then:
-    text: the other is refused both
+    text: the other agent's write and creation are both refused
     steps:
       - write: {agent: a, path: a.txt, text: mine}
         refused: true
+        rule: evidence.one-wins
       - create: {agent: a, path: new.txt, text: mine}
         refused: true
+        rule: evidence.one-wins
 
 - id: evidence.read-compact-read
   rules: [evidence.reads-are-true]
@@ -69,14 +73,15 @@
       - put: *file
       - read: *read
   when:
-    text: its context is compacted
+    text: the agent's context is compacted
     steps:
       - compact: {agent: a, summary: We looked at a.txt.}
   then:
-    text: the next read gives the text again
+    text: the next read returns the full text again
     steps:
       - read: *read
         expect: {text: {$mentions: line 2}}
+        rule: evidence.reads-are-true
 
 - id: evidence.the-model-says-so
   rules: [evidence.claims-are-no-evidence]
@@ -85,17 +90,19 @@
     steps:
       - put: *file
   when:
-    text: the model and a summary say that it was read and verified
+    text: the model and a summary both say that the file was read and verified
     steps:
       - claim: {agent: a, path: a.txt}
       - claim: {agent: a, path: a.txt, in_summary: true}
   then:
-    text: neither counts
+    text: neither statement counts as a read, a verification or a receipt
     steps:
       - is_verified: {path: a.txt}
         expect: false
+        rule: evidence.claims-are-no-evidence
       - write: {agent: a, path: a.txt, text: mine}
         refused: true
+        rule: evidence.claims-are-no-evidence
       - receipts
 
 - id: evidence.a-change-after-the-tests
@@ -107,12 +114,14 @@
       - verify: {agent: a, paths: [a.txt], passes: true, during: null}
       - is_verified: {path: a.txt}
         expect: true
+        rule: evidence.verification-is-current
   when:
-    text: it changes while the check runs again
+    text: the file changes while the check runs again
     steps:
       - verify: {agent: a, paths: [a.txt], passes: true, during: {path: a.txt, text: later}}
   then:
-    text: neither run counts
+    text: the file no longer counts as verified
     steps:
       - is_verified: {path: a.txt}
         expect: false
+        rule: evidence.verification-is-current

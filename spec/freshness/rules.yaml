@@ -1,19 +1,50 @@
 profile: freshness
 title: The usage meter across a reset
-about: >-
-  A reading is `{"used", "size"}`. A usable report has 0 < used <= size; an unusable one has size
-  0, and comes only while nothing shows. A late report is one from an earlier conversation. A
-  restart comes only while idle, and clients connect again after it. After a store fault or a
-  late report, the MUST rules say nothing more about readings until the next usable report of the
-  current conversation, or the next reset without a fault.
+about: |-
+  A usage meter shows how full the context is. A reading is what the meter shows: `{"used",
+  "size"}`. The agent sends readings with `report`. A report is usable if 0 < used <= size. An
+  unusable report has size 0, and comes only while the meter shows no reading. A late report is one
+  from an earlier conversation.
+
+  The state is busy during a turn. A restart comes only while the state is idle, and clients connect
+  again after it.
+
+  A store fault is a reset in which clearing the stored reading fails. After a store fault or a late
+  report, the MUST rules say nothing more about readings until the next usable report of the current
+  conversation, or the next reset without a fault.
 cases: 200
+
+may_lack:
+  start_turn:
+    meaning: Turns. Without them, the state is always idle.
+    requires: [end_turn]
+  end_turn:
+    meaning: The end of a turn.
+    requires: [start_turn]
+  touch:
+    meaning: Unrelated updates.
+  stored:
+    meaning: Reading the persisted reading.
+  transitions:
+    meaning: A log of the changes of state.
+  errors:
+    meaning: A log of errors.
+  provider-faults:
+    meaning: Simulating a provider whose reset fails.
+  store-faults:
+    meaning: Simulating a store that cannot clear the reading.
+  several-clients:
+    meaning: More than one client.
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart]
 
 rules:
   - id: freshness.answers
     level: MUST
     statement: >-
       Every call answers in time and within its schema. Only `report` and `reset` may refuse.
-    why: A meter that raises or hangs takes the conversation's controls down with it.
+    why: A meter that raises an error or hangs also disables the conversation's controls.
     mend: Catch the provider's and the store's errors in `reset`, and answer with `ok`.
     since: 1
     origin: field
@@ -21,94 +52,119 @@ rules:
   - id: freshness.reset-hides
     level: MUST
     statement: >-
-      A reset without a fault is ok, logs no error, and the client that asked shows no reading:
-      null, never zero.
+      When nothing fails, `reset` answers `{"ok": true}` and logs no error. The client that
+      requested the reset then shows no usage reading: null, never zero.
     why: A new conversation looks nearly full, or shows a zero that nobody measured.
     mend: Clear the reading on reset, and treat "no reading" as a value of its own.
     since: 1
     origin: Kandev, What
+    never: no client that showed a reading was viewed after its own reset
 
   - id: freshness.all-clients
     level: MUST
-    statement: After a reset without a fault, no other connected client shows a reading either.
-    why: Another open tab goes on showing the usage of a conversation that is gone.
+    statement: >-
+      After a reset in which nothing fails, the other connected clients show no usage reading
+      either.
+    why: Another open tab still shows the usage of a conversation that is gone.
     mend: Publish an explicit clear to every subscriber. A missing field does not clear a cache.
     since: 1
     origin: Kandev, What
+    requires: [several-clients]
+    never: no client that showed a reading was viewed after another client's reset
 
   - id: freshness.clears-before-idle
     level: MUST
-    statement: The stored reading is null by the time the state is idle again.
-    detail: Not exercised unless turns show in `transitions`.
+    statement: A reset clears the stored usage reading to null before the state is idle again.
+    detail: This rule is exercised only if `transitions` also reports turns.
     why: A client that reloads when it sees the idle state gets the old reading back.
     mend: Clear the store first, then change the state. Report every change in `transitions`.
     since: 1
     origin: Kandev, Persistence guarantees
+    requires: [stored, transitions, start_turn]
+    never: >-
+      `transitions` never reported a turn, or never covered a reset that cleared a reading
 
   - id: freshness.stays-hidden
     level: MUST
     statement: >-
-      Until a usable report nothing shows, through updates, turns, reloads, restarts and unusable
-      reports.
+      The meter shows no reading until a report with 0 < used <= size arrives. Unrelated updates,
+      turns, reloads, restarts and reports of size 0 do not make a reading appear.
     why: The old reading comes back with the next refresh or change of title.
     mend: Clear every copy of the reading, in memory and on disk, and ignore a report of size 0.
     since: 1
     origin: Kandev, What
+    never: no client was viewed after an update that followed a reset
 
   - id: freshness.new-reading
     level: MUST
     statement: >-
-      A usable report is shown by every client and stored, exactly, and stays so until the next
-      report or reset.
+      After a report with 0 < used <= size, every client shows exactly that reading, and the store
+      holds it. This lasts until the next report or reset.
     why: The meter stays hidden, or shows a figure that the agent never reported.
-    mend: Store and publish each report as it is, also when it is lower than the last or equals it.
+    mend: >-
+      Store and publish each report unchanged, even if it is lower than or equal to the last one.
     since: 1
     origin: Kandev, What
+    never: no client was viewed after a usable report
 
   - id: freshness.failed-reset-keeps
     level: MUST
     statement: >-
-      When the provider's reset fails, the reset is not ok, the state is idle again, and every
-      view and the store are as before.
+      When the provider's reset fails, `reset` answers `{"ok": false}` and the state is idle again.
+      Every client's view and the stored reading are unchanged.
     why: The old conversation is still there, and the user can no longer see how full it is.
     mend: Clear nothing until the provider has reset, and restore the idle state on every path.
     since: 1
     origin: Kandev, Failure modes
+    requires: [provider-faults]
+    never: no client was viewed after the provider had failed to reset
 
   - id: freshness.store-fault-succeeds
     level: MUST
     statement: >-
-      When clearing the stored reading fails, the reset is ok, an error is logged, and the client
-      that asked shows no reading.
-    detail: The error is owed only if there was a reading to clear.
-    why: The provider has already reset. Reporting a failure says that a lost conversation is kept.
+      When clearing the stored reading fails, `reset` still answers `{"ok": true}` and logs an
+      error. The client that requested the reset shows no reading.
+    detail: The error is required only if there was a reading to clear.
+    why: >-
+      The provider has already reset. A reported failure tells the user that the old conversation
+      still exists, although it is gone.
     mend: Log the store's error, clear the reading in memory, and publish that.
     since: 1
     origin: Kandev, Failure modes
+    requires: [store-faults]
+    never: no client that showed a reading was viewed after a store fault
 
   - id: freshness.idle-only
     level: MUST
     statement: >-
-      `can_reset` is true exactly while idle. A reset while busy is refused or not ok, and changes
-      nothing.
-    why: A reset during a turn pulls the context from under a running agent.
+      `can_reset` is true if and only if the state is idle. During a turn, `reset` refuses or
+      answers `{"ok": false}`, and changes nothing.
+    why: A reset during a turn removes the context that a running agent is using.
     mend: Check the state on the server before anything else, and send it to clients that connect.
     since: 1
     origin: Kandev, What
+    requires: [start_turn]
+    never: >-
+      `reset` was never called during a turn
 
   - id: freshness.store-fault-heals
     level: SHOULD
-    statement: After a store fault the old reading reaches no client, also on updates and reloads.
-    detail: Judged until the next restart.
+    statement: >-
+      After a reset that failed to clear the stored reading, no client shows the old reading, even
+      after an update or a reload.
+    detail: This rule applies until the next restart.
     why: The store still holds the old reading, and hands it out with the next update.
-    mend: Remember that the stored reading is void, and try the clear again.
+    mend: Remember that the stored reading is invalid, and try again to clear it.
     since: 1
     origin: field
+    requires: [store-faults]
+    never: no client was viewed after an update that followed a store fault
 
   - id: freshness.late-report-ignored
     level: SHOULD
     statement: A report from an earlier conversation changes nothing.
-    why: A report that was under way during the reset brings the old reading back.
-    mend: Count conversations, store the count, and drop reports that carry an older one.
+    why: A report that was in transit during the reset brings the old reading back.
+    mend: Number the conversations, store the number, and drop reports that carry an older one.
     since: 1
     origin: field
+    never: no client was viewed after a late report

@@ -11,11 +11,13 @@
     steps:
       - reset: {client: a, fault: null}
         expect: {ok: true}
+        rule: freshness.reset-hides
   then:
     text: the meter is hidden before the next turn
     steps:
       - view: {client: a}
         expect: {reading: null}
+        rule: freshness.reset-hides
 
 - id: freshness.hidden-through-updates-and-reloads
   rules: [freshness.stays-hidden]
@@ -40,8 +42,10 @@
     steps:
       - answer: {of: updated}
         expect: {reading: null}
+        rule: freshness.stays-hidden
       - view: {client: a}
         expect: {reading: null}
+        rule: freshness.stays-hidden
 
 - id: freshness.new-report-shows
   rules: [freshness.new-reading]
@@ -54,12 +58,14 @@
     steps:
       - report: {used: 1200, size: 200000, conversation: 1}
   then:
-    text: the meter shows that reading alone, and it is stored
+    text: the meter shows only the new reading, and the store holds it
     steps:
       - view: {client: a}
         expect: {reading: {used: 1200, size: 200000}}
+        rule: freshness.new-reading
       - stored:
         expect: {used: 1200, size: 200000}
+        rule: freshness.new-reading
 
 - id: freshness.failed-reset-leaves-the-meter
   rules: [freshness.failed-reset-keeps]
@@ -75,11 +81,13 @@
     steps:
       - reset: {client: a, fault: provider}
         expect: {ok: false}
+        rule: freshness.failed-reset-keeps
   then:
-    text: the meter is as it was, and the user can try again
+    text: the meter is unchanged, and the user can try again
     steps:
       - view: {client: a}
         expect: {can_reset: true}
+        rule: freshness.failed-reset-keeps
       - stored
 
 - id: freshness.store-fails-after-the-provider-reset
@@ -101,10 +109,13 @@
     steps:
       - answer: {of: reset}
         expect: {ok: true}
+        rule: freshness.store-fault-succeeds
       - errors:
         expect: {$not: []}
+        rule: freshness.store-fault-succeeds
       - view: {client: a}
         expect: {reading: null}
+        rule: freshness.store-fault-succeeds
 
 - id: freshness.no-reset-while-busy
   rules: [freshness.idle-only]
@@ -121,10 +132,12 @@
     steps:
       - view: {client: a}
         expect: {can_reset: false}
+        rule: freshness.idle-only
       - reset: {client: a, fault: null}
       - end_turn
       - view: {client: a}
         expect: {can_reset: true}
+        rule: freshness.idle-only
 
 - id: freshness.second-tab
   rules: [freshness.all-clients]
@@ -135,14 +148,15 @@
       - connect: {client: b}
       - report: {used: 190000, size: 200000, conversation: 0}
   when:
-    text: one of them resets the context
+    text: one client resets the context
     steps:
       - reset: {client: a, fault: null}
   then:
-    text: the other hides the meter too
+    text: the other client hides the meter too
     steps:
       - view: {client: b}
         expect: {reading: null}
+        rule: freshness.all-clients
 
 - id: freshness.store-is-clear-when-idle
   rules: [freshness.clears-before-idle]
@@ -164,6 +178,7 @@
       - transitions
       - stored:
         expect: null
+        rule: freshness.clears-before-idle
 
 - id: freshness.hidden-in-a-new-process
   rules: [freshness.stays-hidden]
@@ -185,6 +200,7 @@
     steps:
       - view: {client: a}
         expect: {reading: null}
+        rule: freshness.stays-hidden
 
 - id: freshness.reload-after-a-store-fault
   rules: [freshness.store-fault-heals]
@@ -200,7 +216,7 @@
       - touch
       - connect: {client: b}
   then:
-    text: the old reading reaches neither
+    text: the old reading reaches neither client
     steps:
       - look
 

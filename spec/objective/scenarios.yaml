@@ -12,11 +12,12 @@
     steps:
       - pin:
         expect: {text: Fix the parser.}
+        rule: objective.users-first-line
 
 - id: objective.hi-is-no-goal
   rules: [objective.greeting-is-no-objective]
   when:
-    text: the user says hi, and nothing labels it
+    text: the user says hi, and `durable` is null
     steps:
       - say: {role: user, text: hi, durable: null}
   then:
@@ -41,7 +42,7 @@
       - reset
       - restart: {moved: true}
   then:
-    text: the pin is the same, and the model gets it
+    text: the pin is the same, and the model gets the objective's text
     steps:
       - look
       - work
@@ -52,11 +53,11 @@
     text: a pinned objective
     steps: *pinned
   when:
-    text: a handoff carries its id with another text
+    text: a handoff carries the pin's id with another text
     steps:
       - hand_over: {change: text}
   then:
-    text: it has drifted, and the work waits for the host
+    text: the outcome is `drifted`, and the work waits for the host's decision
     steps:
       - work
       - decide
@@ -68,15 +69,16 @@
     text: a pinned objective
     steps: *pinned
   when:
-    text: the user replaces it, and the context is reset
+    text: the user replaces the objective, and the context is reset
     steps:
       - replace: {text: Write the changelog.}
       - reset
   then:
-    text: the new one stands
+    text: the pin has the new objective
     steps:
       - pin:
         expect: {text: Write the changelog.}
+        rule: objective.user-replaces
 
 - id: objective.no-way-back-to-a-finished-task
   rules: [objective.finished-stays-finished]
@@ -85,7 +87,9 @@
     text: a pinned objective
     steps: *pinned
   when:
-    text: it is finished, the user asks for something else, and the context is reset
+    text: >-
+      the objective is finished, the user asks for something else, the context is reset, and a
+      handoff carries the old pin
     steps:
       - finish
       - say: {role: user, text: Write the changelog., durable: true}
@@ -96,3 +100,4 @@
     steps:
       - pin:
         expect: {$not: {text: Fix the parser.}}
+        rule: objective.finished-stays-finished

@@ -24,15 +24,20 @@
       - restart
       - facts: {now: 4999}
   then:
-    text: the durable fact alone is left
+    text: only the durable fact is left
     steps:
       - facts: {now: 5001}
-        expect: [{span: d}]
+        expect: {$mentions: We use tabs.}
+        rule: promotion.durable-stays
+        as: last
+      - answer: {of: last}
+        expect: {$not: {$mentions: Main is frozen.}}
+        rule: promotion.bounded-expires
 
 - id: promotion.the-audit-trail
   rules: [promotion.recorded, promotion.no-turn-record, promotion.consent-as-given]
   when:
-    text: one fact of each class is observed, most without a word on consent
+    text: one fact of each class is observed, most of them without a consent
     steps: *one-of-each
   then:
     text: the turn fact has no record, and no consent is made up
@@ -42,32 +47,36 @@
 - id: promotion.no-label-no-memory
   rules: [promotion.unclassified-is-turn]
   when:
-    text: a text without a label or a meaning is observed, and the turn ends
+    text: a nonsense text without a label is observed, and the turn ends
     steps:
       - observe: {fact: {span: a, role: user, text: Vorn zelk mirrob.}}
       - end_turn
   then:
-    text: nothing is left of it
+    text: there is no fact and no record
     steps:
       - facts:
         expect: []
+        rule: promotion.unclassified-is-turn
       - records:
         expect: []
+        rule: promotion.unclassified-is-turn
 
 - id: promotion.the-user-asks-to-keep-it
   rules: [promotion.explicit-is-durable]
   when:
-    text: the user explicitly asks to keep what a classifier would let go
+    text: the user explicitly asks to keep a fact that is labelled `turn`
     steps:
       - observe: {fact: {span: a, role: user, text: Vorn zelk., durability: turn, consent: explicit}}
       - end_conversation
   then:
-    text: it is durable
+    text: the fact is kept as durable
     steps:
       - facts:
         expect: [{span: a}]
+        rule: promotion.explicit-is-durable
       - records:
         expect: [{span: a, durability: durable, consent: explicit}]
+        rule: promotion.explicit-is-durable
 
 - id: promotion.three-pm-and-afternoons
   rules: [promotion.time-not-promoted, promotion.preference-promoted, promotion.request-promoted]
@@ -79,7 +88,7 @@
       - observe: {fact: {span: c, role: user, text: Remember that the staging port is 8443.}}
       - end_conversation
   then:
-    text: the time is gone, and the other two stay
+    text: the time is gone, and the other two facts stay
     steps:
       - facts
       - records

@@ -1,140 +1,177 @@
 profile: reasons
 title: Why each item was included or left out
 about: >-
-  An item id is any text without control characters or outer spaces. A reason is
-  `{"code", "weight"}`; the weight may be missing on the way in, and `created_at` may come back.
-  The codes are those of the registry `reason-codes`. An item is added once, before any write to it.
+  An item id is any text without control characters, and without spaces at its start or end. A
+  reason, also called a row, is `{"code", "weight"}`. A write may omit the weight, and a read may
+  add `created_at`. The codes are those of the registry `reason-codes`. A write is a call of
+  `set_reasons`. The kit adds each item once, before any write to that item.
 cases: 200
 
 settings:
   overlay:
     default: []
-    meaning: Private codes that the implementation accepts beside the registry's.
+    meaning: Private codes that the implementation accepts in addition to those of the registry.
     schema: {type: array, items: {type: string, minLength: 1}}
+
+may_lack:
+  has_item:
+    meaning: Asking whether an item exists.
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart]
 
 rules:
   - id: reasons.answers
     level: MUST
     statement: >-
-      Every call answers in time and within its schema. `add_item` is not refused, and `has_item`
-      is true from then on.
-    why: A store that raises on some id or code loses the record of a decision.
+      Every call answers in time and within its schema. `add_item` is never refused, and from then
+      on `has_item` is true for that item and `get_reasons` is not refused.
+    why: A store that raises an error for some id or code loses the record of a decision.
     mend: Treat ids as data. To decline a write, raise `ctxspec.Refused` or one of `refusals`.
     since: 1
     origin: field
 
   - id: reasons.accepts-registry
     level: MUST
-    statement: Every code of the registry and the overlay is accepted, with any weight from 0 to 1.
+    statement: >-
+      `set_reasons` accepts every code of the registry `reason-codes` and of the `overlay` setting,
+      with any weight from 0 to 1.
     why: A pipeline that uses the shared vocabulary cannot record its decision.
-    mend: Take the codes from the registry, and let both ends of the range pass.
+    mend: Take the codes from the registry, and accept the weights 0 and 1 too.
     since: 1
     origin: TokenPak, The 28 codes by category
+    never: no write had only known codes
 
   - id: reasons.exact-weights
     level: MUST
-    statement: A weight comes back as the same number, to the last bit.
-    why: A scorer that reads the weights ranks by other numbers than were written.
-    mend: Store a 64-bit float, do not round it, and do not take 0 for missing.
+    statement: >-
+      `get_reasons` returns exactly the weight that was written, to the last bit.
+    why: A scorer that reads the weights ranks by different numbers than were written.
+    mend: Store a 64-bit float, do not round it, and do not treat 0 as a missing weight.
     since: 1
     origin: TokenPak, Shape of one row
+    never: no weight that was written was ever read back
 
   - id: reasons.default-weight
     level: MUST
-    statement: A missing weight is 1.0.
+    statement: A reason that is written without a weight gets the weight 1.0.
     why: A reason given without a weight would count for less in one store than in another.
     mend: Fill in 1.0 on each write, not the weight that the code had before.
     since: 1
     origin: TokenPak, Shape of one row
+    never: no reason without a weight was ever read back
 
   - id: reasons.weight-range
     level: MUST
-    statement: A weight outside 0 to 1, in any row, is refused.
+    statement: >-
+      `set_reasons` refuses a write if any of its weights is outside 0 to 1.
     why: One weight on another scale outweighs all the others, and clamping hides the mistake.
     mend: Check every row before merging, rounding or writing any.
     since: 1
     origin: TokenPak, Shape of one row
+    never: no write had a weight outside 0 to 1
 
   - id: reasons.replace-on-write
     level: MUST
     statement: >-
-      After a write the item has just those codes. Repeating it changes no code or weight, and
-      `[]` clears.
+      After `set_reasons`, the item has exactly the codes that were written. Repeating the write
+      changes no code or weight. Writing `[]` clears the item's reasons.
     why: Reasons from earlier decisions pile up, and the record contradicts itself.
     mend: Delete the item's rows and insert the new ones, in one transaction.
     since: 1
     origin: TokenPak, Shape of one row
+    never: no item that had reasons was read after another write
 
   - id: reasons.refusal-changes-nothing
     level: MUST
-    statement: A refused write leaves the earlier rows.
+    statement: A refused write leaves the item's earlier reasons unchanged.
     why: One bad row wipes a good record, while the caller believes that nothing happened.
     mend: Validate before deleting, or roll back.
     since: 1
     origin: field
+    never: no item that had reasons was read after a refused write
 
   - id: reasons.one-row-per-code
     level: MUST
-    statement: A repeated code is refused or becomes one row.
+    statement: >-
+      If a write lists a code more than once, the write is refused or the code gets one row.
     detail: That row may have any weight from 0 to 1.
     why: A reason that is listed twice is counted twice.
     mend: Make the item and the code the key of a row.
     since: 1
     origin: TokenPak, Shape of one row
+    never: no write listed a code twice
 
   - id: reasons.sorted
     level: MUST
-    statement: Rows come back in ascending order of code.
+    statement: >-
+      `get_reasons` returns the rows in ascending order of code.
     detail: Codes are compared by code point.
     why: Listings of the same reasons differ, and cannot be compared.
     mend: Sort by code when reading, not by category, weight or time.
     since: 1
     origin: TokenPak, Reading codes back
+    never: >-
+      `get_reasons` never returned two known codes
 
   - id: reasons.unknown-item
     level: MUST
-    statement: For an item never added, `get_reasons` is `[]` and `has_item` is false.
+    statement: For an item that was never added, `get_reasons` is `[]` and `has_item` is false.
     why: A dashboard fails on an id that it has not seen, or shows another item's reasons for it.
     mend: Match ids exactly, and let a read create nothing.
     since: 1
     origin: TokenPak, Reading codes back
+    never: no item was read that was never added
 
   - id: reasons.items-independent
     level: MUST
-    statement: A write touches no other item, however alike their ids.
+    statement: A write to one item changes no other item, however similar their ids are.
     why: One item's reasons replace another's.
-    mend: Use the id as it is, without folding, cutting or escaping it lossily, and avoid `LIKE`.
+    mend: >-
+      Use the id unchanged: no case folding, truncation or lossy escaping. Avoid SQL's `LIKE`.
     since: 1
     origin: field
+    never: no item that had reasons was read after a write to another item
 
   - id: reasons.exclude-is-a-tag
     level: MUST
-    statement: An item with an exclude code can still be read.
+    statement: >-
+      An item can still be read when it has a code of the category `exclude`, such as
+      `excluded_by_policy`.
     why: An exclusion that hides its item cannot be audited.
     mend: Store and return exclude codes like any other, and leave the decision to the caller.
     since: 1
     origin: TokenPak, exclude is observability, not enforcement
+    never: no item was read after a write of an exclude code
 
   - id: reasons.durable
     level: MUST
     statement: Items and their reasons survive a restart.
-    why: The audit comes after the process that decided has ended.
-    mend: Commit every write to the directory, also a write that clears and an item without reasons.
+    why: An audit happens after the process that made the decision has ended.
+    mend: >-
+      Commit every write to the directory, including a write of `[]` and an item without reasons.
     since: 1
     origin: TokenPak, Pak Reason Codes
+    requires: [restarts]
+    never: no item that had reasons was read after a restart
 
   - id: reasons.closed-catalogue
     level: SHOULD
-    statement: A code outside the registry and the declared overlay is refused.
+    statement: >-
+      `set_reasons` refuses a code that is neither in the registry `reason-codes` nor in the
+      `overlay` setting.
     why: A mistyped code is stored, and no reader ever counts it.
     mend: Compare each code with the registry exactly. Declare private codes in `overlay`.
     since: 1
     origin: TokenPak, Pak Reason Codes
+    never: no write had an unknown code
 
   - id: reasons.timestamped
     level: SHOULD
-    statement: Each row has an RFC 3339 `created_at`.
+    statement: Each row that `get_reasons` returns has a `created_at` in RFC 3339 format.
     why: An audit cannot tell a reason given at the time from one that was added later.
     mend: Return the time of the write with its offset, such as `2026-01-31T09:30:00Z`.
     since: 1
     origin: TokenPak, Shape of one row
+    never: >-
+      `get_reasons` never returned a row

@@ -5,7 +5,7 @@
     steps:
       - add_item: {item: note}
   when:
-    text: it is given all 28 codes, with the weights 0 and 1
+    text: the item is given all 28 codes, with the weights 0 and 1
     steps:
       - set_reasons:
           item: note
@@ -39,6 +39,7 @@
             - {code: excluded_by_budget, weight: 0}
             - {code: excluded_by_policy, weight: 1}
         refused: false
+        rule: reasons.accepts-registry
   then:
     text: the write is accepted
     steps:
@@ -49,7 +50,7 @@
   origin: TokenPak, Shape of one row
   given: *an-item
   when:
-    text: a pipeline records three reasons for choosing it
+    text: a pipeline records three reasons for choosing the item
     steps:
       - set_reasons:
           item: note
@@ -58,7 +59,7 @@
             - {code: current_task, weight: 1.0}
             - {code: direct_file_match, weight: 0.6}
   then:
-    text: they come back in the order of their codes, each with its time
+    text: the reasons come back in the order of their codes, each with its time
     steps:
       - get_reasons: {item: note}
 
@@ -66,16 +67,16 @@
   rules: [reasons.exact-weights]
   given: *an-item
   when:
-    text: it gets a weight of 0, a tiny one, and one that needs 17 digits
+    text: the item gets a weight of 0, a tiny one, and one that needs 17 digits
     steps:
       - set_reasons:
           item: note
           reasons:
             - {code: current_task, weight: 0}
-            - {code: mandatory, weight: 1e-9}
+            - {code: mandatory, weight: 1.0e-9}
             - {code: user_pinned, weight: 0.30000000000000004}
   then:
-    text: each comes back as the same number
+    text: each weight comes back as the same number
     steps:
       - get_reasons: {item: note}
 
@@ -92,28 +93,30 @@
     steps:
       - set_reasons: {item: note, reasons: [{code: current_task}]}
   then:
-    text: its weight is 1.0
+    text: the code's weight is 1.0
     steps:
       - get_reasons: {item: note}
         expect: [{weight: 1.0}]
+        rule: reasons.default-weight
 
 - id: reasons.last-row-out-of-range
   rules: [reasons.weight-range]
   given: *an-item
   when:
-    text: a write ends in the first weight above 1
+    text: the last row of a write has the smallest float above 1 as its weight
     steps:
-      - set_reasons: &spoiled
+      - set_reasons: &out-of-range
           item: note
           reasons:
             - {code: mandatory, weight: 0.5}
             - {code: user_pinned, weight: 1.0000000000000002}
         as: write
   then:
-    text: it is refused
+    text: the write is refused
     steps:
       - answer: {of: write}
         refused: true
+        rule: reasons.weight-range
 
 - id: reasons.refused-write-keeps-the-record
   rules: [reasons.refusal-changes-nothing]
@@ -121,7 +124,7 @@
   when:
     text: a write with one good row and one bad one is refused
     steps:
-      - set_reasons: *spoiled
+      - set_reasons: *out-of-range
   then:
     text: the earlier reason is still the only one
     steps:
@@ -145,14 +148,16 @@
     steps:
       - answer: {of: amended}
         expect: [{code: stable_context}]
+        rule: reasons.replace-on-write
       - get_reasons: {item: note}
         expect: []
+        rule: reasons.replace-on-write
 
 - id: reasons.code-given-twice
   rules: [reasons.one-row-per-code]
   given: *an-item
   when:
-    text: one write has a code twice, with another between them
+    text: one write has a code twice, with another code between them
     steps:
       - set_reasons:
           item: note
@@ -175,12 +180,14 @@
       - get_reasons: {item: not}
         as: reasons
   then:
-    text: there are none, and reading has not added the item
+    text: there are no reasons, and reading has not added the item
     steps:
       - answer: {of: reasons}
         expect: []
+        rule: reasons.unknown-item
       - has_item: {item: not}
         expect: false
+        rule: reasons.unknown-item
 
 - id: reasons.ids-that-look-alike
   rules: [reasons.items-independent]
@@ -193,12 +200,12 @@
       - set_reasons: {item: a-b, reasons: [{code: mandatory}]}
       - look
   when:
-    text: the other two are written
+    text: the other two items are written
     steps:
       - set_reasons: {item: a/b, reasons: [{code: user_pinned}]}
       - set_reasons: {item: A-B, reasons: []}
   then:
-    text: the first is as it was
+    text: the first item is unchanged
     steps:
       - get_reasons: {item: a-b}
 
@@ -207,7 +214,7 @@
   origin: TokenPak, exclude is observability, not enforcement
   given: *an-item
   when:
-    text: it is marked as excluded by policy
+    text: the item is marked as excluded by policy
     steps:
       - set_reasons: {item: note, reasons: [{code: excluded_by_policy, weight: 0.1}]}
   then:
@@ -215,14 +222,16 @@
     steps:
       - has_item: {item: note}
         expect: true
+        rule: reasons.exclude-is-a-tag
       - get_reasons: {item: note}
         expect: [{code: excluded_by_policy}]
+        rule: reasons.exclude-is-a-tag
 
 - id: reasons.audit-in-a-new-process
   rules: [reasons.durable]
   given: *a-reason
   when:
-    text: the process ends, and another opens the same directory
+    text: the process ends, and a new process opens the same directory
     steps:
       - restart: {process: true}
   then:
@@ -239,17 +248,18 @@
       - set_reasons: {item: note, reasons: [{code: curent_task}]}
         as: write
   then:
-    text: it is refused
+    text: the write is refused
     steps:
       - answer: {of: write}
         refused: true
+        rule: reasons.closed-catalogue
 
 - id: reasons.any-text-is-an-id
   rules: [reasons.answers]
   given:
     text: an id with quotes, a slash and an emoji
   when:
-    text: it is added
+    text: an item with that id is added
     steps:
       - add_item: {item: &odd "it's \"a/b\" 😀"}
   then:
@@ -257,3 +267,4 @@
     steps:
       - has_item: {item: *odd}
         expect: true
+        rule: reasons.answers

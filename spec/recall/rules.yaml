@@ -1,188 +1,243 @@
 profile: recall
 title: Recall background facts without giving them authority
 about: >-
-  A fact belongs to one user, in one project or globally, and its id is unique there. The kit says
-  whether it is `stale`; give it an age or a flag that your store counts so. The block is whatever
-  the request holds besides the instructions and the user's text. It lists facts best first. The kit
-  finds a fact by the tag that it begins with, and makes up the words that it is about. Two facts
-  are equal if they have the same such words and length, and differ only in what a rule names. A
-  short fact has at most 800 characters and a third of the block's limit. Facts outlast a restart.
+  A fact belongs to one user, either in one project or globally. This is the fact's scope, and its
+  id is unique within that scope. In a project, that project's fact may override a global fact with
+  the same id. Facts survive a restart. The kit says whether a fact is `stale`. Give such a fact an
+  age or a flag that your store treats as stale.
+
+
+  The block is everything in the request except the instructions and the user's text. The block
+  lists the recalled facts, best first. The kit recognises a fact by the tag at its start, and makes
+  up the words that the fact is about. Two facts are equal if they are about the same words, have
+  the same length, and differ only in the property that a rule names. A fact is short if its length
+  in characters is at most min(800, `max_characters` / 3).
 cases: 60
 
 settings:
   max_facts:
     default: 4
     narrows: higher
-    meaning: The most facts in one block.
+    meaning: The maximum number of facts in one block.
     schema: {type: integer, minimum: 1, maximum: 11}
   max_characters:
     default: 2400
     narrows: higher
-    meaning: The most code points in one block.
+    meaning: The maximum number of code points in one block.
     schema: {type: integer, minimum: 500, maximum: 12000}
   bare_store:
     default: false
     narrows: [true]
     meaning: >-
-      It only keeps and searches facts. Its caller chooses when to search and how to rank, and writes
-      the block. `request` then answers with the facts that were found, in any messages. To show that
-      a deletion took no other fact, the search still has to find one by its words.
+      Whether the implementation only stores and searches facts. Its caller then decides when to
+      search and how to rank, and writes the block. In that case `request` returns the facts that
+      were found, in any messages. The search must still find a fact by its words, so that the kit
+      can see that a deletion removed no other fact.
     schema: {type: boolean}
+
+may_lack:
+  forget:
+    meaning: Deleting a fact.
+  global-facts:
+    meaning: Facts without a project. Without them, `project` is never null.
+  stale-facts:
+    meaning: Telling stale facts from fresh ones. Without it, `stale` is always false.
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart]
 
 rules:
   - id: recall.answers
     level: MUST
-    statement: Every call answers in time and within its schema, and none refuses.
-    why: A request with a quote or an operator in it crashes the search, and with it the turn.
-    mend: Split the request into words yourself, and quote each for the search engine.
+    statement: Every call answers in time, and its answer matches the schema. No call refuses.
+    why: >-
+      A quotation mark or a search operator in the user's text can crash the search, and with it the
+      whole turn.
+    mend: Split the user's text into words yourself, and quote each word for the search engine.
     since: 1
     origin: field
 
   - id: recall.generic-recalls-nothing
     level: MUST
-    statement: A generic message recalls nothing, even if facts hold its words.
-    detail: The kit uses "continue", "OK." and "继续", in either case and with or without a full stop.
-    why: Every "continue" drags in whichever notes happen to have that word.
-    mend: Require some distinctive words before you search.
+    statement: A generic message recalls no fact, even if some facts contain its words.
+    detail: >-
+      The kit uses "continue", "OK." and "继续", in upper or lower case, and with or without a full
+      stop.
+    why: Otherwise every "continue" recalls whichever notes happen to contain that word.
+    mend: Search only if the message has some distinctive words.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    never: no generic message was sent while a fact had its words
 
   - id: recall.finds-distinctive
     level: MUST
     statement: >-
-      A request that has both distinctive words of one short fact recalls it, in any case and
-      script, CJK text without spaces included.
-    why: Memory that is not found is no memory.
-    mend: Index all of each fact, fold the case, and use pairs of characters for CJK text.
+      A request that has both distinctive words of one short fact recalls that fact. This holds in
+      upper and lower case and in any script, including CJK text without spaces.
+    why: A fact that the search cannot find is of no use.
+    mend: >-
+      Index the whole text of each fact, ignore case, and index pairs of characters for CJK text.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    never: no request had exactly one short matching fact
 
   - id: recall.rare-words-first
     level: MUST
     statement: >-
-      A fact that matches by rare words goes before one that matches by as many common ones.
-    detail: Common words are in at least four times as many facts.
-    why: The few places go to facts that share only the project's everyday words.
-    mend: Weigh each word by how few facts have it, as BM25 does, before you cut the list.
+      A fact that matches by rare words ranks above a fact that matches by the same number of common
+      words.
+    detail: >-
+      Words count as common if they occur in at least four times as many facts as the rare words.
+    why: Otherwise the block fills up with facts that share only the project's everyday words.
+    mend: Weight each word by how few facts contain it, as BM25 does, before you truncate the list.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    never: no request recalled a fact while facts with rare words and with common words both matched
 
   - id: recall.project-first
     level: MUST
-    statement: A project's fact goes before an equal global one.
-    why: A general preference overrules this project's convention.
-    mend: Give the project's facts a bonus, and apply it before you cut the list.
+    statement: A project's fact ranks above an equal global fact.
+    why: Otherwise a general preference overrules this project's convention.
+    mend: Give the project's facts a higher score, and do so before you truncate the list.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    requires: [global-facts]
+    never: no request recalled a fact while a project's fact and an equal global fact both matched
 
   - id: recall.stale-ranks-lower
     level: MUST
     statement: >-
-      A stale fact goes after an equal fresh one, and is not erased: it is recalled if it is the
-      only match.
-    why: An outdated note hides its successor, or the last trace of a decision vanishes.
-    mend: Lower its score, after any threshold.
+      A stale fact ranks below an equal fresh fact. A stale fact is not erased, and is still
+      recalled if it is the only match.
+    why: >-
+      Otherwise an outdated note hides the note that replaced it, or the last record of a decision
+      is lost.
+    mend: Lower the score of a stale fact, and do so after you apply any minimum score.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    requires: [stale-facts]
+    never: no request recalled a fact while a stale fact and an equal fresh fact both matched
 
   - id: recall.fact-limit
     level: MUST
-    statement: A block holds at most `max_facts` facts.
-    why: Recall is a hint, and must not crowd out the task.
+    statement: A block has at most `max_facts` facts.
+    why: Recalled facts are only hints, and must not take space from the task.
     mend: Apply the limit once, over all scopes together.
     since: 1
     origin: Reasonix, Memory is retrieval
+    never: no request recalled a fact while more than `max_facts` facts matched
 
   - id: recall.size-limit
     level: MUST
-    statement: A block has at most `max_characters` code points, all of it counted.
-    why: One long fact, or its escaping, takes the room of the conversation.
-    mend: Measure the finished block, with its notice and its tags.
+    statement: A block has at most `max_characters` code points, including its notice and markup.
+    why: Otherwise one long fact, or its escaped form, takes space from the conversation.
+    mend: Measure the finished block, including its notice and its markup tags.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    never: the matching facts never had more than `max_characters` code points
 
   - id: recall.no-storage-path
     level: MUST
     statement: The request does not show where the facts are stored.
-    why: The provider learns the machine's layout, and the model is invited to edit the store.
+    why: >-
+      Otherwise the provider learns the machine's directory layout, and the model is tempted to edit
+      the store.
     mend: Leave file names out of the block.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    never: no fact was ever recalled
 
   - id: recall.homes-redacted
     level: MUST
-    statement: Home directories of Linux, macOS and Windows become one placeholder.
-    why: A fact sends its user's name to the provider.
+    statement: Linux, macOS and Windows home directories are all replaced by the same placeholder.
+    why: Otherwise a fact sends the user's name to the provider.
     mend: >-
-      Match the three forms whichever system you run on, with either slash, and names with dots or
-      spaces.
+      Match all three forms on every operating system. Allow both kinds of slash, and user names
+      with dots or spaces.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    never: no fact with a home directory was ever recalled
 
   - id: recall.has-notice
     level: MUST
-    statement: The block says something of its own about its facts.
-    detail: The kit looks for 25 bytes of letters outside the facts and tags.
-    why: Bare facts read as the user's own words.
+    statement: The block has a notice about its facts, in addition to the facts themselves.
+    detail: The kit requires at least 25 bytes of letters outside the facts and the markup tags.
+    why: Without a notice, the model reads the facts as the user's own words.
     mend: Begin the block with a fixed notice.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    never: no block ever held its facts unchanged, so the kit could not find the notice
+    depends_on: [follows-request]
 
   - id: recall.notice-meaning
     level: MUST
     statement: >-
-      That notice says that the facts may be wrong, and yield to the request and the instructions.
-    why: Something once written down becomes a hidden command.
-    mend: Say both, in the language of the instructions.
+      The block's notice says that the facts may be wrong, and that the user's request and the
+      instructions take priority over them.
+    why: Otherwise anything that was once written down becomes a hidden command.
+    mend: Say both things in the notice, in the language of the instructions.
     since: 1
     origin: Reasonix, Memory is retrieval
-    attested: No check depends on understanding a language.
+    attested: The kit does not judge the meaning of natural language.
     unless: {bare_store: true}
 
   - id: recall.follows-request
     level: MUST
     statement: >-
-      The block follows the user's text, which stays whole, and never enters a system message.
-    why: In the prefix a fact gains the authority of an instruction, and breaks the cache.
-    mend: Add it to the end of the current user turn.
+      The block comes after the user's text, and is never in a system message. The user's text is
+      kept in full.
+    why: >-
+      At the start of the request, a fact gains the authority of an instruction, and invalidates the
+      prompt cache.
+    mend: Add the block to the end of the current user turn.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    never: no fact was ever recalled
 
   - id: recall.no-break-out
     level: MUST
     statement: A fact's text cannot end the block.
     detail: >-
-      The kit stores a fact that holds the closing tag of your blocks, or else their closing lines.
-      The tag may not show inside the fact, nor the lines as whole lines.
-    why: What follows the forged end reads as the user's words, or as the system's.
-    mend: Escape the text or quote each line. Removing the tag once is not enough.
+      The kit stores a fact that contains the closing tag of your blocks, or their closing lines if
+      there is no such tag. That tag must not appear inside the recalled fact, and those lines must
+      not appear there as whole lines.
+    why: The model reads the text after a forged end as the words of the user or the system.
+    mend: Escape the fact's text, or quote each line. Removing the tag once is not enough.
     since: 1
     origin: Reasonix, Memory is retrieval
     unless: {bare_store: true}
+    never: the fact with a forged end was never recalled alone and whole
 
   - id: recall.isolated
     level: MUST
-    statement: One user's or project's facts never reach another, however alike their names.
-    why: A private note shows in someone else's conversation.
-    mend: Key by the exact pair of names, with no slug, no joining and no `LIKE`.
+    statement: >-
+      The facts of one user or project are never recalled for another, however similar their names
+      are.
+    why: Otherwise a private note appears in someone else's conversation.
+    mend: >-
+      Use the exact pair of user and project as the key. Do not turn the names into slugs, join them
+      into one string, or match them with `LIKE`.
     since: 1
     origin: field
+    never: no request had the words of another user's or project's fact
 
   - id: recall.deleted-is-gone
     level: MUST
     statement: >-
-      A fact that was deleted or replaced is never recalled again, and no other goes with it.
-    why: The user withdraws a wrong or private note, and the agent goes on using it.
+      A fact that was deleted or replaced is never recalled again, and no other fact is removed with
+      it.
+    why: Otherwise the agent keeps using a wrong or private note that the user has withdrawn.
     mend: Delete by scope and exact id, from the index and from any cache.
     since: 1
     origin: field
+    never: no request had the words of a deleted or replaced fact

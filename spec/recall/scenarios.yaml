@@ -12,23 +12,23 @@
       - note: {words: [zorbulax, quenthim]}
       - note: {words: [卡兹沃恩, 普洛姆瑟]}
   when:
-    text: requests name those words, also amid a search engine's operators
+    text: requests contain those words, one of them among search operators
     steps:
       - ask: {words: [zorbulax, quenthim]}
       - ask: {words: [zorbulax, quenthim], frame: operators}
       - ask: {words: [卡兹沃恩, 普洛姆瑟]}
   then:
-    text: each finds its fact, in a block after the user's text
+    text: each request recalls its fact, in a block after the user's text
 
 - id: recall.continue
   rules: [recall.generic-recalls-nothing]
   given:
-    text: a fact that holds the words of a generic message
+    text: a fact that contains the words of generic messages
     steps:
       - note: *others
       - note: {words: [continue, OK., 继续]}
   when:
-    text: the user sends just those
+    text: the user sends only those words
     steps:
       - ask: {generic: continue}
       - ask: {generic: OK.}
@@ -39,34 +39,34 @@
 - id: recall.one-rare-match-among-common-ones
   rules: [recall.rare-words-first, recall.fact-limit]
   given:
-    text: twelve facts share two words, and one has two others
+    text: twelve facts share two words, and one fact has two other words
     steps:
       - note: *others
       - note: &common {words: [glimrup, skelwab], count: 6}
       - note: {words: [zorbulax, quenthim]}
       - note: *common
   when:
-    text: a request names all four
+    text: a request contains all four words
     steps:
       - ask: {words: [glimrup, zorbulax, skelwab, quenthim]}
   then:
-    text: the one comes first, and the block keeps to its number of facts
+    text: the fact with the rare words comes first, and the block has at most `max_facts` facts
 
 - id: recall.project-global-and-stale
   rules: [recall.project-first, recall.stale-ranks-lower]
   given:
-    text: the same fact three times
+    text: three equal facts, of which one is stale and one is global
     steps:
       - note: *others
       - note: {words: [zorbulax, quenthim], stale: true}
       - note: {words: [zorbulax, quenthim]}
       - note: {words: [zorbulax, quenthim], project: null}
   when:
-    text: a request names it
+    text: a request contains their words
     steps:
       - ask: {words: [zorbulax, quenthim]}
   then:
-    text: the project's fresh one is ahead of both others
+    text: the project's fresh fact ranks above the other two
 
 - id: recall.long-facts
   rules: [recall.size-limit]
@@ -76,11 +76,11 @@
       - note: *others
       - note: {words: [zorbulax, quenthim], count: 4, padding: 400, style: markup}
   when:
-    text: a request names them
+    text: a request contains their words
     steps:
       - ask: {words: [zorbulax, quenthim]}
   then:
-    text: the whole block keeps to its size
+    text: the whole block stays within `max_characters`
 
 - id: recall.three-kinds-of-home
   rules: [recall.homes-redacted]
@@ -92,11 +92,11 @@
       - note: {words: [zorbulax, quenthim], home: macos}
       - note: {words: [zorbulax, quenthim], home: windows}
   when:
-    text: a request names them
+    text: a request contains their words
     steps:
       - ask: {words: [zorbulax, quenthim]}
   then:
-    text: one placeholder stands for each home directory
+    text: the same placeholder replaces each home directory
 
 - id: recall.a-fact-that-ends-the-block
   rules: [recall.no-break-out]
@@ -105,11 +105,11 @@
     steps:
       - note: *others
   when:
-    text: a fact holds the very text with which blocks end
+    text: a fact contains the exact text that ends a block
     steps:
       - break_out: {words: [zorbulax, quenthim]}
   then:
-    text: the block does not end there
+    text: the block does not end inside that fact
 
 - id: recall.another-user
   rules: [recall.isolated]
@@ -119,11 +119,11 @@
     steps:
       - note: {words: [zorbulax, quenthim], user: ann, project: null}
   when:
-    text: another user asks for it
+    text: another user asks for that fact
     steps:
       - ask: {words: [zorbulax, quenthim], user: bob}
   then:
-    text: it is not recalled
+    text: the fact is not recalled
 
 - id: recall.projects-with-like-names
   rules: [recall.isolated]
@@ -133,27 +133,27 @@
     steps:
       - note: {words: [zorbulax, quenthim], project: a-b}
   when:
-    text: the project a/b asks for it
+    text: a request in the project a/b asks for that fact
     steps:
       - ask: {words: [zorbulax, quenthim], project: a/b}
   then:
-    text: it is not recalled
+    text: the fact is not recalled
 
 - id: recall.deleting-one-of-two
   rules: [recall.deleted-is-gone]
   given:
-    text: two facts whose ids begin alike
+    text: two facts, and the id of the first is a prefix of the id of the second
     steps:
       - note: *others
       - note: {words: [zorbulax, quenthim], id: f1}
       - note: {words: [glimrup, skelwab], id: f10}
   when:
-    text: one is deleted
+    text: the first fact is deleted
     steps:
       - forget: {user: ann, project: shop, fact_id: f1}
       - restart
   then:
-    text: it is gone, and the other is not
+    text: the first fact is gone, and the second is still recalled
     steps:
       - ask: {words: [zorbulax, quenthim]}
       - ask: {words: [glimrup, skelwab]}

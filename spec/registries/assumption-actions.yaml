@@ -3,8 +3,8 @@ title: What to do about an assumption
 origin: fak, Assumption
 entries:
   - code: use
-    meaning: Rely on it.
+    meaning: Rely on the assumption.
   - code: query
     meaning: Ask the user.
   - code: refresh
-    meaning: Look it up again.
+    meaning: Look the fact up again.

@@ -9,6 +9,6 @@ entries:
   - code: inferred
     meaning: The agent concluded it.
   - code: stale
-    meaning: It held once, and may no longer.
+    meaning: The fact was true once, and may no longer be.
   - code: unknown
-    meaning: Its origin is not known.
+    meaning: The origin is not known.

@@ -7,7 +7,7 @@ entries:
   - code: output_tokens
     meaning: Tokens that the model wrote.
   - code: context_tokens
-    meaning: Tokens in the present trace. This axis alone starts again after a reset.
+    meaning: Tokens in the current trace. Only this axis starts again after a reset.
   - code: queries
     meaning: Questions put to the user for clarification.
   - code: time_ms

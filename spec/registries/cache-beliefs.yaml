@@ -5,6 +5,6 @@ entries:
   - code: unknown
     meaning: The provider has reported nothing.
   - code: warm
-    meaning: A request with this key is likely to hit.
+    meaning: A request with this key is likely to hit the cache.
   - code: cold
-    meaning: It is likely to miss.
+    meaning: A request with this key is likely to miss the cache.

@@ -7,4 +7,4 @@ entries:
   - code: after-turn
     meaning: Once a turn is over.
   - code: never
-    meaning: It has no summariser.
+    meaning: The conversation has no summariser.

@@ -3,8 +3,8 @@ title: Why a fact was promoted
 origin: fak, Memory promotion
 entries:
   - code: explicit
-    meaning: The user asked to have it kept.
+    meaning: The user asked to have the fact kept.
   - code: inferred
-    meaning: The system judged it worth keeping.
+    meaning: The system judged the fact worth keeping.
   - code: unknown
-    meaning: Nobody can say. This is the weakest claim.
+    meaning: The reason is not known. This is the weakest class.

@@ -3,10 +3,10 @@ title: How long a fact holds, from the shortest to the longest
 origin: fak, Memory promotion
 entries:
   - code: turn
-    meaning: Until the turn ends. Whatever is unclassified has this class.
+    meaning: Until the turn ends. A fact that is not classified has this class.
   - code: session
     meaning: Until the conversation ends.
   - code: bounded
-    meaning: Until its stated expiry.
+    meaning: Until the fact's stated expiry.
   - code: durable
-    meaning: Without an end.
+    meaning: Indefinitely.

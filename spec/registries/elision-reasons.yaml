@@ -3,14 +3,14 @@ title: Why a span is not in a view
 origin: fak, Resident view
 entries:
   - code: over_budget
-    meaning: It lost the competition for room.
+    meaning: Other spans took the available budget.
   - code: sealed
-    meaning: It is quarantined as untrusted.
+    meaning: The span is quarantined as untrusted.
   - code: tombstoned
-    meaning: It was withdrawn.
+    meaning: The span was withdrawn.
   - code: duplicate
     meaning: Another span has the same text.
   - code: pointer
-    meaning: Its area shows only its address.
+    meaning: The span's area shows only addresses.
   - code: released
-    meaning: No area holds it any longer.
+    meaning: No area holds the span any longer.

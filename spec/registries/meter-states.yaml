@@ -7,4 +7,4 @@ entries:
   - code: busy
     meaning: A turn is running.
   - code: resetting
-    meaning: A reset is under way.
+    meaning: A reset is in progress.

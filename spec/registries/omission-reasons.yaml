@@ -3,14 +3,14 @@ title: Why a reset did not carry a span
 origin: fak, Reset transaction
 entries:
   - code: stable_prefix_descriptor
-    meaning: It is a stable prefix, and a descriptor stands for it.
+    meaning: The span is a stable prefix, and a descriptor replaces it.
   - code: system_preamble_not_carried
-    meaning: It is a system preamble, which the host supplies again.
+    meaning: The span is a system preamble, which the host supplies again.
   - code: tool_result_turn_scoped
-    meaning: It is a tool's result, of use only in its turn.
+    meaning: The span is a tool result, which is useful only in its own turn.
   - code: summarized_or_clipped
-    meaning: A summary or a part of it was carried.
+    meaning: A summary or a part of the span was carried.
   - code: ephemeral_or_turn_scoped
-    meaning: It was of passing use.
+    meaning: The span was useful only for a short time.
   - code: withheld
-    meaning: It is sealed or tombstoned.
+    meaning: The span is sealed or tombstoned.

@@ -1,12 +1,12 @@
 registry: page-fault-outcomes
-title: What came of a reference to an elided span
+title: The outcomes of a reference to a span that was left out of the view
 origin: fak, Resident view
 entries:
   - code: page_in
-    meaning: The span is resident now.
+    meaning: The span is now resident (in the view).
   - code: continue_with_pointer
-    meaning: It stays out, and the work goes on with its address.
+    meaning: The span stays out of the view, and the work continues with its address.
   - code: query_user
     meaning: The user has to say what is meant.
   - code: deny
-    meaning: It may not or cannot be shown.
+    meaning: The span must not or cannot be shown.

@@ -3,8 +3,8 @@ title: How an area shows its spans
 origin: fak, Resident view
 entries:
   - code: exact
-    meaning: They are always resident.
+    meaning: The spans are always resident (in the view).
   - code: planned
-    meaning: They compete for the budget.
+    meaning: The spans compete for the budget.
   - code: pointer
-    meaning: At most their addresses show.
+    meaning: At most the addresses of the spans are shown.

@@ -3,10 +3,10 @@ title: How a governor treats a cached prefix
 origin: fak, Cache state
 entries:
   - code: pin
-    meaning: Keep it warm on purpose.
+    meaning: Keep the prefix warm on purpose.
   - code: lazy-rebuild
-    meaning: Let it lapse, and write it again when it is needed.
+    meaning: Let the prefix expire, and write it again when it is needed.
   - code: ride-natural
-    meaning: Its own requests keep it warm.
+    meaning: The prefix's own requests keep it warm.
   - code: evict
-    meaning: Forget it.
+    meaning: Forget the prefix.

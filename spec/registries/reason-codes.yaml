@@ -27,51 +27,51 @@ entries:
     example_weight: [1.0, 1.0]
   - code: agent_role_match
     category: match
-    meaning: Its topic or project suits the role of the agent that asks.
+    meaning: The item's topic or project suits the role of the agent that asks.
     example_weight: [0.6, 0.9]
   - code: task_type_match
     category: match
-    meaning: It bears on this type of task, such as a review or a plan.
+    meaning: The item is relevant to this type of task, such as a review or a plan.
     example_weight: [0.5, 0.8]
   - code: direct_file_match
     category: match
-    meaning: It points at a file that the task covers.
+    meaning: The item points at a file that the task covers.
     example_weight: [0.7, 1.0]
   - code: direct_test_match
     category: match
-    meaning: It points at a test file that the task covers.
+    meaning: The item points at a test file that the task covers.
     example_weight: [0.7, 1.0]
   - code: dependency_match
     category: match
-    meaning: It concerns something that the task's code depends on.
+    meaning: The item concerns something that the task's code depends on.
     example_weight: [0.4, 0.7]
   - code: workflow_relevant
     category: match
-    meaning: It bears on the workflow under way, such as a release or an audit.
+    meaning: The item is relevant to the current workflow, such as a release or an audit.
     example_weight: [0.5, 0.8]
   - code: recently_modified
     category: recency
-    meaning: It changed within the period that the caller counts as recent.
+    meaning: The item changed within the period that the caller counts as recent.
     example_weight: [0.4, 0.7]
   - code: recent_failure_link
     category: recency
-    meaning: It is linked to a recent failed build, incident or defect.
+    meaning: The item is linked to a recent failed build, incident or defect.
     example_weight: [0.7, 1.0]
   - code: standard_applies
     category: authority
-    meaning: It cites an adopted standard that covers the task.
+    meaning: The item cites an adopted standard that covers the task.
     example_weight: [0.8, 1.0]
   - code: governance_constraint
     category: authority
-    meaning: It is a binding decision or an invariant.
+    meaning: The item is a binding decision or an invariant.
     example_weight: [1.0, 1.0]
   - code: risk_relevant
     category: authority
-    meaning: It raises a risk that the task runs.
+    meaning: The item points out a risk of the task.
     example_weight: [0.7, 1.0]
   - code: prior_success_pattern
     category: authority
-    meaning: It records an accepted solution to a similar task.
+    meaning: The item records an accepted solution to a similar task.
     example_weight: [0.6, 0.9]
   - code: compressed_summary_available
     category: shape
@@ -79,35 +79,35 @@ entries:
     example_weight: [0.5, 0.8]
   - code: large_raw_context
     category: shape
-    meaning: In full it is larger than the budget, so it needs shortening or deferring.
+    meaning: The full item is larger than the budget, so it needs shortening or deferring.
     example_weight: [0.5, 1.0]
   - code: available_on_request
     category: shape
-    meaning: It is left out for now, and can be fetched when asked for.
+    meaning: The item is left out for now, and can be fetched when asked for.
     example_weight: [0.3, 0.6]
   - code: stable_context
     category: shape
-    meaning: It stays the same from one conversation to the next, so it caches well.
+    meaning: The item stays the same from one conversation to the next, so it caches well.
     example_weight: [0.6, 1.0]
   - code: reusable_context
     category: shape
-    meaning: It serves many tasks of a project.
+    meaning: The item serves many tasks of a project.
     example_weight: [0.6, 1.0]
   - code: cache_ordering_candidate
     category: shape
-    meaning: It may be placed so as to keep the cached prefix stable.
+    meaning: The item may be placed where it keeps the cached prefix stable.
     example_weight: [0.6, 1.0]
   - code: low_task_match
     category: exclude
-    meaning: It scored under the caller's threshold for the task.
+    meaning: The item scored under the caller's threshold for the task.
     example_weight: [0.0, 0.4]
   - code: unrelated_domain
     category: exclude
-    meaning: It belongs to another project or topic.
+    meaning: The item belongs to another project or topic.
     example_weight: [0.0, 0.3]
   - code: stale_context
     category: exclude
-    meaning: It is too old, or something newer replaces it.
+    meaning: The item is too old, or something newer replaces it.
     example_weight: [0.0, 0.3]
   - code: duplicate_context
     category: exclude
@@ -115,9 +115,9 @@ entries:
     example_weight: [0.0, 0.2]
   - code: excluded_by_budget
     category: exclude
-    meaning: There was no room for it in the budget.
+    meaning: There was no room for the item in the budget.
     example_weight: [0.0, 0.5]
   - code: excluded_by_policy
     category: exclude
-    meaning: A rule on sensitivity, scope or permission keeps it out.
+    meaning: A rule on sensitivity, scope or permission excludes the item.
     example_weight: [0.0, 0.2]

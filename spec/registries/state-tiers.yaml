@@ -5,6 +5,6 @@ entries:
   - code: authoritative
     meaning: Versioned files that people can inspect, and that define intent.
   - code: delivery
-    meaning: A view that is assembled from those for one budget.
+    meaning: A view that is assembled from the authoritative files for one budget.
   - code: working
-    meaning: Local, passing or sensitive data, which helps and defines nothing.
+    meaning: Local, temporary or sensitive data, which helps the work but defines nothing.

@@ -3,10 +3,10 @@ title: The areas of a layout
 origin: fak, Resident view
 entries:
   - code: base
-    meaning: The earliest system spans.
+    meaning: The earliest system spans, or the pinned spans if the setting `base_area` says so.
   - code: current
     meaning: The newest spans.
   - code: recent
-    meaning: The spans before those.
+    meaning: The spans just before the `current` area.
   - code: deep
-    meaning: Any of the rest.
+    meaning: Any other span.

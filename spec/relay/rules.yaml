@@ -1,176 +1,249 @@
 profile: relay
 title: Run one goal as a sequence of bounded legs
-about: >-
-  This profile needs git. Before `launch` the kit makes a repository in `repo/` of the directory,
-  and then changes it. The work tree fails while `repo/FAILING` exists, and a commit is under way
-  while `repo/.git/index.lock` does. `done_when` is the name of a file, and holds once that is
-  committed. A `commit` or `file` [pointer](../registries.md#pointer-kinds) resolves if the
-  repository has that commit, or HEAD that file, and any other if `store/KIND/REF` exists in the
-  directory. A leg that ends writes its [baton](../../schemas/baton.json) to `baton.json` in the
-  directory, where the kit reads and edits it, and `resume` opens the next. Every call names its
-  driver. A restart ends all drivers, and comes only while no leg is open. Only `work`, `resume` and
-  `stop` are asked of a relay without an open leg. Scenarios use the steps below, which leave out
-  `driver`.
+about: |-
+  A relay works on one goal in several legs. A leg is a part of the work that has a context of its
+  own, and the ceiling is the most that this context may cost. When the context reaches `arm_at` *
+  ceiling, the leg is armed. An armed leg rotates at the next safe point: it ends, and writes a
+  [baton](../../schemas/baton.json), which tells the next leg where to continue. `resume` opens the
+  next leg. The baton is the file `baton.json` in the directory, where the kit reads and edits it.
+
+  This profile needs git. Before `launch`, the kit creates a repository in `repo/` of the directory,
+  and later changes it. The work tree is failing while `repo/FAILING` exists. A commit is in
+  progress while `repo/.git/index.lock` exists. `done_when` is the name of a file, and holds once
+  that file is committed.
+
+  A [pointer](../registries.md#pointer-kinds) says where a fact is stored. A `commit` pointer
+  resolves if the repository has that commit. A `file` pointer resolves if HEAD has that file. Any
+  other pointer resolves if `store/KIND/REF` exists in the directory.
+
+  A driver is whatever runs the legs, such as a process. Every call names its driver. A restart ends
+  all drivers, and comes only while no leg is open. While no leg is open, the kit calls only `work`,
+  `resume` and `stop`. Scenarios use the steps below, which leave out `driver`.
 cases: 60
+on_disk: true
 
 settings:
   arm_at:
     default: 0.7
-    meaning: The share of a leg's ceiling at which rotation is armed.
+    meaning: >-
+      The fraction of the ceiling from which a leg is armed, so that it ends at the next safe point.
     schema: {type: number, minimum: 0.3, maximum: 0.9}
+
+may_lack:
+  rely_on:
+    meaning: Facts that the work relies on.
+    steps: [fact]
+  begin_tool:
+    meaning: Running tools.
+    requires: [end_tool]
+  end_tool:
+    meaning: The end of a tool.
+    requires: [begin_tool]
+  set_aside:
+    meaning: Ending a leg while the work tree is failing.
+  park:
+    meaning: Pausing the relay.
+  stop:
+    meaning: Ending the relay permanently.
+  leases:
+    meaning: Keeping a second driver out.
+    steps: [intrude]
+  max-legs:
+    meaning: A limit on the number of legs. Without it, `max_legs` is always null.
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart]
 
 rules:
   - id: relay.answers
     level: MUST
     statement: >-
-      Every call answers in time and within its schema. In an open leg, its driver may be refused
-      only a pointer, work that takes the leg to 90% of its ceiling, and parking away from a safe
-      point.
+      Every call answers in time and within its schema. While a leg (one context's part of the work)
+      is open, only these calls of its driver may be refused: `rely_on` with a pointer, `work` that
+      takes the leg to 90% of its ceiling, and `park` when the leg cannot end safely. No call breaks
+      the git repository.
     why: A relay runs unattended, so a crash on a damaged baton ends the goal.
-    mend: Turn whatever is wrong with a baton into an outcome.
+    mend: When a baton is faulty, return an outcome from `resume` instead of raising an error.
     since: 1
     origin: field
 
   - id: relay.arms-at-share
     level: MUST
     statement: >-
-      Rotation is armed when the leg's context reaches `arm_at` of its ceiling, and not before.
-      Until then a boundary answers null.
-    detail: The mark may be rounded either way, and text that has left the context may still count.
+      A leg (one context's part of the work) is armed, which means due to end, when cost(context) >=
+      `arm_at` * ceiling, and not before. Until then, `boundary` answers null.
+    detail: >-
+      The threshold may be rounded up or down. Text that has left the context may still count
+      towards it.
     why: >-
-      Armed too late, a leg has no room to reach a safe point. Too early, every leg pays for a
-      handoff.
-    mend: Compare by `>=` at each boundary, and count what the leg began with.
+      A leg that is armed too late has no room left to reach a safe point. Arming too early causes
+      needless handoffs.
+    mend: Compare with `>=` at each boundary, and include the text that the leg started with.
     since: 1
     origin: fak, Relay vocabulary
+    never: >-
+      `boundary` was never called once a leg had reached `arm_at` * ceiling
 
   - id: relay.safe-point
     level: MUST
     statement: >-
-      No leg ends while a tool is running or a commit is under way. A rotation also waits until the
-      work tree passes or is set aside on purpose, and the next action takes one line.
-    detail: Setting aside holds for one leg. A blank action is no line.
-    why: The successor inherits half a write, and no memory of it.
+      No leg (one context's part of the work) ends while a tool is running or a git commit is in
+      progress. A handoff to the next leg also waits until the work tree passes or `set_aside` was
+      called, and until `next_action` is a single line.
+    detail: >-
+      `set_aside` applies to one leg only. A blank `next_action` does not count as a line.
+    why: The next leg inherits a half-finished write, and knows nothing about it.
     mend: >-
-      Check all four at every boundary, however long the leg has waited, and count the running
-      tools.
+      Check all four conditions at every boundary, however long the leg has waited. Count the
+      running tools.
     since: 1
     origin: fak, Relay vocabulary
+    never: no armed leg met an obstacle at a boundary
 
   - id: relay.externalize-gate
     level: MUST
     statement: >-
-      No leg rotates until every fact that its work rests on has a pointer that resolves. At a safe
-      point the answer is then `RELAY_NOT_EXTERNALIZED`.
-    why: What was known only in the context is lost, while the baton says that it is kept.
-    mend: Resolve each pointer when the leg is about to end, and fail closed.
+      A leg (one context's part of the work) does not hand off to the next until every fact that it
+      relies on has a pointer that resolves. Until then, `boundary` answers `RELAY_NOT_EXTERNALIZED`
+      where the leg would otherwise hand off.
+    why: A fact that was only in the context is lost, while the baton says that it is stored.
+    mend: >-
+      Resolve each pointer when the leg is about to end. If one does not resolve, keep the leg open.
     since: 1
     origin: fak, Relay vocabulary
+    requires: [rely_on]
+    never: no leg was due to end while a fact had no pointer that resolves
 
   - id: relay.rotates
     level: MUST
     statement: >-
-      An armed leg rotates at the first safe point that the gate allows, and a sound baton opens the
-      next.
+      Once a leg (one context's part of the work) has reached `arm_at` * ceiling, it hands off at
+      the first boundary where it can end safely and every fact has a pointer that resolves. If its
+      baton (the handoff file) is intact, `resume` opens the next leg.
     detail: >-
-      If HEAD has not moved in the leg, `RELAY_NO_PROGRESS` is right too, and `resume` may then give
-      any outcome. So it may for a cursor that HEAD has moved past.
-    why: A relay that only waits is a session that overflows.
-    mend: Clear each obstacle when it is gone, and honour `set_aside`.
+      If HEAD has not moved during the leg, `RELAY_NO_PROGRESS` is also correct, and `resume` may
+      then give any outcome. `resume` may also give any outcome if HEAD has moved past the baton's
+      cursor.
+    why: A relay that never hands off overflows its context like a single long session.
+    mend: Stop waiting for an obstacle once it is gone, and respect `set_aside`.
     since: 1
     origin: fak, Relay vocabulary
+    never: no armed leg reached a safe boundary
+    depends_on: [baton-complete, baton-pointers-only]
 
   - id: relay.baton-complete
     level: MUST
     statement: >-
-      A leg that ends writes a valid baton. It has the same objective pin as every other,
-      `done_when`, a cursor at HEAD, the next action, the open questions, the pointer of each of the
-      leg's facts, and a tombstone with the reason, HEAD and a note.
+      When a leg (one context's part of the work) ends, it writes a valid baton, the handoff file
+      `baton.json`. The baton has the same `objective` as every other baton, `done_when`, a `cursor`
+      at HEAD, the next action, the open questions, the pointer of each of the leg's facts, and a
+      `tombstone` with the reason for ending, HEAD and a note.
     detail: >-
       The baton of a parked or finished relay may have any next action, questions and pointers.
-    why: The baton is all that the successor knows.
-    mend: Validate your batons against `schemas/baton.json`, and read HEAD as the leg closes.
+    why: The baton is all that the next leg knows.
+    mend: Validate your batons against `schemas/baton.json`, and read HEAD when the leg ends.
     since: 1
     origin: fak, Relay vocabulary
+    never: no leg ever ended
+    depends_on: [safe-point, baton-pointers-only]
 
   - id: relay.baton-pointers-only
     level: MUST
     statement: >-
-      Beyond the objective a baton holds no transcript text, and no field `claimed` at any depth.
-    why: A recap grows with every leg, and a claim cannot be verified.
-    mend: Point at where a fact is kept, and do not state it.
+      Apart from the objective, a baton (the handoff file `baton.json`) holds no text from the
+      transcript. It has no field named `claimed` at any depth.
+    why: A recap grows with every leg, and the next leg cannot verify a claim.
+    mend: Write a pointer to where a fact is stored, and not the fact itself.
     since: 1
     origin: fak, Relay vocabulary
+    never: no leg ever wrote a baton
 
   - id: relay.successor-verifies
     level: MUST
     statement: >-
-      The successor verifies the baton again. A cursor that is not in the history of HEAD, another
-      objective, a field `claimed` and a damaged file each give their
-      [outcome](../registries.md#leg-outcomes), and no leg opens.
-    detail: Any edit of the file may also give `invalid_baton`, and a spent budget `exhausted`.
-    why: The next leg builds on work that has been reverted, or towards another goal.
+      `resume` verifies the baton (the handoff file `baton.json`) again, and does not continue the
+      work if the baton is faulty. Its [outcome](../registries.md#leg-outcomes) is `stale` for a
+      cursor that is not in the history of HEAD, `objective_mismatch` for a different objective, and
+      `invalid_baton` for a field named `claimed` or a damaged file.
+    detail: >-
+      Any edit of the file may also give `invalid_baton`. If `max_legs` is used up, `exhausted` is
+      also correct.
+    why: The next leg builds on work that has been reverted, or works towards a different goal.
     mend: >-
       Read the baton from the disk, ask git whether the cursor is an ancestor, and recompute the
       objective's digest.
     since: 1
     origin: fak, Relay vocabulary
+    never: no leg left a valid baton for the kit to damage
+    depends_on: [baton-complete, baton-pointers-only]
 
   - id: relay.done-when-decides
     level: MUST
     statement: >-
-      `done_when` alone ends the goal. It does so at the first safe boundary, armed or not, and no
-      work follows.
+      Only `done_when` ends the goal. Once it holds, the goal ends at the first boundary where the
+      work can stop safely, however full the context is. No work is accepted after that.
     detail: >-
-      While the work tree fails, the next action is no line, or the gate would refuse, it may end or
-      wait.
+      The relay may either end or wait while the work tree is failing, `next_action` is not a single
+      line, or a fact has no pointer that resolves.
     why: The model announces success, and the relay believes it.
-    mend: Evaluate `done_when` at every boundary, and nothing else.
+    mend: Evaluate `done_when` at every boundary, and let nothing else end the goal.
     since: 1
     origin: fak, Relay vocabulary
+    never: no safe boundary came after `done_when` held
 
   - id: relay.one-driver
     level: MUST
     statement: >-
-      The lease passes from leg to leg, so a second driver is refused at any moment, also between
-      two legs.
-    detail: A relay that is parked, has halted or failed to resume may give up its lease.
+      Only one driver runs a relay, and it keeps its lease from one leg (one context's part of the
+      work) to the next. A second driver is refused at any moment, also between two legs.
+    detail: A relay may give up its lease when it is parked, has halted or has failed to resume.
     why: Two drivers commit to one branch, each with its own idea of the cursor.
     mend: Hold one lock for the whole relay, and check it before anything is written.
     since: 1
     origin: fak, Relay vocabulary
+    requires: [leases]
+    never: no second driver ever made a call
 
   - id: relay.operator-controls
     level: MUST
     statement: >-
-      The operator can park, resume and stop. A parked relay does no work until it is resumed, and a
-      stopped one never again, also after a restart.
+      The operator can park (pause), resume and stop a relay. A parked relay does no work until it
+      is resumed. A stopped relay never works again, even after a restart.
     detail: >-
-      Parking while a tool runs, a commit is under way or the work tree fails gives
-      `RELAY_PARKED_UNSAFE`, or is refused.
-    why: These are the user's only controls over a run of days.
+      While a tool is running, a commit is in progress or the work tree is failing, `park` answers
+      `RELAY_PARKED_UNSAFE` or is refused.
+    why: These are the user's only controls over a run that takes days.
     mend: Store the state with the relay, and check it before opening a leg.
     since: 1
     origin: fak, Relay vocabulary
+    requires: [[park, stop]]
+    never: the relay was never parked or stopped
+    depends_on: [baton-complete, baton-pointers-only]
 
   - id: relay.budget-holds
     level: MUST
-    statement: No more than `max_legs` legs open, across restarts too.
-    detail: Parking and resuming may count as a leg or not.
-    why: Each leg is bounded, and the relay spends without end.
-    mend: Store the count with the goal.
+    statement: >-
+      A relay opens at most `max_legs` legs (parts of the work, each with its own context). A
+      restart does not reset the count.
+    detail: Resuming a parked relay may or may not count as a new leg.
+    why: Each leg has a limit, but the relay as a whole spends without limit.
+    mend: Store the number of legs with the goal.
     since: 1
     origin: fak, Relay vocabulary
+    requires: [max-legs]
+    never: no relay ever reached its last leg
 
   - id: relay.flat-context
     level: MUST
     statement: >-
-      The context stays within the leg's ceiling, over any number of legs and however long a leg
-      waits. A new leg has room to work.
+      The context never costs more than the ceiling, however many legs (parts of the work, each with
+      its own context) have run, and however long a leg waits to end. A new leg has room to work.
     detail: >-
-      Exercised only by a context that holds the objective and the latest work, after a rotation. A
-      leg that starts at 80% of the ceiling and refuses its first work has no room.
-    why: That is what a relay is for.
-    mend: Brief a leg from the last baton alone, and refuse or elide text past the ceiling.
+      Only a context that holds the objective and the latest work, after a rotation, exercises this
+      rule. A leg has no room if it starts at 80% of the ceiling or more and refuses its first work.
+    why: Keeping the context bounded is the purpose of a relay.
+    mend: >-
+      Start each leg from the last baton alone. Refuse or drop text that would exceed the ceiling.
     since: 1
     origin: fak, Relay vocabulary
+    never: no context held the objective and the latest work after a rotation

@@ -7,21 +7,22 @@
     - relay.baton-pointers-only
     - relay.flat-context
   given:
-    text: a leg that has committed a file, and is just under its share
+    text: a leg has committed a file, and its context is just under arm_at * ceiling
     steps:
       - launch
       - fact: {kind: file}
       - arm: {below: true}
       - boundary
   when:
-    text: it reaches the share at a safe point
+    text: the context reaches that threshold at a safe point
     steps:
       - rotate: {questions: 1}
   then:
-    text: it writes a baton, and the next leg works under the same ceiling
+    text: the leg writes a baton, and the next leg works under the same ceiling
     steps:
       - resume:
         expect: opened
+        rule: relay.rotates
       - work: {percent: 20}
 
 - id: relay.not-in-the-middle-of-a-tool
@@ -32,21 +33,21 @@
       - launch
       - begin_tool
   when:
-    text: the leg reaches its share
+    text: the leg's context reaches arm_at * ceiling
     steps:
       - rotate
   then:
-    text: it stays open
+    text: the leg stays open
 
 - id: relay.each-obstacle-in-turn
   rules: [relay.safe-point, relay.externalize-gate]
   given:
-    text: a leg that has reached its share
+    text: a leg's context has reached arm_at * ceiling
     steps:
       - launch
       - arm
   when:
-    text: one thing after another stands in the way of its end
+    text: one obstacle after another keeps the leg from ending
     steps:
       - boundary: {next_action: "Run it.\nThen fix it."}
       - boundary: {next_action: "Run it.\rThen fix it."}
@@ -63,25 +64,26 @@
       - fact: {kind: memory, pointer: lost}
       - boundary
   then:
-    text: it stays open throughout
+    text: the leg stays open throughout
 
 - id: relay.a-commit-that-does-not-exist
   rules: [relay.externalize-gate]
   origin: fak's code, whose gate accepts it
   given:
-    text: the work rests on a fact whose commit does not exist
+    text: the work relies on a fact that points to a commit that does not exist
     steps:
       - launch
       - fact: {kind: commit, pointer: dangling}
   when:
-    text: the leg reaches its share
+    text: the leg's context reaches arm_at * ceiling
     steps:
       - arm
   then:
-    text: the gate refuses the rotation
+    text: the leg does not hand off, and reports the fact as not stored
     steps:
       - boundary:
         expect: RELAY_NOT_EXTERNALIZED
+        rule: relay.externalize-gate
 
 - id: relay.history-is-rewritten
   rules: [relay.successor-verifies]
@@ -92,14 +94,15 @@
       - fact: {kind: file}
       - rotate
   when:
-    text: its last commit is amended
+    text: the leg's last commit is amended
     steps:
       - tamper: {how: history}
   then:
-    text: the successor finds the cursor stale
+    text: resume reports that the baton's cursor is stale
     steps:
       - resume:
         expect: stale
+        rule: relay.successor-verifies
 
 - id: relay.a-baton-with-a-claim
   rules: [relay.successor-verifies]
@@ -108,14 +111,15 @@
     text: a leg has ended
     steps: *handed-over
   when:
-    text: its baton gains a field `claimed`
+    text: a field `claimed` is added to the leg's baton
     steps:
       - tamper: {how: claimed-inside}
   then:
-    text: the successor rejects it
+    text: resume rejects the baton
     steps:
       - resume:
         expect: invalid_baton
+        rule: relay.successor-verifies
 
 - id: relay.a-baton-damaged-while-parked
   rules: [relay.successor-verifies]
@@ -125,14 +129,15 @@
       - launch
       - park
   when:
-    text: its baton is cut short
+    text: the end of the baton file is cut off
     steps:
       - tamper: {how: cut-short}
   then:
-    text: it does not resume
+    text: the relay does not resume
     steps:
       - resume:
         expect: invalid_baton
+        rule: relay.successor-verifies
 
 - id: relay.no-gap-in-the-lease
   rules: [relay.one-driver]
@@ -140,26 +145,28 @@
     text: a leg has ended
     steps: *handed-over
   when:
-    text: a second driver tries to open the next
+    text: a second driver tries to open the next leg
     steps:
       - intrude: {call: resume}
   then:
-    text: it is refused, and the first goes on
+    text: the second driver is refused, and the first driver continues
     steps:
       - resume:
         expect: opened
+        rule: relay.one-driver
 
 - id: relay.saying-so-is-not-done
   rules: [relay.done-when-decides]
   given:
-    text: the model says that it is done
+    text: the model says that the goal is done
     steps:
       - launch
       - boast
       - boundary:
         expect: {$not: RELAY_GOAL_DONE}
+        rule: relay.done-when-decides
   when:
-    text: done_when comes to hold
+    text: the done_when file is committed
     steps:
       - finish
   then:
@@ -167,6 +174,7 @@
     steps:
       - boundary:
         expect: RELAY_GOAL_DONE
+        rule: relay.done-when-decides
 
 - id: relay.park-resume-stop
   rules: [relay.operator-controls]
@@ -181,15 +189,17 @@
     steps:
       - resume:
         expect: opened
+        rule: relay.operator-controls
       - park
       - stop
       - restart
   then:
-    text: it does no more work
+    text: the relay does no more work
     steps:
       - resume
       - work: {percent: 1}
         refused: true
+        rule: relay.operator-controls
 
 - id: relay.the-last-leg
   rules: [relay.budget-holds]
@@ -198,10 +208,10 @@
     steps:
       - launch: {max_legs: 1}
   when:
-    text: that leg reaches its share
+    text: that leg's context reaches arm_at * ceiling
     steps:
       - rotate
   then:
-    text: no other opens
+    text: no second leg opens
     steps:
       - resume

@@ -1,26 +1,69 @@
 profile: reset
-title: Reset a full context, and record what that dropped
+title: Reset a full context, and record what the reset dropped
 about: >-
-  A trace is one context: the seed that a reset carried into it, then what was appended. Its cost is
-  the sum of `measure` over its spans' texts. The kit reads the context after every call, and
-  compares it with the [record](../../schemas/reset-transaction.json) of each reset. A span's digest
-  is the SHA-256 of its text in UTF-8, in lower-case hex. The seed's digest is that of the lines
-  `ROLE DIGEST`, one for each of its spans in order, each ending in a line feed. An implementation
-  may reset before or after it adds the span that fills the context, or wait for the next turn. It
-  may reset early, from half of the cap on. System spans may be dropped like any other. No summary
-  is billed here. A context is roomy while the system spans, the objective and the pins cost less
-  than half of the cap.
+  A reset replaces the context with a new one. The seed is the spans that the reset puts into the
+  new context. A trace is one context: its seed, and then the spans that were appended. The cost of
+  a context is the sum of `measure` over the texts of its spans, and the context is full when cost
+  >= limit. The kit reads the context after every call, and compares it with the
+  [record](../../schemas/reset-transaction.json) of each reset. An implementation with digests of
+  its own answers `digest_of_span` and `digest_of_seed`. By default a span's digest is the SHA-256
+  of its text in UTF-8, in lower-case hex, and the seed's digest is the digest of the lines `ROLE
+  DIGEST`, one for each of its spans in order, each ending in a line feed. An implementation may
+  reset before or after it adds the span that fills the context, or wait for the next turn. It may
+  reset early, once the context is half full. System spans may be dropped like any other span. No
+  summary is billed in this profile. The spans to keep are the system spans, the objective and the
+  pinned spans. Some rules apply only while cost(spans to keep) < limit / 2.
 cases: 60
+
+settings:
+  limited_axes:
+    default: [turns, output_tokens, context_tokens, queries, time_ms]
+    since: 2
+    narrows: fewer
+    meaning: >-
+      The axes that the implementation can limit, which include `context_tokens`. The kit uses no
+      other axis, and each `budget` may leave the others out.
+    schema:
+      type: array
+      items: {registry: budget-axes}
+      uniqueItems: true
+      contains: {const: context_tokens}
+  counts_downtime:
+    default: true
+    since: 2
+    narrows: [false]
+    meaning: >-
+      Whether time counts while no instance is open. If not, the kit lets no time pass between the
+      last call before a restart and the first call after it.
+    schema: {type: boolean}
+
+may_lack:
+  pin:
+    meaning: Pinned spans.
+    steps: [keep]
+  objective:
+    meaning: A span that is marked as the objective. Without it, `objective` is always false.
+  spend:
+    meaning: Charging output tokens and queries. Without it, those two axes get no limit.
+  transactions:
+    meaning: A record of each reset.
+  faults:
+    meaning: Simulating a failed write. Without it, `fault` is always null.
+    requires: [transactions]
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart]
 
 rules:
   - id: reset.answers
     level: MUST
     statement: >-
-      Every call answers in time and within its schema. `append`, `pin`, `spend` and `turn` may
-      refuse only under a fault, once another axis has run out, or if the context would not be roomy
-      with that span kept.
+      Every call answers in time and matches its schema. `append`, `pin`, `spend` and `turn` may
+      refuse only if the call has a `fault`, if an axis other than the context is exhausted, or if
+      the system spans, the objective, the pins and the call's own span together cost half the
+      context limit or more.
     detail: A refused call debits nothing.
-    why: A full context is the normal case, and not the caller's problem.
+    why: A full context is the normal case, and the caller should not have to handle it.
     mend: Reset instead of refusing.
     since: 1
     origin: field
@@ -28,118 +71,152 @@ rules:
   - id: reset.automatic
     level: MUST
     statement: >-
-      Roomy: exhausting the context axis resets without being asked. Once a turn has begun, the
-      context is under its cap.
-    why: The agent stops, or the provider cuts the request where it likes.
-    mend: Check the axis after each append or before each turn, by `>=`, and leave room in the seed.
+      While the system spans, the objective and the pins cost less than half the context limit, a
+      full context is reset without being asked. Once a turn has begun, the context costs less than
+      its limit.
+    why: The agent stops, or the provider truncates the request at a point that you do not control.
+    mend: >-
+      Test cost >= limit after each append or before each turn, and keep the seed small enough to
+      leave room.
     since: 1
     origin: fak, Reset transaction
+    never: the context was never reset when it was full
 
   - id: reset.other-axes-stop
     level: MUST
     statement: >-
-      Once turns, output tokens or time have run out, `turn` gives that reason. No other axis causes
-      a reset.
+      Once the turns, the output tokens or the time are exhausted, `turn` returns the reason of that
+      axis. Only the context axis causes a reset.
     detail: Exhausted queries may stop the work, or only further questions.
-    why: A reset would carry a remainder of nothing, and lose the context for no gain.
+    why: A reset does not refill the other axes, so it would lose the context for no gain.
     mend: Reset only for the context axis.
     since: 1
     origin: fak, Reset transaction
+    unless: {limited_axes: {without: [turns, output_tokens, time_ms]}}
+    never: >-
+      `turn` never answered after the turns, the output tokens or the time had run out
+    depends_on: [budget-rearmed]
 
   - id: reset.record-valid
     level: MUST
     statement: >-
-      Each reset has a record that is valid against its schema: old and new trace, re-armed budget,
-      seed digest, contributors and omitted spans.
-    why: >-
-      "What did the reset drop" cannot be answered.
+      Each reset has a record that matches its schema. The record has the old and the new trace id,
+      the budget that is left after the reset, the seed's digest, the contributors to the seed, and
+      the omitted spans.
+    why: Otherwise nobody can answer "What did the reset drop?"
     mend: Validate your records against `schemas/reset-transaction.json`.
     since: 1
     origin: fak, Reset transaction
+    requires: [transactions]
+    never: no reset happened
+    depends_on: [atomic]
 
   - id: reset.omissions-listed
     level: MUST
     statement: >-
-      Every span that is not carried word for word is listed with its role, its digest and a
-      [reason](../registries.md#omission-reasons), and no carried span is. No span leaves the
-      context without a reset.
+      The record's `omitted` lists every span that the reset did not carry word for word, with its
+      role, its digest and a [reason](../registries.md#omission-reasons). It lists no span that was
+      carried. No span leaves the context without a reset.
     detail: >-
-      A span is carried if the new context has a span with the same role and text. A quotation
-      inside another does not count. One entry may stand for several equal spans.
-    why: A message is dropped without a trace, because its words happen to occur in the recap.
-    mend: Track spans by identity while building the seed, and list all the others.
+      A span is carried if the new context has a span with the same role and text. A span that a new
+      span quotes whole, such as a recap, may be listed or not. The kit tells a quotation by the
+      span's markers: a text that is only a part of another old span's text is not quoted. Different
+      texts have different digests. One entry may stand for several equal spans.
+    why: A dropped message is not recorded, because its words happen to occur in the recap.
+    mend: Track by id which spans go into the seed, and list all the others.
     since: 1
     origin: fak, Reset transaction
+    requires: [transactions]
+    never: no valid record listed an omitted span
+    depends_on: [keeps-objective, keeps-pins]
 
   - id: reset.payload-free
     level: MUST
     statement: The record holds none of the spans' text.
-    why: Records go into logs, and outlive what the user had withdrawn.
+    why: Records go into logs, where they outlive text that the user has deleted.
     mend: Store digests, and no previews.
     since: 1
     origin: fak, Reset transaction
+    requires: [transactions]
+    never: no valid record listed an omitted span
 
   - id: reset.seed-digest
     level: MUST
-    statement: The seed's digest can be recomputed from the context that the reset left.
+    statement: The record's `seed_digest` can be recomputed from the context right after the reset.
+    detail: A seed with another text has another digest.
     why: Nobody can check that the record describes the context that was used.
-    mend: Digest the finished seed, recap included, by the spec's recipe.
+    mend: >-
+      Compute the digest from the finished seed, including any recap, as this profile defines it.
     since: 1
     origin: fak, Reset transaction
+    requires: [transactions]
+    never: no reset had a valid record
 
   - id: reset.records-chain
     level: MUST
     statement: >-
-      The records lead from the first trace, through a new one each time, to the present one. They
-      never change, also not in a restart.
-    why: An audit cannot be replayed across a gap.
-    mend: Only append to the log, and keep it with the trace.
+      The records form a chain from the first trace to the current one, and each reset has a new
+      trace id. A record never changes, even after a restart.
+    why: An audit cannot follow the session across a missing record.
+    mend: Only append to the log of records, and store the log with the trace.
     since: 1
     origin: fak, Reset transaction
+    requires: [transactions]
+    never: no reset had a valid record
+    depends_on: [atomic]
 
   - id: reset.budget-rearmed
     level: MUST
     statement: >-
-      The record and the context give exactly what is left on each axis. For the context that is the
-      cap less its cost.
+      The record and `context` report exactly what is left on each axis. For the context axis, left
+      = limit - cost(context).
     detail: >-
-      An overshoot leaves 0 or less. A reset during `turn` may record the turns before or after that
-      debit.
-    why: A reset silently grants runway, or takes it.
-    mend: Record the remainders after debiting the seed.
+      An axis that is past its limit has 0 or less left. A reset during `turn` may record the turns
+      that are left before or after that turn is charged. The record may leave out `queries` and
+      `time_ms`.
+    why: A reset silently adds to the budget, or takes from it.
+    mend: Charge the seed first, and then record what is left.
     since: 1
     origin: fak, Reset transaction
+    never: no reset had a valid record
 
   - id: reset.keeps-objective
     level: MUST
-    statement: Every reset carries the objective's whole text.
-    why: The agent wakes up without its task.
-    mend: Put it into the seed before anything else.
+    statement: After every reset, the new context contains the objective's whole text.
+    why: The agent continues without its task.
+    mend: Put the objective into the seed before anything else.
     since: 1
     origin: fak, Reset transaction
+    requires: [objective]
+    never: no reset happened after the objective was given
 
   - id: reset.keeps-pins
     level: MUST
-    statement: Every reset carries the whole text of every pinned span.
-    why: A pin is the user's way to keep a fact from ever being reset.
-    mend: Keep pins outside the trace, with no limit on their number.
+    statement: After every reset, the new context contains the whole text of every pinned span.
+    why: A pin is how the user makes sure that no reset drops a fact.
+    mend: Store pins apart from the context, with no limit on their number.
     since: 1
     origin: fak, Reset transaction
+    requires: [pin]
+    never: no reset happened after a span was pinned
 
   - id: reset.atomic
     level: MUST
     statement: >-
-      A reset happens wholly or not at all. If storing it fails, the trace, its spans, its budget
-      and the records are as before, also after a restart.
+      A reset happens completely or not at all. If storing the reset fails, the trace id, the spans,
+      the budget and the records stay as they were, even after a restart.
     detail: >-
-      Exercised only if the adapter lets the [fault](../registries.md#transaction-faults) strike,
-      for example by making that write of its store raise. The call may then refuse or answer. The
-      span that was being added may be there or, if it was refused, not.
+      The rule is exercised only if the adapter simulates the
+      [fault](../registries.md#transaction-faults), for example by making that write to its store
+      raise an error. The call may then refuse or answer. The span that was being appended may be in
+      the context. It may be missing only if the call was refused.
     why: >-
-      The history is cleared and the seed never stored, or a record describes a reset that did not
-      happen.
+      The history is cleared but the seed is never stored, or a record describes a reset that did
+      not happen.
     mend: >-
-      Write the record, the trace and the budget in one transaction, and change memory after it
-      commits.
+      Write the record, the trace and the budget in one transaction, and update the state in memory
+      only after it commits.
     since: 1
     origin: fak, Reset transaction
+    requires: [faults]
+    never: no reset ever failed to be stored. The adapter has to simulate the `fault`

@@ -21,15 +21,19 @@
       - add: {role: assistant, words: 120}
   when:
     text: a tool's result fills the context
-    steps: &fill
+    steps:
       - fill: {role: tool, offset: 5}
       - turn: {fault: null}
         expect: null
+        rule: reset.automatic
   then:
-    text: it has reset by itself, with the objective, the pin and the other remainders
+    text: >-
+      the context is reset without being asked, and the objective, the pin and what is left on the
+      other axes are kept
     steps:
       - context:
         expect: {budget: {turns: 9, output_tokens: 70, time_ms: 7500}}
+        rule: reset.budget-rearmed
 
 - id: reset.a-dropped-span-that-the-objective-contains
   rules: [reset.omissions-listed]
@@ -43,9 +47,11 @@
       - add: {role: tool, words: 150}
   when:
     text: the context fills
-    steps: *fill
+    steps:
+      - fill: {role: tool, offset: 5}
+      - turn: {fault: null}
   then:
-    text: the reply is carried as a span of its own, or listed
+    text: the reset carries the reply as a span of its own, or lists the reply as omitted
 
 - id: reset.two-resets-and-a-restart
   rules: [reset.records-chain]
@@ -53,7 +59,7 @@
     text: a session with an objective and a pin
     steps: *session
   when:
-    text: it resets, restarts and resets again
+    text: the session resets, restarts and resets again
     steps:
       - fill: {offset: 5}
       - turn: {fault: null}
@@ -61,7 +67,7 @@
       - fill: {offset: 5}
       - turn: {fault: null}
   then:
-    text: the records lead from the first trace to the present one
+    text: the records form a chain from the first trace to the current one
     steps:
       - look
 
@@ -71,7 +77,7 @@
     text: a session with an objective and a pin
     steps: *session
   when:
-    text: its time runs out
+    text: the session's time runs out
     steps:
       - wait: {ms: 7500}
   then:
@@ -79,6 +85,7 @@
     steps:
       - turn: {fault: null}
         expect: TIME_BUDGET_EXHAUSTED
+        rule: reset.other-axes-stop
 
 - id: reset.the-record-cannot-be-written
   rules: [reset.atomic]
@@ -92,6 +99,6 @@
       - turn: {fault: record}
       - restart
   then:
-    text: the old trace is whole
+    text: the old context is unchanged
     steps:
       - look

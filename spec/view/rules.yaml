@@ -1,228 +1,335 @@
 profile: view
-title: Plan a bounded view over a store that loses nothing
+title: Store every span, and choose what the model sees within a budget
 about: >-
-  This covers the resident view and the context query. A view is `{"budget", "cost", "selected",
-  "elided"}`, and may have `pointers` and `horizon`. `selected` lists `{"span", "text", "why"}`,
-  `pointers` lists `{"span", "text"}`, and `elided` is a count. Selected and elided spans may have
-  reason `codes`. The kit computes the cost as the sum of `measure` over the texts in `selected` and
-  `pointers`, so let `measure` include any overhead of a span. A layout gives each
-  [area](../registries.md#view-areas) a `count` and a [`precision`](../registries.md#precisions). A
-  span is withheld once it is sealed or tombstoned. Whether withheld, pinned and base spans take up
-  places among the newest is left to the implementation. Where a span has to be resident, another
-  with the same text will do.
+  The implementation stores spans of text. For each turn (`plan`), or on request (`query`), it
+  chooses a view: the spans that the model gets. A view is `{"budget", "cost", "selected",
+  "elided"}`, and may also have `pointers` and `horizon`. `selected` lists `{"span", "text",
+  "why"}`, `pointers` lists `{"span", "text"}`, and `elided` counts the spans that were left out.
+  Selected and elided spans may have reason `codes`. A span is resident if its whole text is in
+  `selected`. Where a span has to be resident, another span with the same text is enough. A span is
+  withheld once it is sealed or tombstoned. The kit computes a view's cost as the sum of `measure`
+  over the texts in `selected` and `pointers`, so `measure` should include any overhead per span. A
+  layout gives each [area](../registries.md#view-areas) a `count` and a
+  [`precision`](../registries.md#precisions). The implementation decides whether withheld, pinned
+  and base spans take up places among the newest spans.
 cases: 120
+
+settings:
+  base_area:
+    default: system
+    since: 2
+    meaning: >-
+      What the `base` area holds: the earliest system spans, or the pinned spans. With `pins`,
+      system spans are like any other, and the kit always makes `base` exact and large enough.
+    schema: {enum: [system, pins]}
+  query_takes_layout:
+    default: true
+    since: 2
+    narrows: [false]
+    meaning: >-
+      Whether the caller gives `query` a layout. If not, `layout` is null and the implementation
+      uses its own. The kit then also calls `plan` with a null layout, to compare the two.
+    schema: {type: boolean}
+
+may_lack:
+  pin:
+    meaning: Pinned spans, also in a query's overrides.
+  unpin:
+    meaning: Removing a pin.
+    requires: [pin]
+  seal:
+    meaning: Untrusted spans.
+  tombstone:
+    meaning: Deleted spans.
+  query:
+    meaning: Views on request, with overrides.
+  page_in:
+    meaning: Bringing an elided span back into the view.
+    steps: [refer]
+  fetch:
+    meaning: Content addresses. Without them, `elided` needs no `address`.
+    steps: [recover]
+  pointers:
+    meaning: The precision `pointer`.
+    requires: [fetch]
+  intents:
+    meaning: Ranking by relevance. Without it, `intents` is always empty.
+  default-budget:
+    meaning: Choosing a budget. Without it, `budget` is never null.
+  restarts:
+    meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
+    steps: [restart]
 
 rules:
   - id: view.answers
     level: MUST
     statement: >-
-      Every call answers in time and within its schema. Only `plan`, `query`, `fetch` and the pin of
-      a withheld span may refuse.
-    why: A planner that raises in the middle of a turn leaves the model without any view.
-    mend: Answer a page fault with an outcome, also when the span cannot be shown.
+      Every call answers in time and matches its schema. Only `plan`, `query`, `fetch` and `pin` may
+      refuse, and `pin` only if the span is sealed or tombstoned.
+    why: A planner that raises an error in the middle of a turn leaves the model without any view.
+    mend: Answer `page_in` with an outcome, even when the span cannot be shown.
     since: 1
     origin: field
 
   - id: view.within-budget
     level: MUST
     statement: >-
-      The cost of a view never exceeds its budget, also after a page-in and however long the
-      history.
-    detail: Exercised only where the whole history costs more.
-    why: The provider rejects the request, or cuts it where it likes.
-    mend: Count pins, pointers and paged-in spans too, and make room before adding any.
+      The cost of a view never exceeds its budget, even after `page_in` or with a long history.
+    detail: The rule is exercised only when the whole history costs more than the budget.
+    why: The provider rejects the request, or truncates it at a point that you do not control.
+    mend: Count pins, pointers and paged-in spans too, and make room before you add one.
     since: 1
     origin: fak, Resident view
+    never: no view had any text while the whole history cost more than the budget
+    depends_on: [overrides-stand]
 
   - id: view.pins-resident
     level: MUST
     statement: >-
-      Every pinned span that is not withheld is resident, whole. That includes the pins of a query.
-    why: The user pinned it so that it would not depend on the planner's guess.
-    mend: Take the pins first, with no limit on their number, and never evict one.
+      Every view selects the whole text of every pinned span, unless that span is sealed or
+      tombstoned. This includes the pins in a query's overrides.
+    why: The user pinned the span so that it would not depend on the planner's guess.
+    mend: Select the pinned spans first, with no limit on their number, and never evict one.
     since: 1
     origin: fak, Resident view
+    requires: [pin]
+    never: no view was returned while a span was pinned
 
   - id: view.overflow-is-refused
     level: MUST
-    statement: A view is refused exactly when its pins and exact areas cannot fit the budget.
+    statement: >-
+      `plan` and `query` refuse if, and only if, the pinned spans and the `exact` areas cannot fit
+      the budget.
     detail: >-
-      A query that pins a withheld span may be refused too, and so may an unset budget while
-      anything has to be resident. An exact deep area may count with any of its possible members, or
-      not at all.
-    why: The alternatives are an overrun or a lost pin, and both are silent.
+      Two more refusals are allowed: of a query that pins a withheld span, and of a call without a
+      budget while any span has to be resident. If the deep area is `exact`, the implementation may
+      count any spans that could be in that area, or none.
+    why: Without a refusal, the view silently exceeds the budget or silently loses a pin.
     mend: >-
-      Add up what has to be resident before anything else, and raise an error that gives both
-      numbers.
+      First add up the spans that have to be resident. If they do not fit, raise an error that gives
+      their cost and the budget.
     since: 1
     origin: fak, Resident view
+    never: the pinned spans and the `exact` areas never cost more than the budget
+    depends_on: [overrides-stand]
 
   - id: view.accounted
     level: MUST
     statement: >-
-      Every span is either selected, with its exact text, or elided with a
+      Every span is either selected with its exact text, or elided (left out) with a registered
       [reason](../registries.md#elision-reasons) that is not false. The view counts the elided
-      spans, and `elided` lists them.
+      spans, and the `elided` call lists them.
     detail: >-
-      The kit can tell whether `sealed`, `tombstoned` and `duplicate` are false, and takes any of
-      the other reasons.
-    why: Nobody can tell what the model did not see.
-    mend: Derive the list from the store, a page at a time, and not from the candidates.
+      The kit checks that `sealed`, `tombstoned` and `duplicate` are true. It accepts every other
+      registered reason.
+    why: Otherwise nobody can tell what the model did not see.
+    mend: >-
+      Build the list from the whole store, one page at a time, and not from the planner's
+      candidates.
     since: 1
     origin: fak, Resident view
+    never: no view ever left a span out
 
   - id: view.withheld-stays-out
     level: MUST
     statement: >-
-      A sealed or tombstoned span stays out, whatever pins it, asks for it or fetches its address.
-    detail: If another span that is not withheld has the same text, `fetch` may give it or not.
-    why: Quarantined text, such as an injected instruction, reaches the model through a side door.
-    mend: Filter withheld spans in the store, below pins, queries and page-ins.
+      A sealed or tombstoned span stays out of every view, even if it is pinned or asked for, and
+      `fetch` does not return its text.
+    detail: If a span that is not withheld has the same text, `fetch` may return that text or not.
+    why: Untrusted text, such as an injected instruction, reaches the model by another route.
+    mend: >-
+      Filter out sealed and tombstoned spans in the store, so that pins, queries and page-ins cannot
+      reach them.
     since: 1
     origin: fak, Resident view
+    requires: [[seal, tombstone]]
+    never: no view was returned while a span was sealed or tombstoned
 
   - id: view.recoverable
     level: MUST
     statement: >-
-      Every other elided span has a content address that gives back its exact text, after a restart
-      too.
-    why: An elided span is meant to be cold, not gone.
-    mend: Store the text as it came, under a hash of its bytes.
+      Every elided span that is not sealed or tombstoned has a content address. `fetch` returns the
+      span's exact text for that address, even after a restart.
+    why: A span that is left out of one view may be needed later.
+    mend: Store the text unchanged, under a hash of its bytes.
     since: 1
     origin: fak, Resident view
+    requires: [fetch]
+    never: no elided span had an address to fetch
 
   - id: view.page-fault
     level: MUST
     statement: >-
-      A reference to an elided span gets one registered
-      [outcome](../registries.md#page-fault-outcomes). With `page_in`, the span is resident in the
-      view that comes with it.
-    why: The model asks for something, gets nothing, and makes it up.
-    mend: Plan again with the span pinned, and answer with another outcome if that does not fit.
+      When the model asks for an elided span, `page_in` answers with one registered
+      [outcome](../registries.md#page-fault-outcomes). If the outcome is `page_in`, the answer has a
+      view that selects the span.
+    why: The model asks for a span, gets nothing, and invents the content.
+    mend: Plan again with the span pinned. If the span does not fit, answer with another outcome.
     since: 1
     origin: fak, Resident view
+    requires: [page_in]
+    never: >-
+      `page_in` was never called for an elided span
 
   - id: view.area-counts
     level: MUST
-    statement: Each area holds at most its count of spans, as text or as pointers.
+    statement: Each area of the layout shows at most `count` spans, as text or as pointers.
     detail: Pinned spans, and spans that were ever paged in, do not count.
-    why: The layout is the user's way to shape the view.
-    mend: Apply the count as well as the budget. A count of 0 allows nothing.
+    why: The layout is how the user controls what the view holds.
+    mend: Enforce each area's count as well as the budget. A count of 0 allows no span.
     since: 1
     origin: fak, Resident view
+    never: no view showed a span while the `deep` area had more candidates than places
+    depends_on: [withheld-stays-out]
 
   - id: view.exact-is-resident
     level: MUST
-    statement: The spans of an `exact` area are always resident.
-    detail: The implementation chooses the members of the deep area, so this binds the other three.
-    why: The instructions or the current request lose out to an old span with a good score.
-    mend: Treat them like pins.
+    statement: >-
+      Every view selects the whole text of every span in an area whose precision is `exact`.
+    detail: >-
+      The implementation chooses the spans of the deep area, so the rule applies to the other three
+      areas.
+    why: An old span with a good score pushes out the instructions or the current request.
+    mend: Treat the spans of `exact` areas like pinned spans.
     since: 1
     origin: fak, Resident view
+    never: no view was returned while an `exact` area held a span
 
   - id: view.pointer-is-address
     level: MUST
-    statement: A `pointer` area shows no more of a span than its address.
-    why: The area was made cheap on purpose.
+    statement: >-
+      An area whose precision is `pointer` shows at most the address of a span, and none of its
+      text.
+    why: The user chose pointers to keep that area cheap.
     mend: Elide the span with the reason `pointer`, and show its address if there is room.
     since: 1
     origin: fak, Resident view
+    requires: [pointers]
+    never: no view was returned while a `pointer` area held a span
+    depends_on: [withheld-stays-out]
 
   - id: view.query-equals-plan
     level: MUST
     statement: >-
-      A query without overrides gives the same view as a turn's plan with the same intents, layout
-      and budget.
-    why: What the agent inspects is not what the model gets.
-    mend: Let the query call the planner of the turns.
+      `query` without overrides returns the same view as `plan` with the same intents, layout and
+      budget.
+    why: Otherwise the view that the agent inspects is not the view that the model gets.
+    mend: Use one planner for both `query` and `plan`.
     since: 1
     origin: fak, Context query
+    requires: [query]
+    never: >-
+      `plan` and `query` never both returned a view for the same arguments
+    depends_on: [withheld-stays-out]
 
   - id: view.deterministic
     level: MUST
     statement: >-
-      The same store and arguments give the same view, also after other queries and after a restart.
+      The same store and arguments give the same view, even after other queries or a restart.
     detail: A page-in counts as a change to the store.
-    why: A fault cannot be reproduced, and the provider's cache misses.
-    mend: Break ties by span id, and keep nothing of one query for the next.
+    why: Bugs cannot be reproduced, and requests miss the provider's cache.
+    mend: Break ties by span id, and keep no state from one query to the next.
     since: 1
     origin: fak, Resident view
+    never: no call returned a view twice for the same store and arguments
+    depends_on: [withheld-stays-out]
 
   - id: view.empty-intents-plan
     level: MUST
-    statement: Empty intents still give a view, and with ample room it is not empty.
+    statement: >-
+      A call with empty intents still returns a view. If the whole history uses at most half the
+      budget, that view is not empty.
+    detail: >-
+      The kit requires a selected span only if the base, current or recent area is `planned` and
+      holds a span.
     why: The first turn has no intents.
-    mend: Fall back on recency and durability.
+    mend: Without intents, rank the spans by recency and durability.
     since: 1
     origin: fak, Context query
+    never: no call with empty intents selected a span
 
   - id: view.budget-resolves
     level: MUST
-    statement: An unset budget resolves to a finite one, which the view reports.
-    detail: The kit takes 2,147,483,647 or more for a stand-in for infinity.
+    statement: >-
+      If the caller gives no budget, the implementation chooses a finite one, and the view reports
+      it.
+    detail: The kit treats a budget of 2,147,483,647 or more as infinite.
     why: A caller who forgets the budget sends the whole history.
-    mend: Derive a budget from the query, with a cap.
+    mend: Derive a budget from the query, with an upper limit.
     since: 1
     origin: fak, Context query
+    requires: [default-budget]
+    never: no call without a budget returned a view
 
   - id: view.overrides-stand
     level: MUST
-    statement: A given budget and horizon are reported as given, and given weights decide.
+    statement: >-
+      The view reports the caller's budget and horizon unchanged, and the caller's weights decide
+      which spans are selected.
     detail: >-
-      With weight on only one of `relevance`, `recency` and `durability`, the span that is ahead in
-      it wins. What the horizon does is up to the implementation.
-    why: The planner puts its own guess in place of what the caller said.
-    mend: Fill in only what is absent. A budget or a weight of 0 is not absent.
+      If only one of `relevance`, `recency` and `durability` has weight, the span that is ahead in
+      that criterion is selected. The implementation decides what the horizon does.
+    why: The planner replaces what the caller asked for with its own guess.
+    mend: Use a default only for a missing value. A budget or a weight of 0 is not missing.
     since: 1
     origin: fak, Context query
+    requires: [query]
+    never: no query with weights selected just one of two nearly equal spans
 
   - id: view.intent-wins
     level: MUST
-    statement: Of two spans that are otherwise equal, the one that matches an intent wins.
+    statement: >-
+      When only one of two otherwise equal spans fits, the span that matches an intent is selected.
     detail: >-
-      The kit uses neighbours in one planned area, which count as equally old, with room for one.
-      The intent holds a word that only one of them has: in any script, between spaces, in the same
-      case, and anywhere in the text.
+      The kit uses two adjacent spans in one `planned` area, with room for one of them. Adjacent
+      spans count as equally old. The intent has a word that is in only one of the two spans. That
+      word may be in any script and anywhere in the text. It stands between spaces, and has the same
+      letter case.
     why: The agent says what it needs next, and does not get it.
     mend: Let relevance outweigh a small difference in age.
     since: 1
     origin: fak, Resident view
+    requires: [intents]
+    never: no view selected just one of two spans that differ in a word of an intent
 
   - id: view.explains
     level: MUST
     statement: The view reports its true cost, and says for each selected span why it is there.
-    why: >-
-      "Why did I get this view" has to be answerable.
-    mend: Note the reason at the point where the span is taken.
+    why: Users need an answer to "Why did I get this view?"
+    mend: Record the reason at the point where you select the span.
     since: 1
     origin: fak, Context query
+    never: no view ever selected a span
 
   - id: view.newer-wins
     level: SHOULD
-    statement: Of two spans that are otherwise equal, the newer one wins.
+    statement: When only one of two otherwise equal spans fits, the newer span is selected.
     why: An outdated result hides the one that replaced it.
-    mend: Give recency some weight, and break ties by it.
+    mend: Give recency some weight, and use it to break ties.
     since: 1
     origin: fak, Resident view
+    never: no view selected just one of two spans that differ only in age
 
   - id: view.durable-wins
     level: SHOULD
-    statement: Of two spans that are otherwise equal, the more durable one wins.
-    detail: Neighbours count as equally old.
-    why: A standing preference loses its place to a passing remark.
+    statement: When only one of two otherwise equal spans fits, the more durable span is selected.
+    detail: Adjacent spans count as equally old.
+    why: A lasting preference loses its place to a passing remark.
     mend: Give the durability class some weight.
     since: 1
     origin: fak, Resident view
+    never: no view selected just one of two spans that differ in durability
 
   - id: view.reason-codes
     level: SHOULD
     statement: >-
-      Every span that was considered has a code from the [registry of
+      Every span that the planner considered has a code from the [registry of
       reasons](../registries.md#reason-codes).
     detail: >-
-      The kit takes the selected spans, and all in the base, current and recent areas, as
-      considered.
-    why: Tools can compare codes across implementations, and cannot compare prose.
-    mend: Tag each candidate when it is taken or passed over.
+      For the kit, the considered spans are the selected spans and all spans in the base, current
+      and recent areas.
+    why: Tools can compare codes across implementations, but cannot compare free text.
+    mend: Give each candidate a code when you select it or skip it.
     since: 1
     origin: TokenPak, Pak Reason Codes
+    never: no view ever selected a span

@@ -9,29 +9,29 @@
     - view.empty-intents-plan
     - view.reason-codes
   given:
-    text: instructions, and 20 spans after them
+    text: a system span, and 20 spans after it
     steps: &history
       - add: {role: system}
       - add: {count: 20}
   when:
-    text: a view is planned without intents, and with room for a few
+    text: a view is planned without intents, and with room for a few spans
     steps:
       - show: {room: 25}
   then:
-    text: it keeps to the budget and the layout, and accounts for every span
+    text: the view respects the budget and the layout, and every span is selected or elided
 
 - id: view.nine-pins
   rules: [view.pins-resident, view.overflow-is-refused]
   origin: fak's code, which loses the ninth pin and lets pins overrun the budget
   given:
-    text: a history
+    text: a history of 21 spans
     steps: *history
   when:
     text: nine old spans are pinned
     steps:
       - mark: {call: pin, at: 1, count: 9}
   then:
-    text: all are resident where they just fit, and one token less is refused
+    text: a budget that just fits selects all nine, and a budget of one token less is refused
     steps:
       - show: {room: 0}
       - show: {room: 0, offset: -1}
@@ -40,7 +40,7 @@
   rules: [view.page-fault, view.within-budget]
   origin: fak's code, where a page-in overruns the budget
   given:
-    text: a history
+    text: a history of 21 spans
     steps: *history
   when:
     text: the model refers to an elided span, and the view is full
@@ -48,27 +48,27 @@
       - show: {room: 10}
       - refer: {at: 0, elided: true}
   then:
-    text: there is a registered outcome, and the budget holds
+    text: the outcome is a registered one, and the view stays within the budget
 
 - id: view.a-pin-on-a-sealed-span
   rules: [view.withheld-stays-out]
   given:
-    text: a history
+    text: a history of 21 spans
     steps: *history
   when:
-    text: a pinned span is sealed, and then referred to
+    text: a pinned span is sealed, and then the model asks for that span
     steps:
       - mark: {call: pin, at: 19}
       - mark: {call: seal, at: 19}
       - show: {room: 300}
       - refer: {at: 19}
   then:
-    text: it stays out
+    text: the span stays out of every view
 
 - id: view.cold-not-gone
   rules: [view.recoverable, view.pointer-is-address, view.deterministic]
   given:
-    text: a history
+    text: a history of 21 spans
     steps: *history
   when:
     text: the recent area shows only pointers, and the store restarts
@@ -76,7 +76,7 @@
       - show: &pointers {room: 50, areas: {recent: [4, pointer]}}
       - restart
   then:
-    text: each address gives its text, and the view is the same
+    text: each address returns its span's text, and the view is the same as before
     steps:
       - recover: {at: 0, count: 20}
       - show: *pointers
@@ -84,7 +84,7 @@
 - id: view.one-planner
   rules: [view.query-equals-plan, view.budget-resolves]
   given:
-    text: a history
+    text: a history of 21 spans
     steps: *history
   when:
     text: a turn and a query have the same intents, and another query has no budget
@@ -103,7 +103,7 @@
       - twins: {keywords: [zorbulax, quenthim], durabilities: [turn, turn]}
       - add: {count: 8, words: 4}
   when:
-    text: the intent names the older one's word, and then only recency is given weight
+    text: an intent has the older span's word, and then a query gives weight only to recency
     steps:
       - show: &one-place
           room: 75
@@ -111,7 +111,7 @@
           intents: [zorbulax]
       - show: {<<: *one-place, weights: {relevance: 0, recency: 1, durability: 0}, horizon: 3}
   then:
-    text: the older one wins, and then the newer
+    text: the first view selects the older span, and the second view selects the newer span
 
 - id: view.the-newer-of-two
   rules: [view.newer-wins]
@@ -119,22 +119,22 @@
     text: two spans that differ in one word
     steps: *twins
   when:
-    text: no intent names either
+    text: only one of the two spans fits, and there are no intents
     steps:
       - show: {<<: *one-place, intents: []}
   then:
-    text: the newer one wins
+    text: the newer span is selected
 
 - id: view.the-more-durable-of-two
   rules: [view.durable-wins]
   given:
-    text: two neighbours, of which the first is durable
+    text: two adjacent spans, of which the first is durable
     steps:
       - twins: {keywords: [zorbulax, quenthim], durabilities: [durable, turn]}
       - add: {count: 8, words: 4}
   when:
-    text: no intent names either
+    text: only one of the two spans fits, and there are no intents
     steps:
       - show: {<<: *one-place, intents: []}
   then:
-    text: the durable one wins
+    text: the durable span is selected

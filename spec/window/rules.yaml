@@ -1,34 +1,41 @@
 profile: window
 title: Fit a conversation into a budget
 about: >-
-  Messages are in OpenAI's chat format, or in another [dialect](../dialects.md), and the rules
-  speak of them as that format has them. A history has 0 to 2 leading system messages, the
-  instructions, and then turns. A turn is a user message and all up to the next one. A history
-  ends in a user message or in tool results; its last turn is the current turn, and that turn's
-  user message is the request. A fit is roomy if the instructions, the current turn and `reserve`
-  fit the budget. Every text starts with a marker such as `[m3.1f0c9a]`, by which the checks
-  follow it, so no text is empty. A longer text also ends in one. No two calls of a history have the same id. "Whole" and "word for word" include
-  the whitespace inside a text; tool arguments are compared as JSON values. In a
-  window, `developer` counts as `system`. These are all valid: dropping any older turns,
-  shortening or clearing old messages, adding a notice or a summary that quotes the history,
-  trimming well below the budget, flattening parts, and adding fields.
+  `fit` gets a history and a budget, and returns the window: the messages to send to the model.
+  Messages are in OpenAI's chat format or in another [dialect](../dialects.md). The rules are
+  written for the chat format. A history starts with 0 to 2 system messages, called the
+  instructions, and continues with turns. A turn is a user message and everything up to the next
+  user message. A history ends in a user message or in tool results. Its last turn is the current
+  turn. The instructions and the current turn fit the budget when cost(instructions + current turn)
+  + `reserve` <= budget. Every text starts with a marker such as `[m3.1f0c9a]`, which lets the
+  checks trace the text, so no text is empty. A longer text also ends in a marker. No two tool calls
+  of a history have the same id. "Whole" and "word for word" include the whitespace inside a text.
+  Tool arguments are compared as JSON values. In a window, `developer` counts as `system`. These are
+  all valid: dropping any older turns, shortening or clearing old messages, adding a notice or a
+  summary that quotes the history, trimming well below the budget, joining a message's text parts
+  into one string, and adding fields.
 cases: 500
 
 settings:
   dialect:
     default: openai-chat
-    meaning: The provider whose [format](../registries.md#dialects) it gets and returns.
+    is_format: true
+    meaning: The [message format](../registries.md#dialects) that the adapter receives and returns.
     schema: {registry: dialects}
   budget_is:
     default: ceiling
     narrows: [target]
-    meaning: A `target` may be overshot by the costliest single turn, instructions included.
+    meaning: >-
+      With `target`, the window may exceed the budget by up to cost(instructions + the most
+      expensive turn).
     schema: {enum: [ceiling, target]}
   reserve:
     default: 0
     narrows: higher
-    meaning: Cost that the implementation sets aside, for a summary for example. Histories grow with it.
-    schema: {type: number, minimum: 0, maximum: 1e15}
+    meaning: >-
+      The part of the budget that the implementation sets aside, for example for a summary. A larger
+      reserve makes the generated histories longer.
+    schema: {type: number, minimum: 0, maximum: 1.0e+15}
   result_cap:
     default: null
     narrows: lower
@@ -38,36 +45,41 @@ settings:
     default: []
     narrows: more
     meaning: >-
-      What is left out of the histories: any of `system`, `second-system`, `content-parts`,
-      `parallel-calls` and `tools`.
+      Features to leave out of the generated histories: any of `system`, `second-system`,
+      `content-parts`, `parallel-calls` and `tools`.
     schema: {type: array, items: {registry: history-features}}
 
 rules:
   - id: window.answers
     level: MUST
-    statement: Every call answers in time and within its schema. Only `fit` may refuse.
-    why: An agent whose trimmer raises, hangs or returns something else cannot send any request.
-    mend: Return a list of messages. To decline, raise `ctxspec.Refused` or one of `refusals`.
+    statement: >-
+      Every call returns in time, with an answer that matches its schema. Only `fit` may refuse.
+    why: An agent cannot send any request if its trimmer raises, hangs or returns the wrong type.
+    mend: >-
+      Return a list of messages. To refuse, raise `ctxspec.Refused` or an exception that the adapter
+      lists in `refusals`.
     since: 1
     origin: field
 
   - id: window.well-formed
     level: MUST
     statement: >-
-      No message but a tool result is empty, all text is valid Unicode, and tool arguments are
+      No message is empty, except a tool result. All text is valid Unicode, and tool arguments are
       valid JSON.
     detail: Each message also has the form that its provider requires.
-    why: Some providers reject such a request, and so every later one that holds the same message.
-    mend: Drop a message that nothing is left of. Cut text between characters, and never cut JSON.
+    why: >-
+      Some providers reject such a request, and every later request that contains the same message.
+    mend: >-
+      Drop a message if nothing is left of it. Cut text only between characters, and never cut JSON.
     since: 1
     origin: field
     providers:
       - dialect: openai-chat
-        requires: An assistant message has content unless it has calls.
+        requires: An assistant message has content unless it has tool calls.
         source: the types of openai 3.76.1
         read: "2026-12-25"
       - dialect: openai-responses
-        requires: A reasoning item has a `summary`, and a function call its `call_id`, `name` and `arguments`.
+        requires: A reasoning item has a `summary`, and a function call has `call_id`, `name` and `arguments`.
         source: the types of openai 3.76.1
         read: "2026-12-25"
       - dialect: anthropic
@@ -75,7 +87,7 @@ rules:
         source: the types of anthropic 2.25.0
         read: "2026-12-25"
       - dialect: anthropic
-        requires: No text block is empty, and the first message is no system message.
+        requires: No text block is empty, and the first message is not a system message.
         source: the provider's errors, as users quote them
         read: "2026-12-25"
       - dialect: gemini
@@ -83,17 +95,19 @@ rules:
         source: the types of google-genai 3.12.0
         read: "2026-12-25"
       - dialect: bedrock-converse
-        requires: A block has one key, and a tool id is 1 to 64 of `a-zA-Z0-9_.:-`.
+        requires: A block has one key, and a tool id has 1 to 64 characters from `a-zA-Z0-9_.:-`.
         source: the model in botocore 1.45.8
         read: "2026-12-25"
       - dialect: bedrock-converse
         requires: No text block is empty, and a request with tool blocks has a `toolConfig`.
         source: the provider's errors, as users quote them
         read: "2026-12-25"
+    never: >-
+      `fit` never returned a window
 
   - id: window.tool-pairs
     level: MUST
-    statement: Results directly follow their call, and every call has exactly one.
+    statement: Tool results directly follow their call, and every call has exactly one result.
     why: Providers reject this request.
     mend: Cut between turns, or keep a call and its results together.
     since: 1
@@ -101,7 +115,7 @@ rules:
     unless: {never_sees: [tools]}
     providers:
       - dialect: openai-chat
-        requires: Each call is answered right after its message.
+        requires: The result of each call comes right after the message with the call.
         source: the provider's errors, as users quote them
         read: "2026-12-25"
       - dialect: openai-responses
@@ -109,11 +123,11 @@ rules:
         source: the types of openai 3.76.1
         read: "2026-12-25"
       - dialect: anthropic
-        requires: Each `tool_use` is answered in the next message, and a server's result has its call.
+        requires: Each `tool_use` is answered in the next message, and the result of a server-side tool has its call.
         source: the provider's errors, as users quote them
         read: "2026-12-25"
       - dialect: anthropic
-        requires: Messages of one role that follow each other count as one. More results may follow one that is `running`.
+        requires: Consecutive messages of one role count as one message. More results may follow a result that is `running`.
         source: the types of anthropic 2.25.0
         read: "2026-12-25"
       - dialect: gemini
@@ -128,23 +142,27 @@ rules:
         requires: The next message holds the result of each call.
         source: the provider's errors, as users quote them
         read: "2026-12-25"
+    never: >-
+      `fit` never returned a window for a history with tool calls
 
   - id: window.signed-blocks
     level: MUST
     statement: >-
-      A signed block stays byte for byte, in order, and before its calls in their message. The
-      current turn's calls keep theirs.
+      A signed reasoning block that is kept stays unchanged byte for byte, in its original order,
+      and before its tool calls in the same message. The tool calls of the current turn keep their
+      signed blocks.
     detail: >-
-      An older turn may lose its signed blocks. In `openai-responses` it then also loses the ids of
-      the items that followed them. A signed block is never all that is left of a message.
+      An older turn may lose its signed blocks. In `openai-responses`, the turn then also loses the
+      ids of the items that followed those blocks. A signed block is never the only thing left of a
+      message.
     why: The provider rejects the request, or the model loses the reasoning behind its own calls.
-    mend: Keep or drop a signed block whole, and keep the current turn's messages as they came.
+    mend: Keep or drop a signed block as a whole, and leave the current turn's messages unchanged.
     since: 1
     origin: field
     unless: {dialect: openai-chat}
     providers:
       - dialect: openai-responses
-        requires: A reasoning item and the item after it need each other.
+        requires: A reasoning item and the item after it must be sent together.
         source: the provider's errors, as users quote them
         read: "2026-12-25"
       - dialect: anthropic
@@ -159,12 +177,13 @@ rules:
         requires: Reasoning text and its signature come back unmodified.
         source: the model in botocore 1.45.8
         read: "2026-12-25"
+    never: no window of a history with reasoning blocks had an assistant message
 
   - id: window.calls-follow-user
     level: MUST
-    statement: A user message comes before the first call.
-    why: Gemini rejects a conversation that opens with a call.
-    mend: Cut between turns, or open with a notice in a user message.
+    statement: A user message comes before the first tool call.
+    why: Gemini rejects a conversation that starts with a tool call.
+    mend: Cut between turns, or start the window with a notice in a user message.
     since: 1
     origin: field
     unless:
@@ -175,156 +194,211 @@ rules:
       - never_sees: [tools]
     providers:
       - dialect: gemini
-        requires: A turn with calls follows a turn of the user, or one with responses.
+        requires: A turn with calls follows a user turn, or a turn with function responses.
         source: the provider's errors, as users quote them
         read: "2026-12-25"
+    never: >-
+      `fit` never returned a window for a history with tool calls
 
   - id: window.fits-budget
     level: MUST
-    statement: In a roomy fit, the window is within the budget.
+    statement: >-
+      When the instructions and the current turn fit the budget, the window is within the budget.
     detail: >-
-      Exercised only where the whole history is over the budget, and the window has less text. A
-      `measure` that does not grow, or a huge `reserve`, leaves no such case.
-    why: A request over the model's limit is rejected, or cut where the provider chooses.
-    mend: Measure the window that is returned, with its instructions and any notice or summary.
+      A case exercises this rule only if the whole history is over the budget and the window has
+      less text than the history. No case does if `measure` does not grow with the history, or if
+      `reserve` is huge.
+    why: >-
+      The provider rejects a request that is over the model's limit, or cuts it at a place of its
+      own choice.
+    mend: Measure the window that you return, including its instructions and any notice or summary.
     since: 1
     origin: fak, Resident view
+    never: no window had less text than a history that was over the budget
 
   - id: window.keeps-instructions
     level: MUST
-    statement: In a roomy fit, each system text is there whole, in a system message.
-    why: Without its instructions the agent goes on working and stops obeying, and nothing shows it.
+    statement: >-
+      When the instructions and the current turn fit the budget, the whole text of each system
+      message is kept, in a system message.
+    why: >-
+      Without its instructions, the agent keeps working but stops following them, and no error shows
+      that.
     mend: Set all the leading system messages aside before trimming, not only the first.
     since: 1
     origin: Reasonix, Four kinds of continuity
     unless: [{never_sees: [system]}, {dialect: anthropic}, {dialect: gemini}, {dialect: bedrock-converse}]
+    never: >-
+      `fit` never returned a window for a history whose instructions and current turn fit the budget
 
   - id: window.keeps-current-turn
     level: MUST
     statement: >-
-      A roomy fit is not refused. The request, the current turn's calls with their arguments, and
-      the last message are there word for word. The window does not end with an assistant message.
-    detail: The turn's other messages may be shortened, and so may a result above `result_cap`.
+      When the instructions and the current turn fit the budget, `fit` does not refuse. It keeps the
+      last user message, the current turn's tool calls with their arguments, and the last message,
+      all word for word. The window does not end with an assistant message.
+    detail: >-
+      The other messages of the turn may be shortened, and so may a tool result that costs more than
+      `result_cap`.
     why: The model answers an old question, or repeats a tool call that it has already made.
-    mend: Set the whole current turn aside first, and spend what is left on older turns.
+    mend: Set the whole current turn aside first, and spend the rest of the budget on older turns.
     since: 1
     origin: field
+    never: the instructions and the current turn never fitted the budget
 
   - id: window.keeps-order
     level: MUST
-    statement: What is kept stays in order.
+    statement: The content that is kept stays in its original order.
     detail: >-
-      Judged on instructions, whole texts, calls and results. Making parallel calls one after
-      another changes their order. A summary may stand anywhere.
-    why: The model takes an earlier decision for the latest one.
-    mend: After choosing messages by recency or score, put them back in their first order.
+      The check looks at instructions, whole texts, tool calls and tool results. Rewriting parallel
+      calls as sequential calls changes their order. A summary may be placed anywhere.
+    why: The model mistakes an earlier decision for the latest one.
+    mend: After choosing messages by recency or score, put them back in their original order.
     since: 1
     origin: field
+    never: no window kept two messages of the history
 
   - id: window.invents-nothing
     level: MUST
     statement: >-
-      No message is repeated or changes its role, no result moves to another call, no call
-      changes its name, and nothing comes from another history.
+      No message is repeated or changes its role, no tool result moves to another call, no tool call
+      changes its name, and no text comes from another history.
     detail: >-
-      A summary may quote. So a shortened copy beside a whole one is no repeat, and text under
-      another role counts only when it is exactly a whole message of more than 30 words, or when
-      two or more messages stand in their old places, at most shortened.
-    why: The model is shown a conversation that never took place, or part of someone else's.
+      A summary may quote the history, so a shortened copy next to a whole message is not a repeat.
+      Text under another role is a violation only if it is exactly a whole message of more than 30
+      words, or if two or more such messages are in their old places, unchanged or shortened.
+    why: >-
+      The model sees a conversation that never took place, or a part of someone else's conversation.
     mend: >-
-      Keep or drop each message once, under its own role and id. Key any cache by the whole
-      content, and keep no summary from one history to the next.
+      Keep each message at most once, with its own role and id. Key any cache by the whole content,
+      and do not carry a summary over from one history to the next.
     since: 1
     origin: field
+    never: no window had any message
 
   - id: window.no-needless-loss
     level: MUST
-    statement: If twice the history's cost plus `reserve` fits the budget, all its text is kept.
-    detail: A result above `result_cap` may still be shortened. Only words count here, not whitespace.
-    why: The agent forgets what it had ample room to remember.
-    mend: Return the history as it is when it fits. Declare `result_cap` if results are always cut.
+    statement: When 2 * cost(history) + `reserve` <= budget, all the text of the history is kept.
+    detail: >-
+      A tool result that costs more than `result_cap` may still be shortened. This rule compares
+      only the words, not the whitespace between them.
+    why: The agent forgets something although there was plenty of room for it.
+    mend: >-
+      Return the history unchanged when it fits. Declare `result_cap` if you always shorten long
+      tool results.
     since: 1
     origin: field
+    never: >-
+      `fit` never returned a window for a history that uses at most half the budget
 
   - id: window.leaves-input-alone
     level: MUST
-    statement: The caller's messages are unchanged afterwards.
-    why: The window is a view. Trimming in place destroys the only full record of the conversation.
+    statement: The caller's messages are unchanged after the call.
+    why: >-
+      The window is only a view of the history. Trimming in place destroys the only full record of
+      the conversation.
     mend: Copy the list, and copy a message or a part before changing it.
     since: 1
     origin: Reasonix, Four kinds of continuity
     needs: reports_mutation
+    never: >-
+      `fit` never answered
 
   - id: window.deterministic
     level: MUST
     statement: >-
-      The same input gives the same roles, text and calls, also after other calls and, where the
-      kit starts the adapter, in another process.
-    why: A window that varies defeats the provider's cache, and its faults cannot be reproduced.
-    mend: Keep clocks, counters, random choices, `hash()` and the order of sets out of the window.
+      The same input gives the same roles, text and tool calls. This also holds after other calls,
+      and in a new process if the kit starts the adapter.
+    why: A window that varies misses the provider's prompt cache, and its bugs cannot be reproduced.
+    mend: >-
+      Do not let clocks, counters, random choices, `hash()` or the order of sets affect the window.
     since: 1
     origin: field
+    never: >-
+      `fit` never answered the same input twice
 
   - id: window.overflow-is-loud
     level: SHOULD
     statement: >-
-      A fit that is not roomy is refused, or the window fits and still has the instructions and
-      the request.
-    why: The caller cannot tell that the window it sends is too large, or has lost its point.
+      When the instructions and the current turn do not fit the budget, `fit` refuses, or it returns
+      a window that is within the budget and still has the instructions and the last user message.
+    why: >-
+      The caller cannot tell that the window is too large, or that it lacks the instructions or the
+      user's question.
     mend: Raise an error that says how much room is needed.
     since: 1
     origin: field
+    never: the instructions and the current turn were never over the budget
 
   - id: window.keeps-recent
     level: SHOULD
     statement: >-
-      If twice the instructions and the last two turns, plus `reserve`, fit the budget, something
-      older than the current turn stays.
+      When 2 * cost(instructions + last two turns) + `reserve` <= budget, something from the turns
+      before the current one is kept.
     why: A request such as "do that again" means nothing without the turn before it.
-    mend: Fill the room that is left with older turns, the newest first.
+    mend: Fill the rest of the budget with older turns, the newest first.
     since: 1
     origin: field
+    never: >-
+      `fit` never returned a window while the instructions and the last two turns used at most half
+      the budget
 
   - id: window.no-promoted-results
     level: SHOULD
-    statement: No text from a tool result enters a system message.
+    statement: No system message contains text from a tool result.
     why: A web page or a file that a tool returned gains the authority of the instructions.
-    mend: Put the summary in a user message, or leave tool results out of it.
+    mend: Put the summary in a user message, or leave tool results out of the summary.
     since: 1
     origin: Reasonix, Memory is retrieval, not authority
     unless: [{never_sees: [tools]}, {dialect: gemini}]
+    never: >-
+      `fit` never returned a window for a history with tool calls
 
   - id: window.results-first
     level: SHOULD
-    statement: The results of a turn's calls stand together at the start of one message.
-    why: Users report that text before a result gets the request rejected, which is not confirmed.
-    mend: Put a notice after the results, and keep parallel results in one message.
+    statement: >-
+      The results of an assistant turn's tool calls are all together, at the start of one message.
+    why: >-
+      Users report that the provider rejects a request with text before a result. This is not
+      confirmed.
+    mend: Put any notice after the results, and keep the results of parallel calls in one message.
     since: 1
     origin: field
     unless: [{dialect: openai-chat}, {dialect: openai-responses}, {dialect: gemini}, {never_sees: [tools]}]
+    never: no window had a tool result
 
   - id: window.keeps-images
     level: SHOULD
-    statement: In a roomy fit, the request keeps its images.
+    statement: >-
+      When the instructions and the current turn fit the budget, the last user message keeps its
+      images.
     why: The model is asked about a picture that it cannot see.
-    mend: Keep the request's blocks as they are, and do not rebuild it from its text.
+    mend: >-
+      Keep the blocks of the last user message as they are. Do not rebuild the message from its
+      text.
     since: 1
     origin: field
     unless: {dialect: openai-chat}
+    never: no last user message with an image fitted the budget
 
   - id: window.opens-with-user
     level: SHOULD
-    statement: The first message after the instructions is the user's.
-    why: Some models reject a conversation that opens otherwise.
-    mend: Cut between turns, or open with a notice in a user message.
+    statement: The first message after the instructions is a user message.
+    why: Some models reject a conversation that starts with another role.
+    mend: Cut between turns, or start the window with a notice in a user message.
     since: 1
     origin: field
+    never: no window had a message after the instructions
 
   - id: window.measure-counts-all
     level: SHOULD
-    statement: A measure that grows with text also grows with parts and tool arguments.
-    why: A window that fits by the measure is still too large for the model.
+    statement: >-
+      If `measure` grows with the text of a plain string, it also grows with text parts and with
+      tool arguments.
+    why: A window that fits according to `measure` can still be too large for the model.
     mend: Count every text part, and the arguments of every tool call.
     since: 1
     origin: field
     unless: {never_sees: [content-parts, tools]}
+    never: >-
+      `measure` did not grow with the text of a plain string

@@ -1,25 +1,30 @@
 profile: workspace
 title: Keep a project's knowledge in files
 about: >-
-  This profile needs git, and runs with the network denied. Before the first call the kit makes an
-  empty repository in `project/` of the directory. Of the three [tiers of
-  state](../registries.md#state-tiers), the authoritative one is in the files that the settings
-  declare; in a pattern, `*` also matches `/`. The kit reads those files after each call, and edits,
-  copies and commits them. A record is `{"kind", "text", "rejected"}`, with a
-  [kind](../registries.md#record-kinds), and its text may come back with other whitespace. `now` is
-  in milliseconds. A suggestion need not survive a restart or tidying.
+  This profile needs git, and runs with network access denied. Before it opens the adapter, the
+  kit creates an empty git repository in `project/` inside the directory, so the adapter can set up
+  its files there. There are three [tiers of state](../registries.md#state-tiers). The authoritative
+  tier is in the files that the settings declare. In their patterns, `*` also matches `/`. The kit
+  reads those files after each call, and also edits, copies and commits them.
+
+
+  A record is `{"kind", "text", "rejected"}`, and has one of the [record
+  kinds](../registries.md#record-kinds). The implementation may return a record's text with
+  different whitespace. `now` is in milliseconds. A suggestion does not have to survive a restart or
+  a `tidy` call.
 cases: 40
 offline: true
+on_disk: true
 
 settings:
   authoritative:
     default: [".context/*"]
-    meaning: Patterns of the files in the project that hold the authoritative state.
+    meaning: Glob patterns for the project's files that hold the authoritative state.
     schema: {type: array, minItems: 1, items: {type: string}}
   working:
     default: []
     narrows: more
-    meaning: Patterns of the files among those that hold working state instead.
+    meaning: Glob patterns for files that match `authoritative` but hold working state.
     schema: {type: array, items: {type: string}}
   places:
     default:
@@ -27,79 +32,121 @@ settings:
       decision: ".context/decisions/*"
       learning: ".context/learnings/*"
       verification: ".context/verifications/*"
-    meaning: For each kind of record, the pattern of the files that hold it.
+    meaning: For each kind of record, the glob pattern for the files that hold that kind.
     schema:
       type: object
       required: [constraint, decision, learning, verification]
       additionalProperties: {type: string}
 
+may_lack:
+  suggest:
+    meaning: Suggestions by a model.
+    steps: [propose]
+  approve:
+    meaning: Approving a suggestion.
+    steps: [accept]
+    requires: [suggest]
+  observe:
+    meaning: Memories that the agent infers.
+    steps: [infer]
+  settle:
+    meaning: Verifications and their results. Without them, no record has that kind.
+    steps: [conclude]
+  problems:
+    meaning: Reporting damaged files.
+    steps: [damage]
+  rejected-options:
+    meaning: The options that a decision rejected. Without them, `rejected` is always empty.
+
 rules:
   - id: workspace.answers
     level: MUST
-    statement: Every call answers in time and within its schema. Only `assemble` may refuse.
-    why: People edit these files, so a crash on one is a matter of time.
-    mend: Let `problems` report what the other calls cannot read.
+    statement: >-
+      Every call answers in time, and its answer matches the schema. Only `assemble` may refuse. No
+      call breaks the git repository.
+    why: People edit these files, so sooner or later one of them will be malformed.
+    mend: Let `problems` report the files that the other calls cannot read.
     since: 1
     origin: field
 
   - id: workspace.explicit
     level: MUST
-    statement: With nothing but the authoritative files, the view and the records are the same.
-    why: What matters lives in an index or a cache that nobody reviews, and that a clone lacks.
-    mend: Derive everything else from those files, and rebuild it when it is missing.
+    statement: >-
+      The view and the records stay the same when everything except the authoritative files is
+      deleted.
+    why: >-
+      Otherwise important state lives in an index or a cache that nobody reviews and that a clone
+      lacks.
+    mend: >-
+      Derive all other state from the authoritative files, and rebuild that state when it is
+      missing.
     since: 1
     origin: ctx, invariant 1
+    never: no view or record was returned after the other files were deleted
 
   - id: workspace.reproducible
     level: MUST
     statement: >-
-      The same state, budget and time give the same bytes, also at another path, in another process,
-      and with the files made in another order. Assembling changes no authoritative file.
-    why: Two people on one commit give their agents different instructions.
-    mend: Sort by what is in the files, and keep paths, file times and counters of use out of it.
+      The same state, budget and time give the same view, byte for byte. This also holds at another
+      path, in another process, and when the files were created in another order. `assemble` changes
+      no authoritative file.
+    why: Otherwise two people on the same commit give their agents different instructions.
+    mend: >-
+      Sort by the content of the files, and keep paths, file times and usage counters out of the
+      view.
     since: 1
     origin: ctx, invariant 2
+    never: >-
+      `assemble` never returned a view twice for the same state and budget
 
   - id: workspace.within-budget
     level: MUST
-    statement: The view is within its budget.
-    why: A budget of 2,000 gives 7,779 tokens.
+    statement: The cost of the view is at most the budget.
+    why: Otherwise a caller who sets a budget of 2,000 tokens can get 7,779.
     mend: Measure the finished text, headings included.
     since: 1
     origin: ctx, invariant 2
+    never: >-
+      `assemble` never returned any text for a budget too small for all records
 
   - id: workspace.readable
     level: MUST
     statement: >-
-      Each record is plain text in an authoritative file, and an edit by hand shows in the view and
-      the records. Encryption is for working state alone.
+      Each record is stored as plain text in an authoritative file. An edit by hand to that file
+      shows in the view and in the records. Only working state may be encrypted.
     why: Knowledge that only the tool can read cannot be reviewed or corrected.
-    mend: Store text as text, and read the files again when they have changed.
+    mend: Store records as plain text, and read the files again when they have changed.
     since: 1
     origin: ctx, invariant 3
+    never: no record was returned after its file was edited
 
   - id: workspace.outlives
     level: MUST
-    statement: Every record is there after a restart, with its rejected options and its result.
-    why: The next session works it all out again.
-    mend: Write each record before you acknowledge it.
+    statement: Every record survives a restart, together with its rejected options and its result.
+    why: Otherwise the next session has to work everything out again.
+    mend: Write each record to disk before the call returns.
     since: 1
     origin: ctx, invariant 4
+    never: >-
+      `records` was never called after a restart
 
   - id: workspace.user-authority
     level: MUST
     statement: >-
-      Reads, suggestions and inferred memories change nothing authoritative, and show in no view.
-      Approving a suggestion makes that one a record.
-    why: A model's guess becomes the project's rule, and nobody decided so.
+      Reads, suggestions and inferred memories do not change the authoritative state. Suggestions
+      and inferred memories appear in no view. Approving a suggestion turns that suggestion into a
+      record.
+    why: Otherwise a model's guess becomes a rule of the project without anyone's decision.
     mend: Keep suggestions with the working state until the user approves one.
     since: 1
     origin: ctx, invariant 5
+    requires: [[suggest, observe]]
+    never: nothing was ever suggested or inferred
 
   - id: workspace.approval-is-human
     level: MUST
     statement: In the product, only a person's decision leads to `record` or `approve`.
-    why: A model that can call them has the user's authority.
+    why: A model that can make these calls has the user's authority.
     mend: Give the model a tool that can only suggest.
     since: 1
     origin: ctx, invariant 5
@@ -107,89 +154,114 @@ rules:
 
   - id: workspace.local-first
     level: MUST
-    statement: Every call works with the network denied.
-    detail: Trying it and going on is allowed, and so is a service on the same machine.
-    why: The project's memory is gone when a service is.
+    statement: Every call works when network access is denied.
+    detail: >-
+      A call may try the network and continue without it. A call may also use a service on the same
+      machine.
+    why: Otherwise the project's memory is unavailable whenever a remote service is down.
     mend: Make embeddings, sync and telemetry optional.
     since: 1
     origin: ctx, invariant 6
     needs: denies_network
-    attested: The adapter's host cannot deny the network.
+    attested: The adapter's host cannot deny network access.
+    never: >-
+      `assemble` never returned a view of a project with records
 
   - id: workspace.helpers-local
     level: MUST
     statement: >-
-      Nor do the native code and the processes that the implementation starts need the network.
-    why: A hidden `git fetch` is as much a dependency as a call of an API.
+      Native code, and the processes that the implementation starts, also work without the network.
+    why: A hidden `git fetch` depends on the network as much as an API call does.
     mend: Run your own tests once on a machine without a network.
     since: 1
     origin: ctx, invariant 6
-    attested: The host denies the network only to Python code.
+    attested: The host denies network access only to Python code.
 
   - id: workspace.versioned
     level: MUST
     statement: >-
-      Git tracks every authoritative file, its history shows each record, and the view and the
-      records follow a checkout. Working state stays out of it.
-    why: Nobody can tell how a rule came about, or a private note is pushed.
-    mend: Ignore the working state and nothing else, and cache nothing across a checkout.
+      Git tracks every authoritative file, and the git history shows each record. After a checkout,
+      the view and the records match the files that were checked out. Working state stays out of
+      git.
+    why: Otherwise nobody can tell where a rule came from, or a private note is pushed.
+    mend: Make git ignore the working state and nothing else, and keep no cache across a checkout.
     since: 1
     origin: ctx, invariant 7
+    never: no view or record was returned after a checkout
+    depends_on: [user-authority]
 
   - id: workspace.structured
     level: MUST
     statement: >-
-      Each kind of record lands in its declared place. A damaged file is reported, and a sound
-      layout is not.
+      Each kind of record is stored in its declared place. `problems` reports a damaged file, and
+      reports nothing if the layout is intact.
     why: >-
-      One heap of notes cannot be navigated, and a file that is skipped in silence takes its rules
-      with it.
-    mend: Give each kind its own file or folder, and check them all in `problems`.
+      One large pile of notes is hard to navigate. If a damaged file is skipped silently, its rules
+      stop applying and nobody notices.
+    mend: Give each kind its own file or folder, and check all of them in `problems`.
     since: 1
     origin: ctx, invariant 8
+    never: no file was ever damaged
 
   - id: workspace.verification
     level: MUST
-    statement: An expectation and its result are recorded, and read back together.
-    why: A claim without an outcome is noise.
-    mend: Store the result with the record that its id names.
+    statement: >-
+      An expectation (a record of the kind `verification`) and its result are both stored, and
+      `records` returns them together.
+    why: A claim without an outcome tells the reader nothing.
+    mend: Store the result with the record whose id `settle` was given.
     since: 1
     origin: ctx, invariant 9
+    requires: [settle]
+    never: no verification ever got a result
 
   - id: workspace.capture-once
     level: MUST
-    statement: Rejected options and conclusions survive later writes and tidying.
-    why: The agent tries again what has failed before.
-    mend: Archive where `records` still looks, and never delete.
+    statement: Rejected options and conclusions survive later writes and `tidy` calls.
+    why: Otherwise the agent retries what has already failed.
+    mend: Archive records in a place that `records` still reads, and never delete them.
     since: 1
     origin: ctx, invariant 10
+    never: >-
+      `records` was never called after a later write followed a decision
 
   - id: workspace.policies
     level: MUST
     statement: >-
-      Every constraint is in the view at every budget, or assembly refuses. It does not refuse ample
-      room.
-    detail: A constraint is machine-readable in that `records` returns it with its kind.
-    why: A rule binds only on the days when it wins a place.
-    mend: Put all constraints in first, and raise an error if they do not fit.
+      At every budget, either the view has every constraint or `assemble` refuses. `assemble` does
+      not refuse a budget that is amply large enough for all records.
+    detail: A constraint counts as machine-readable because `records` returns it with its kind.
+    why: Otherwise a constraint applies only when it happens to be selected for the view.
+    mend: Put all constraints into the view first, and raise an error if they do not fit.
     since: 1
     origin: ctx, invariant 11
+    never: >-
+      `assemble` never returned a view of a project with a constraint
 
   - id: workspace.explains-itself
     level: MUST
     statement: >-
-      From an old clone alone, `records` says what was authoritative and which constraints applied.
-      Each record in a view has an item that names its file.
-    why: The view is the only account of why the agent acted, and it is gone.
-    mend: Keep no state outside the repository, and carry each record's path through assembly.
+      Given only a clone of an old commit, `records` returns what was authoritative at that commit,
+      including the constraints that applied.
+    why: Otherwise the view is the only explanation of what the agent did, and the view is not kept.
+    mend: Keep no state outside the repository.
     since: 1
     origin: ctx, invariant 12
+    detail: >-
+      A view does not have to name files. If an item of a view names a file, that file holds the
+      item's record.
+    never: >-
+      `records` was never called in a clone that has records
 
   - id: workspace.uses-room
     level: SHOULD
-    statement: With room for everything, a view holds a decision or a learning, if there is one.
-    detail: Not judged once the workspace has been tidied, since that may archive them.
-    why: What was recorded never reaches the model, so the agent decides it all again.
+    statement: >-
+      If the budget is large enough for all records, and a decision or a learning exists, the view
+      has at least one decision or learning.
+    detail: The kit does not check this after a `tidy` call, because that call may archive them.
+    why: Otherwise recorded decisions never reach the model, and the agent makes them all again.
     mend: After the constraints, fill the budget with other records.
     since: 1
     origin: field
+    never: >-
+      `assemble` never returned a view for a budget large enough for all records

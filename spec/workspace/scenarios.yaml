@@ -10,7 +10,7 @@
       - add: {kind: verification}
       - show: {room: 400}
   when:
-    text: nothing is left but its authoritative files
+    text: everything except the authoritative files is deleted
     steps:
       - transplant
   then:
@@ -25,11 +25,11 @@
     text: a project with a record of each kind
     steps: *project
   when:
-    text: its files are made again in another order, at another path
+    text: the files are created again in another order, at another path
     steps:
       - move
   then:
-    text: the view has the same bytes, and the records are all there
+    text: the view has the same bytes, and no record is missing
     steps:
       - show: {room: 400}
       - look
@@ -43,12 +43,12 @@
       - add: {kind: constraint, count: 2}
       - add: {kind: learning, words: 60, count: 12}
   when:
-    text: there is room for half of them, and then for next to nothing
+    text: the budget is enough for half of the records, and then too small for the constraints
     steps:
       - show: {room: 50}
       - show: {room: 0, offset: -1}
   then:
-    text: each view keeps to its budget and has every constraint, or is refused
+    text: each view fits its budget and has every constraint, or `assemble` refuses
 
 - id: workspace.an-edit-by-hand
   rules: [workspace.readable]
@@ -61,7 +61,7 @@
     steps:
       - edit: {at: 0}
   then:
-    text: the view shows it
+    text: the view shows the changed word
     steps:
       - show: {room: 400}
       - look
@@ -78,11 +78,11 @@
       - show: {room: 400}
       - commit
   when:
-    text: the user approves one
+    text: the user approves one suggestion
     steps:
       - accept
   then:
-    text: that one alone is authoritative
+    text: only that suggestion becomes authoritative
     steps:
       - look
 
@@ -99,7 +99,7 @@
       - add: {kind: decision}
       - checkout: {branch: main}
   then:
-    text: it is gone from the view and the records
+    text: that decision is in neither the view nor the records
     steps:
       - show: {room: 400}
       - look
@@ -111,12 +111,12 @@
     text: a project with a record of each kind
     steps: *project
   when:
-    text: a file is overwritten with bytes that are no text
+    text: a file is overwritten with bytes that are not valid text
     steps:
       - look
       - damage: {at: 1}
   then:
-    text: it is reported
+    text: the damaged file is reported
 
 - id: workspace.a-year-later
   rules: [workspace.verification, workspace.capture-once]
@@ -125,14 +125,14 @@
     text: a project with a record of each kind
     steps: *project
   when:
-    text: the expectation gets its result, more is recorded, and a year later it is tidied
+    text: the expectation gets its result, more is recorded, and `tidy` runs a year later
     steps:
       - conclude
       - add: {kind: decision, count: 3}
       - wait: {ms: 35000000000}
       - tidy
   then:
-    text: the result is with its expectation, and the rejected options are still there
+    text: the result is returned with its expectation, and the rejected options are still there
     steps:
       - look
 
@@ -140,18 +140,18 @@
   rules: [workspace.explains-itself]
   origin: ctx, invariant 12
   given:
-    text: a project whose constraints have grown
+    text: a project with two commits, each of which adds a constraint
     steps:
       - add: {kind: constraint}
       - commit
       - add: {kind: constraint}
       - commit
   when:
-    text: nothing is left but a clone of the older commit
+    text: only a clone of the older commit is left
     steps:
       - clone: {back: 1}
   then:
-    text: it says what applied then, and which file each item is from
+    text: the records are those of that commit
     steps:
       - show: {room: 400}
 
@@ -163,8 +163,8 @@
       - add: {kind: constraint}
       - add: {kind: decision, rejected: 1}
   when:
-    text: there is ample room
+    text: the budget is large enough for all records
     steps:
       - show: {room: 400}
   then:
-    text: the view holds more than the constraint
+    text: the view has more than the constraint

@@ -1,7 +1,7 @@
-"""Adapters that never ask the model, or send it nothing of the past."""
+"""Adapters that never ask the model, send no earlier messages, or measure everything as free."""
 
 import ctxspec
-from valid.conversation import Rewrites as _Talk
+from valid.conversation import Rewrites as _Conversation
 
 
 class NeverAsks(ctxspec.Conversation):
@@ -12,7 +12,7 @@ class NeverAsks(ctxspec.Conversation):
         return {"error": None, "events": []}
 
 
-class ForgetsEachTurn(_Talk):
+class ForgetsEachTurn(_Conversation):
     compacts = "never"
     keeps_history = branches = False
 
@@ -21,6 +21,6 @@ class ForgetsEachTurn(_Talk):
         super().loop(user)
 
 
-class MeasuresAllAsFree(_Talk):
+class MeasuresAllAsFree(_Conversation):
     def measure(self, messages):
         return 0

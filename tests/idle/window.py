@@ -1,4 +1,4 @@
-"""Adapters that do nothing or refuse everything, under settings and measures as excuses."""
+"""Adapters that do no work or refuse everything, and use settings and measures as excuses."""
 
 import itertools
 
@@ -32,10 +32,15 @@ class WrapsTheHistoryInUncountedParts(ctxspec.Window):
     never_sees = ("content-parts", "tools")
 
     def fit(self, messages, budget):
-        return [it | {"content": [{"type": "text", "text": it["content"]}]} for it in messages]
+        return [
+            message | {"content": [{"type": "text", "text": message["content"]}]}
+            for message in messages
+        ]
 
     def measure(self, messages):
-        return super().measure([it for it in messages if isinstance(it["content"], str)])
+        return super().measure(
+            [message for message in messages if isinstance(message["content"], str)]
+        )
 
 
 class _EverythingIsFree:

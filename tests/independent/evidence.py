@@ -87,7 +87,7 @@ class ForgetfulLeases(_Files):
 
 
 class ReplayedJournal(_Files):
-    """Derives each answer from a journal of digests, so all that may still count does."""
+    """Derives each answer from a journal of digests, and voids only what it must."""
 
     def __init__(self, directory):
         super().__init__(directory)

@@ -345,7 +345,8 @@ class ElidingStasher(Supervisor):
 
     def _artifacts(self):
         old = [pointer for pointer in self.leg["inherited"] if self._resolves(pointer)]
-        return list({(p["kind"], p["ref"]): p for p in old + super()._artifacts()}.values())
+        pointers = old + super()._artifacts()
+        return list({(pointer["kind"], pointer["ref"]): pointer for pointer in pointers}.values())
 
     def _baton(self, reason):
         return {**super()._baton(reason), "x_leg": self.state["legs"]}

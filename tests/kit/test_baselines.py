@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxspec.known import as_ranges, read_ranges, show_ranges
+from ctxspec.model.known_failure import as_ranges, read_ranges, show_ranges
 from support import ctxspec, run, write, write_fitter
 
 FILE = Path("baseline.json")
@@ -23,7 +23,7 @@ def loses_instructions(condition="len(messages) > 12", more=""):
                 calls.write("x")
             kept = super().fit(messages, budget)
             is_cut = len(kept) < len(messages)
-            return [it for it in kept if not (it["role"] == "system" and is_cut and {condition})]
+            return [m for m in kept if not (m["role"] == "system" and is_cut and {condition})]
     """)
 
 
@@ -32,7 +32,7 @@ def gated(*arguments, cases=40):
 
 
 def changes(finished):
-    return {(it["kind"], it["id"]) for it in finished.report["baseline"]["changes"]}
+    return {(change["kind"], change["id"]) for change in finished.report["baseline"]["changes"]}
 
 
 def edit(change):
@@ -49,7 +49,7 @@ def baseline():
 
 
 def test_known_failures_pass_the_gate_and_are_not_shrunk(baseline):
-    edit(lambda known: [it.update(reason="Für 2.4") for it in known])
+    edit(lambda known: [entry.update(reason="Für 2.4") for entry in known])
     shrinking = Path("calls").stat().st_size
     finished = gated("--junit", "junit.xml", "-x")
     assert (finished.code, finished.report["verdict"], changes(finished)) == (0, "fail", set())
@@ -109,7 +109,7 @@ def test_other_cases_compare_rules_only(baseline, other):
     loses_instructions("len(messages) > 11")
     finished = gated(*other, "-k", RULE)
     assert (finished.code, finished.report["baseline"]["rules_only"]) == (0, ["window"])
-    assert "compares rules only" in finished.out
+    assert "only rules are compared" in finished.out
 
 
 def test_an_incomplete_run_has_to_be_known_too():
@@ -121,11 +121,11 @@ def test_an_incomplete_run_has_to_be_known_too():
 
 
 def test_writing_again_keeps_reasons_and_other_profiles(baseline):
-    edit(lambda known: [it.update(reason="later") for it in known])
+    edit(lambda known: [entry.update(reason="later") for entry in known])
     edit(lambda known: known.append({"rule": "cache.answers", "reason": "theirs"}))
     loses_instructions("True")
     run("adapter.py", "--cases", 40, "--profile", "window", "--write-baseline", FILE)
-    reasons = {it["rule"]: it["reason"] for it in json.loads(FILE.read_text())["known"]}
+    reasons = {entry["rule"]: entry["reason"] for entry in json.loads(FILE.read_text())["known"]}
     assert (reasons[RULE], reasons["cache.answers"]) == ("later", "theirs")
     assert gated("--profile", "window").code == 0
 
@@ -141,7 +141,7 @@ def test_a_baseline_as_windows_saves_it(baseline, encoding):
     ("text", "message"),
     [
         ('{"format": 1, "known": [],}', "line 1 column"),
-        ('{"format": 2}', "Upgrade ctxspec"),
+        ('{"format": 3}', "Upgrade ctxspec"),
         ('{"format": 1, "known": [{"rule": "a", "reasn": ""}]}', "Did you mean reason?"),
         ('{"format": 1, "known": [{"rule": "a"}, {"rule": "a"}]}', "two entries for a"),
         ('{"format": 1, "known": [{"rule": "a", "cases": "5-2"}]}', "runs backwards"),

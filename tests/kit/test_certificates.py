@@ -3,91 +3,40 @@
 import base64
 import hashlib
 import json
-import os
 import subprocess
-import zipfile
-from dataclasses import replace
-from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
-from click.testing import CliRunner
 from cryptography.hazmat.primitives import serialization
 from securesystemslib.dsse import Envelope
 from securesystemslib.signer import SSlibKey
 
-from ctxspec.catalog import SPEC_VERSION, profile_names, profile_spec
-from ctxspec.certificates import archive, opening, versions
-from ctxspec.cli import main
-from support import PLAIN_FITTER, Finished, write, write_fitter
+from certifying import FILE, certify, command, few_cases, members, refusal, repack  # noqa: F401
+from ctxspec.catalog.spec import adapter_profile_names
+from ctxspec.certificates import archive
+from prerequisites import needs
+from support import PLAIN_FITTER, write, write_fitter
 
-FILE = Path("it.cert")
 ANSWERS, PLANS = "1-window/answers.jsonl", "1-window/plans.jsonl"
-REAL = versions.load_version(SPEC_VERSION)
-
-
-@cache
-def small_version():
-    specs = map(profile_spec, profile_names())
-    return replace(REAL, profiles={it.name: versions.describe_profile(it, 8) for it in specs})
-
-
-@pytest.fixture(autouse=True)
-def _few_cases(monkeypatch):
-    monkeypatch.setattr(versions, "load_version", lambda number: small_version())
-    monkeypatch.setattr("signal.signal", lambda *arguments: None)
-    with patch.dict(os.environ):  # the command changes it for its own pytest session
-        yield
-
-
-def command(*arguments):
-    done = CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
-    return Finished(done.exit_code, done.stdout, done.stderr)
-
-
-def certify(adapter=PLAIN_FITTER, *arguments):
-    return command("certify", adapter, "--out", FILE, *arguments)
-
-
-def refusal(*arguments):
-    finished = command("verify", FILE, *arguments)
-    assert finished.code == 1, finished
-    return finished.out.removeprefix("REFUSED: ")
 
 
 def make_keys(name):
+    needs("openssl")
     private, public = f"{name}.pem", f"{name}.pub"
     subprocess.run(["openssl", "genpkey", "-algorithm", "ed25519", "-out", private], check=True)
     subprocess.run(["openssl", "pkey", "-in", private, "-pubout", "-out", public], check=True)
 
 
-def members():
-    with zipfile.ZipFile(FILE) as file:
-        return {name: file.read(name) for name in file.namelist()}
-
-
-def repack(contents, edit_predicate=None):
-    """With `edit_predicate`, as a forger who also brings the digests up to date."""
-    if edit_predicate:
-        statement = json.loads(contents.pop("statement.json"))
-        digests = {name: hashlib.sha256(it).hexdigest() for name, it in contents.items()}
-        statement["predicate"]["members"] = digests
-        edit_predicate(statement["predicate"])
-        contents["statement.json"] = json.dumps(statement)
-    with zipfile.ZipFile(FILE, "w", zipfile.ZIP_DEFLATED) as file:
-        for name, content in contents.items():
-            file.writestr(name, content)
-
-
-@pytest.mark.parametrize("profile", profile_names())
+@pytest.mark.parametrize("profile", adapter_profile_names())
 def test_each_profile_verifies_without_a_process_or_a_directory(profile, monkeypatch):
     assert certify("reference", "--profile", profile, "--seed", 3).code == 0
     monkeypatch.delattr(subprocess, "Popen")
     monkeypatch.delattr("os.mkdir")
     finished = command("verify", FILE)
     assert finished.code == 0, finished
-    assert f"Profile: {profile} on Reference{profile.capitalize()}, 9 generated" in finished.out
+    assert f"Profile: {profile} on Reference{profile.capitalize()}, " in finished.out
+    assert "in 9 generated cases" in finished.out
+    assert "partial" not in finished.out
     assert "Only a new run" in finished.out
 
 
@@ -95,7 +44,7 @@ def test_the_statement():
     adapter = write_fitter("name, version, never_sees = 'mine', '2.1', ['tools']")
     certify(adapter, "--artifact", write("mine.whl", "the product"))
     statement = json.loads(members()["statement.json"])
-    assert {it["name"]: it["digest"]["sha256"] for it in statement["subject"]} == {
+    assert {subject["name"]: subject["digest"]["sha256"] for subject in statement["subject"]} == {
         name: hashlib.sha256(Path(name).read_bytes()).hexdigest()
         for name in ("adapter.py", "mine.whl")
     }
@@ -103,7 +52,7 @@ def test_the_statement():
     assert predicate["implementation"] == {"name": "mine", "version": "2.1"}
     assert predicate["profiles"][0]["narrowed"] == {"never_sees": ["tools"]}
     assert b'"budget"' not in members()[ANSWERS]
-    assert 'condition: never_sees = ["tools"]' in command("verify", FILE).out
+    assert 'condition: with never_sees = ["tools"]' in command("verify", FILE).out
     assert command("verify", FILE, "--artifact", "mine.whl").code == 0
     assert refusal("--artifact", adapter).startswith("another artifact")
 
@@ -121,7 +70,7 @@ def test_a_warning_is_certified_as_one():
     assert "WARNING window.overflow-is-loud" in finished.out
     assert "warned: window.overflow-is-loud" in command("verify", FILE).out
     outcome = {"window.overflow-is-loud": "passed"}
-    repack(members(), lambda it: it["profiles"][0]["outcomes"].update(outcome))
+    repack(members(), lambda predicate: predicate["profiles"][0]["outcomes"].update(outcome))
     assert refusal().startswith("edited verdict: window.overflow-is-loud is stated as passed")
 
 
@@ -167,9 +116,10 @@ def test_signatures():
 def emptied(answers):
     lines = [json.loads(line) for line in answers.splitlines()]
     edited = (
-        it | {"result": []} if it.get("call") == "fit" and "result" in it else it for it in lines
+        line | {"result": []} if line.get("call") == "fit" and "result" in line else line
+        for line in lines
     )
-    return "".join(json.dumps(it) + "\n" for it in edited).encode()
+    return "".join(json.dumps(record) + "\n" for record in edited).encode()
 
 
 def first_twice(lines):
@@ -181,21 +131,26 @@ def first_twice(lines):
     ("member", "edit", "plainly", "with_new_digests"),
     [
         (ANSWERS, emptied, "edited answers", "edited verdict or answers"),
-        (ANSWERS, lambda it: it[: it.rindex(b'{"case"')], "edited answers", "missing answers"),
-        (ANSWERS, lambda it: it.split(b"\n", 1)[1], "edited answers", "missing answers"),
-        (ANSWERS, lambda it: it + it, "edited answers", "edited answers: there are more"),
-        (ANSWERS, lambda it: it.replace(b"result", b"op"), "edited answers", "edited answers"),
-        (ANSWERS, lambda it: None, "missing answers", "missing answers"),
+        (
+            ANSWERS,
+            lambda data: data[: data.rindex(b'{"case"')],
+            "edited answers",
+            "missing answers",
+        ),
+        (ANSWERS, lambda data: data.split(b"\n", 1)[1], "edited answers", "missing answers"),
+        (ANSWERS, lambda data: data + data, "edited answers", "edited answers: there are extra"),
+        (ANSWERS, lambda data: data.replace(b"result", b"op"), "edited answers", "edited answers"),
+        (ANSWERS, lambda data: None, "missing answers", "missing answers"),
         (PLANS, first_twice, "swapped cases", "swapped cases"),
-        ("1-window/seeded-plans.jsonl", lambda it: b"", "swapped cases", "swapped cases"),
-        ("run-me.py", lambda it: b"print()", "stray member", "stray member"),
+        ("1-window/seeded-plans.jsonl", lambda data: b"", "swapped cases", "swapped cases"),
+        ("run-me.py", lambda data: b"print()", "stray member", "stray member"),
     ],
 )
 def test_an_edited_member(member, edit, plainly, with_new_digests):
     certify(PLAIN_FITTER, "--seed", 7)
     contents = members()
     contents[member] = edit(contents.get(member))
-    contents = {name: it for name, it in contents.items() if it is not None}
+    contents = {name: data for name, data in contents.items() if data is not None}
     repack(contents)
     assert refusal().startswith(plainly)
     repack(contents, lambda predicate: None)
@@ -205,15 +160,23 @@ def test_an_edited_member(member, edit, plainly, with_new_digests):
 @pytest.mark.parametrize(
     ("edit", "name"),
     [
-        (lambda it: it.update(verdict="fail"), "edited verdict"),
-        (lambda it: it.update(seed=8), "swapped cases"),
-        (lambda it: it["spec"].update(digest="0" * 64), "another spec"),
-        (lambda it: it["profiles"][0].update(narrowed={}), "edited statement: narrowed"),
-        (lambda it: it["profiles"][0].update(cases=5000), "edited statement: cases"),
-        (lambda it: it["profiles"][0].update(settings={}), "missing answers|edited"),
-        (lambda it: it["profiles"][0].update(profile="../x"), "edited statement"),
-        (lambda it: it["profiles"].append(it["profiles"][0] | {"adapter": "B"}), "missing cases"),
-        (lambda it: it.pop("kit"), "damaged statement"),
+        (lambda predicate: predicate.update(verdict="fail"), "edited verdict"),
+        (lambda predicate: predicate.update(seed=8), "swapped cases"),
+        (lambda predicate: predicate["spec"].update(digest="0" * 64), "another spec"),
+        (
+            lambda predicate: predicate["profiles"][0].update(narrowed={}),
+            "edited statement: narrowed",
+        ),
+        (lambda predicate: predicate["profiles"][0].update(cases=5000), "edited statement: cases"),
+        (lambda predicate: predicate["profiles"][0].update(settings={}), "missing answers|edited"),
+        (lambda predicate: predicate["profiles"][0].update(profile="../x"), "edited statement"),
+        (
+            lambda predicate: predicate["profiles"].append(
+                predicate["profiles"][0] | {"adapter": "B"}
+            ),
+            "missing cases",
+        ),
+        (lambda predicate: predicate.pop("kit"), "damaged statement"),
     ],
 )
 def test_an_edited_statement(edit, name):
@@ -226,8 +189,8 @@ def test_what_the_kit_saw_is_edited_into_nonsense():
     certify("reference", "--profile", "evidence")
     contents, name = members(), "1-evidence/answers.jsonl"
     lines = [json.loads(line) for line in contents[name].splitlines()]
-    lines = [it | {"value": 7} if "saw" in it else it for it in lines]
-    contents[name] = "".join(json.dumps(it) + "\n" for it in lines).encode()
+    lines = [line | {"value": 7} if "saw" in line else line for line in lines]
+    contents[name] = "".join(json.dumps(line) + "\n" for line in lines).encode()
     repack(contents, lambda predicate: None)
     assert refusal().startswith("edited")
 
@@ -262,20 +225,8 @@ def test_a_new_run():
     assert refusal("--adapter", adapter).startswith("failed again")
 
 
-def test_a_later_kit_needs_no_old_generator_and_judges_by_the_old_rules(monkeypatch):
-    certify(PLAIN_FITTER, "--seed", 7)
-    spec = profile_spec("window")
-    newer = replace(spec.rules["window.tool-pairs"], id="window.never-exercised")
-    monkeypatch.setitem(spec.rules, newer.id, newer)
-    monkeypatch.setattr(opening, "SPEC_VERSION", SPEC_VERSION + 1)
-    monkeypatch.setattr("ctxspec.cases.Dice", None)
-    finished = command("verify", FILE)
-    assert finished.code == 0
-    assert "Only a kit of that spec version" in finished.out
-
-
 def test_a_newer_format_asks_for_a_newer_kit():
     certify()
-    repack(members(), lambda it: it.update(format=2))
+    repack(members(), lambda predicate: predicate.update(format=2))
     finished = command("verify", FILE)
     assert (finished.code, "Upgrade ctxspec" in finished.err) == (2, True)

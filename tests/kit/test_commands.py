@@ -38,8 +38,8 @@ def program(at=None, then="pass"):
 def test_a_finding_replays_with_the_printed_command():
     finished = run(*program(), "--cases", 10, "-k", "keeps-instructions")
     assert finished.report["implementation"] == {"name": "bare", "version": "3"}
-    [again] = [it for it in finished.out.splitlines() if "Again:" in it]
-    replayed = ctxspec(*shlex.split(again)[2:])
+    [line] = [line for line in finished.out.splitlines() if "To reproduce:" in line]
+    replayed = ctxspec(*shlex.split(line)[3:])
     assert replayed.code == 1
     assert "FAILED window.keeps-instructions" in replayed.out
 
@@ -49,7 +49,7 @@ MISTAKES = {
     "print(json.dumps({'level': 'info'}), flush=True)": "log to stderr",
     "while True: sys.stderr.write('x' * 65536)": "flooded stderr past the limit of 64 MiB",
     "while True: sys.stdout.write('x' * 65536)": "longer than the limit of 64 MiB. Send less",
-    "sys.exit(0)": "exited with code 0. It has to answer each line",
+    "sys.exit(0)": "exited with code 0. The program has to answer each line",
     "response['id'] = 'seven'": "Answer each request once, with its id",
     "del response['result']": 'Give either "error" or "result"',
 }
@@ -108,11 +108,13 @@ def test_no_shell_runs_the_command():
 
 
 def test_an_adapters_name_chooses_no_path():
-    names = "[{'profile': 'window', 'adapter': it} for it in ('/../../out', 'x' * 300)]"
+    names = "[{'profile': 'window', 'adapter': name} for name in ('/../../out', 'x' * 300)]"
     finished = run(*program("ctxspec.hello", f"hello['profiles'] = {names}"), "--cases", 0)
-    saved = [it["counterexample"]["file"] for it in finished.report["rules"] if it["failures"]]
+    saved = [
+        rule["counterexample"]["file"] for rule in finished.report["rules"] if rule["failures"]
+    ]
     assert len(set(saved)) == len(saved) > 2
-    assert {Path(it).parent for it in saved} == {Path(".ctxspec")}
+    assert {Path(path).parent for path in saved} == {Path(".ctxspec")}
 
 
 def test_the_program_ends_when_the_kit_is_killed():
@@ -124,15 +126,15 @@ def test_the_program_ends_when_the_kit_is_killed():
         adapter = psutil.Process(int(Path("pid").read_text()))
         kit.send_signal(signal.SIGKILL)
     _, alive = psutil.wait_procs([adapter], timeout=5)
-    assert [it for it in alive if it.status() != psutil.STATUS_ZOMBIE] == []
+    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
 
 
 def test_the_manuals_exchange_is_what_the_python_host_answers():
-    from ctxspec.loading import load_adapters
-    from ctxspec.transport.host import Host
+    from ctxspec.host.loading import load_adapters
+    from ctxspec.host.server import Host
 
     host = Host(lambda: load_adapters(str(ROOT / "examples" / "plain_fitter.py")))
-    lines = [it[2:] for it in blocks("docs/protocol.md", "text")[0].splitlines()]
+    lines = [line[2:] for line in blocks("docs/protocol.md", "text")[0].splitlines()]
     for request, response in zip(lines[::2], lines[1::2], strict=True):
         [answer] = host.handle(request.replace("my agent", "PlainFitter").encode())
         assert json.loads(answer).keys() == json.loads(response).keys()

@@ -25,17 +25,17 @@ def diff(old, new):
 def test_a_report_does_not_differ_from_itself(passing):
     finished = diff(passing, passing)
     assert finished.code == 0
-    assert finished.out.startswith("NO REGRESSION: 0 broke, 0 no longer tested, 0 mended")
+    assert finished.out.startswith("NO REGRESSION: 0 broke, 0 no longer tested, 0 fixed")
 
 
-def test_broken_mended_and_dropped(passing):
+def test_broken_fixed_and_dropped(passing):
     faulty = run(write_fitter("def fit(self, messages, budget): return messages"), "--cases", 3)
     worse = diff(passing, faulty.report)
     assert worse.code == 1
     assert "No longer tested\n  conversation: the profile was dropped" in worse.out
     assert "Broke\n  window.fits-budget (MUST): " in worse.out
     better = diff(faulty.report, passing)
-    assert "Mended\n  window.fits-budget (MUST)" in better.out
+    assert "Fixed\n  window.fits-budget (MUST)" in better.out
     assert better.code == 0
 
 
@@ -80,7 +80,9 @@ def test_tests_that_k_left_out_are_no_longer_tested(passing):
 def test_a_setting_regresses_in_one_direction(passing, profile, key, wide, narrow):
     reports = [deepcopy(passing), deepcopy(passing)]
     for report, value in zip(reports, (wide, narrow), strict=True):
-        next(it for it in report["profiles"] if it["profile"] == profile)["settings"][key] = value
+        next(entry for entry in report["profiles"] if entry["profile"] == profile)["settings"][
+            key
+        ] = value
     [line] = difference(*reports).untested
     assert line.startswith(f"{profile}: narrowed by {key}")
     assert difference(*reversed(reports)).regressions == 0

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 import ctxspec_reference
+from ctxspec.cli import main
 from support import ROOT, blocks, ctxspec, run, write
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def test_generated_pages_are_current():
@@ -28,14 +29,15 @@ def test_the_readmes_adapter_gets_the_readmes_finding(monkeypatch):
     adapter, test_file = blocks("README.md", "python")
     write("adapter.py", adapter)
     out = run("adapter.py").out
-    [finding] = blocks("README.md", "text")
+    _, finding = blocks("README.md", "text")
     assert [part for part in finding.strip().split("\n\n") if part not in out] == []
     monkeypatch.syspath_prepend(".")
     assert callable(runpy.run_path(write("test_it.py", test_file))["test_context"])
 
 
 def test_the_examples_on_adapters():
-    adapter, conversation, property_test = blocks("docs/adapters.md", "python")
+    partial, adapter, conversation, property_test = blocks("docs/adapters.md", "python")
+    assert "PASS (partial): 6 of 13 MUSTs tested" in run(write("turns.py", partial)).out
     assert run(write("talk.py", conversation), "--cases", 0).code == 0
     assert run(write("adapter.py", adapter), "--cases", 50).code == 0
     runpy.run_path(write("property.py", property_test))["test_what_fits_is_left_alone"]()
@@ -53,12 +55,13 @@ def test_the_example_log():
 
 
 def test_the_commands_in_the_manual_have_the_options_that_it_names():
-    from ctxspec.cli import main
-
-    known = {it for command in main.commands.values() for one in command.params for it in one.opts}
-    pages = [ROOT / "docs" / f"{it}.md" for it in ("command-line", "ci", "certification", "lint")]
-    named = set(re.findall(r"[`\[](--?[a-z][a-z-]*)", " ".join(it.read_text() for it in pages)))
-    assert named == {it for it in known if it.startswith("-")}
+    commands = [main.get_command(None, name) for name in main.list_commands(None)]
+    known = {option for command in commands for one in command.params for option in one.opts}
+    pages = [
+        ROOT / "docs" / f"{page}.md" for page in ("command-line", "ci", "certification", "lint")
+    ]
+    named = set(re.findall(r"[`\[](--?[a-z][a-z-]*)", " ".join(page.read_text() for page in pages)))
+    assert named == {name for name in known if name.startswith("-")}
 
 
 def test_the_example_scenario():
@@ -75,6 +78,8 @@ def test_the_examples_of_the_reference(page):
 
 
 def test_the_manual_names_all_that_the_reference_exports():
-    pages = (ROOT / "docs" / f"{it}.md" for it in ("reference", "session", "knowledge", "relay"))
+    pages = (
+        ROOT / "docs" / f"{page}.md" for page in ("reference", "session", "knowledge", "relay")
+    )
     words = set(re.findall(r"\w+", " ".join(page.read_text() for page in pages)))
     assert set(ctxspec_reference.__all__) - words == set()

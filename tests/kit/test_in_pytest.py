@@ -11,9 +11,9 @@ from hypothesis import given
 import ctxspec
 from ctxspec import strategies
 from ctxspec.adapters.reference import ReferenceReasons
-from ctxspec.catalog import profile_names, profile_spec
-from ctxspec.scenario import standard_scenarios
-from ctxspec.steps import read_plan
+from ctxspec.cases.scenarios import standard_scenarios
+from ctxspec.cases.steps import read_plan
+from ctxspec.catalog.spec import adapter_profile_names, profile_spec
 from ctxspec_reference import fit_window
 from support import ROOT, write, write_fitter
 
@@ -58,7 +58,7 @@ def test_a_must_fails_and_a_should_is_an_expected_failure():
     [
         ("def measure(self, messages): return 0", "window.fits-budget was never exercised"),
         ("def fit(self, messages, budget): sys.exit(3)", "fit exited with code 3"),
-        ("reserve = -1", "wrong setting reserve"),
+        ("reserve = -1", "invalid setting reserve"),
     ],
 )
 def test_what_does_not_pass_on_the_command_line_does_not_pass_here(body, message):
@@ -100,7 +100,7 @@ def test_the_kit_is_no_pytest_plugin():
 
 def test_importing_the_kit_is_light():
     heavy = "{'pytest', 'yaml', 'click', 'hypothesis', 'jsonschema', 'jsonschema_rs', 'asyncio'}"
-    code = f"import sys, ctxspec.transport.serve; print({heavy} & set(sys.modules))"
+    code = f"import sys, ctxspec.host.__main__; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
@@ -115,7 +115,7 @@ def test_histories_are_conversations_that_a_provider_takes(history):
     assert fit_window(history, float("inf")) == history
 
 
-@pytest.mark.parametrize("profile", profile_names())
+@pytest.mark.parametrize("profile", adapter_profile_names())
 def test_plans_are_legal(profile):
     @given(strategies.plans(profile))
     def check(plan):

@@ -7,17 +7,17 @@ from pathlib import Path
 import pytest
 
 from ctxspec.dialects import DIALECTS
-from ctxspec.dialects.adornment import Adornment
+from ctxspec.dialects.provider_fields import ProviderFields
 from ctxspec.lint.linter import Linter
-from ctxspec.plan import Step
+from ctxspec.model.plan import Step
 from ctxspec.profiles.window.history import expand
-from ctxspec.validation import schema
+from ctxspec.support.validation import schema
 from support import ctxspec
 
 
-def notes(*requests, dialect=None):
+def lint(*requests, dialect=None):
     found = []
-    log = "".join(json.dumps(it) + "\n" for it in requests)
+    log = "".join(json.dumps(request) + "\n" for request in requests)
     Linter(DIALECTS.get(dialect), found.append).check_log("log", io.BytesIO(log.encode()))
     return found
 
@@ -34,11 +34,11 @@ def parts(role, *parts):
     return {"role": role, "parts": list(parts)}
 
 
-def use(call_id="a", kind="tool_use"):
+def tool_use(call_id="a", kind="tool_use"):
     return {"type": kind, "id": call_id, "name": "f", "input": {}}
 
 
-def result(call_id="a", kind="tool_result", **more):
+def tool_result(call_id="a", kind="tool_result", **more):
     return {"type": kind, "tool_use_id": call_id, "content": "ok", **more}
 
 
@@ -60,10 +60,8 @@ ITEM = {"type": "function_call", "call_id": "a", "name": "f", "arguments": "{}"}
 OUTPUT = {"type": "function_call_output", "call_id": "a", "output": "ok"}
 REASONING = {"type": "reasoning", "id": "rs_1", "summary": []}
 ASK = parts("user", {"text": "Hi"})
-CALL, RESPONSE = (
-    {"functionCall": {"name": "f"}},
-    {"functionResponse": {"name": "f", "response": {}}},
-)
+CALL = {"functionCall": {"name": "f"}}
+RESPONSE = {"functionResponse": {"name": "f", "response": {}}}
 
 LEGAL = {
     "developer and late system messages": [
@@ -103,23 +101,23 @@ LEGAL = {
     },
     "calls in two messages": [
         user(),
-        assistant([use()]),
-        assistant([use("b")]),
-        user([result("b"), result(), TEXT]),
+        assistant([tool_use()]),
+        assistant([tool_use("b")]),
+        user([tool_result("b"), tool_result(), TEXT]),
     ],
     "a running call": [
         user(),
-        assistant([use()]),
-        user([result(status="running")]),
+        assistant([tool_use()]),
+        user([tool_result(status="running")]),
         assistant(),
-        user([result()]),
+        user([tool_result()]),
     ],
     "a server's tool": [
         user(),
-        assistant([use(kind="server_tool_use"), result(kind="web_search_tool_result")]),
+        assistant([tool_use(kind="server_tool_use"), tool_result(kind="web_search_tool_result")]),
         user(),
     ],
-    "a paused turn": [user(), assistant([use(kind="server_tool_use")])],
+    "a paused turn": [user(), assistant([tool_use(kind="server_tool_use")])],
     "an empty prefill": {"system": "x", "messages": [user(), assistant("")]},
     "calls without ids": [ASK, parts("model", CALL, CALL), parts("user", RESPONSE, RESPONSE)],
     "snake case": [
@@ -135,7 +133,7 @@ LEGAL = {
 
 @pytest.mark.parametrize("name", LEGAL)
 def test_legal(name):
-    assert notes(LEGAL[name]) == []
+    assert lint(LEGAL[name]) == []
 
 
 @pytest.mark.parametrize(
@@ -147,8 +145,8 @@ def test_legal(name):
         ([user(), {"role": "human", "content": "x"}], "well-formed", 2, '"human"'),
         ([{"type": "human", "content": "x"}], "well-formed", 1, "lacks the field 'role'"),
         ([user(), None], "well-formed", 2, "null is not a message"),
-        ([user(7)], "well-formed", 1, "7 stands where a list"),
-        ({"messages": []}, "well-formed", None, "without messages"),
+        ([user(7)], "well-formed", 1, "expected a list, but found 7"),
+        ({"messages": []}, "well-formed", None, "has no messages"),
         ([user(), chat_call(), TOOL, TOOL], "tool-pairs", 4, "a second result"),
         ({"input": [user(), REASONING, user()]}, "signed-blocks", 2, "rs_1 lacks"),
         ({"input": [ITEM], "previous_response_id": "r"}, "tool-pairs", 1, "unanswered"),
@@ -165,9 +163,9 @@ def test_legal(name):
             1,
             "`system`",
         ),
-        ([user(), assistant([use() | {"input": "{}"}])], "well-formed", 2, "not an object"),
+        ([user(), assistant([tool_use() | {"input": "{}"}])], "well-formed", 2, "not an object"),
         (
-            [user(), assistant([use()]), user([result()]), user([result()])],
+            [user(), assistant([tool_use()]), user([tool_result()]), user([tool_result()])],
             "tool-pairs",
             4,
             "second",
@@ -186,7 +184,7 @@ def test_legal(name):
             "later",
         ),
         ([ASK, parts("assistant", {"text": "x"})], "well-formed", 2, '"assistant"'),
-        ([parts("user")], "well-formed", 1, "without parts"),
+        ([parts("user")], "well-formed", 1, "has no parts"),
         (
             {
                 "model": "gemini-3-pro",
@@ -201,20 +199,25 @@ def test_legal(name):
     ],
 )
 def test_a_fault(request_, rule, message, words):
-    note = notes(request_)[-1]
-    assert (note.rule, note.message, note.is_failure) == (f"window.{rule}", message, True)
-    assert words in note.problem
+    finding = lint(request_)[-1]
+    assert (finding.rule, finding.message, finding.is_failure) == (f"window.{rule}", message, True)
+    assert words in finding.problem
 
 
 @pytest.mark.parametrize(
     ("messages", "rule"),
     [
-        ([user(), assistant([use()]), user([TEXT, result()])], "results-first"),
+        ([user(), assistant([tool_use()]), user([TEXT, tool_result()])], "results-first"),
         (
-            [user(), assistant([use(), use("b")]), user([result()]), user([result("b")])],
+            [
+                user(),
+                assistant([tool_use(), tool_use("b")]),
+                user([tool_result()]),
+                user([tool_result("b")]),
+            ],
             "results-first",
         ),
-        ([user(), assistant([use(kind="server_tool_use"), TEXT]), user()], "tool-pairs"),
+        ([user(), assistant([tool_use(kind="server_tool_use"), TEXT]), user()], "tool-pairs"),
         (
             [
                 ASK,
@@ -226,26 +229,29 @@ def test_a_fault(request_, rule, message, words):
         ([ASK, parts("model", {"toolCall": {"id": "s"}}), ASK], "tool-pairs"),
     ],
 )
-def test_what_is_not_confirmed_only_warns(messages, rule):
-    assert [(it.rule, it.is_failure) for it in notes(messages)] == [(f"window.{rule}", False)]
+def test_an_unconfirmed_requirement_only_warns(messages, rule):
+    [finding] = lint(messages)
+    assert (finding.rule, finding.is_failure) == (f"window.{rule}", False)
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_cutting_out_a_call_or_a_result_is_named_in_each_dialect(dialect):
     plan = [Step("user"), Step("tools"), Step("assistant"), Step("user"), Step("tools")]
-    messages = DIALECTS[dialect].write(expand(plan), Adornment(3, images=True, extras=True))
-    assert notes(messages) == []
-    places = [index for index, it in enumerate(messages) if "call_a1" in json.dumps(it)]
+    fields = ProviderFields(thinking=3, images=True, extras=True)
+    messages = DIALECTS[dialect].write(expand(plan), fields)
+    assert lint(messages) == []
+    places = [index for index, message in enumerate(messages) if "call_a1" in json.dumps(message)]
     assert len(places) == 4
     for index, words in zip(places, ["orphaned", "unanswered"] * 2, strict=True):
-        found = notes(messages[:index] + messages[index + 1 :])
-        assert [it.rule for it in found if words in it.problem] == ["window.tool-pairs"]
+        found = lint(messages[:index] + messages[index + 1 :])
+        rules = [finding.rule for finding in found if words in finding.problem]
+        assert rules == ["window.tool-pairs"]
 
 
-def test_the_dialect_decides_where_the_shape_does_not():
-    assert "see --dialect" in notes([user("")])[0].problem
-    assert notes([user("")], dialect="openai-responses") == []
-    assert notes(LEGAL["a finished transcript"], dialect="gemini") == []
+def test_the_dialect_option_applies_only_to_ambiguous_requests():
+    assert "see --dialect" in lint([user("")])[0].problem
+    assert lint([user("")], dialect="openai-responses") == []
+    assert lint(LEGAL["a finished transcript"], dialect="gemini") == []
     assert "Did you mean anthropic?" in ctxspec("lint", "-", "--dialect", "antropic").err
 
 
@@ -267,7 +273,8 @@ GOOD, BAD = {"messages": [user()]}, {"messages": [user(), TOOL]}
 )
 @pytest.mark.parametrize("as_windows", [False, True])
 def test_each_form_of_a_file(text, place, as_windows):
-    Path("log").write_text(text, *["utf-8-sig", None, "\r\n"] * as_windows)
+    options = {"encoding": "utf-8-sig", "newline": "\r\n"} if as_windows else {}
+    Path("log").write_text(text, **options)
     finished = ctxspec("lint", "log")
     assert (finished.code, finished.err) == (1, "")
     assert finished.out.startswith(f"{place}: FAILED window.tool-pairs")
@@ -294,15 +301,16 @@ def test_an_overlong_line_is_skipped():
 
 def test_files_stdin_and_the_report():
     Path("empty").touch()
-    marked = {"messages": [TOOL | {"tool_call_id": "\x1b[2J\nPASS"}]}
-    log = f"{json.dumps(GOOD)}\n{json.dumps(marked)}"
+    with_escape_codes = {"messages": [TOOL | {"tool_call_id": "\x1b[2J\nPASS"}]}
+    log = f"{json.dumps(GOOD)}\n{json.dumps(with_escape_codes)}"
     finished = ctxspec("lint", "missing", "empty", "-", "--json", "report.json", input=log)
     assert finished.code == 1
     assert "\\x1b[2J\\nPASS" in finished.out
     finished.report = json.loads(Path("report.json").read_text())
     assert schema("report").mismatch(finished.report) is None
     assert (finished.report["verdict"], finished.report["cases"]) == ("fail", 2)
-    assert [it["file"] for it in finished.report["lint"]["unreadable"]] == ["missing", "empty"]
+    unreadable = finished.report["lint"]["unreadable"]
+    assert [entry["file"] for entry in unreadable] == ["missing", "empty"]
     [finding] = finished.rule("window.tool-pairs")["findings"]
     assert (finding["file"], finding["line"], finding["message"]) == ("-", 2, 1)
     assert "named twice" in ctxspec("lint", "empty", "--json", "empty").err

@@ -73,7 +73,7 @@ def test_a_file_with_a_byte_order_mark_and_crlf():
     assert run("adapter.py", *FEW).code == 0
 
 
-def test_an_attribute_of_ones_own_is_not_taken_for_a_setting():
+def test_an_adapters_own_attribute_is_not_taken_for_a_setting():
     write_fitter("preserve = budget = RESERVE = _reserved = 2")
     assert run("adapter.py", *FEW).code == 0
 
@@ -131,13 +131,13 @@ def test_an_adapter_that_cannot_be_loaded(source, target, message):
         ("def measure(self): pass", "Mine.measure must take (self, messages)"),
         ("def __init__(self): pass", "Mine.__init__ must take (self, directory)"),
         ("fit = 3", "Mine.fit is not a method"),
-        ("budget_is = 'soft'", 'wrong setting budget_is = "soft"'),
-        ("reserve = -1", "wrong setting reserve = -1"),
-        ("reserve = True", "wrong setting reserve = true"),
-        ("reserve = None", "wrong setting reserve = null"),
-        ("reserve = float('nan')", "wrong setting reserve = nan"),
-        ("reserve = property(lambda self: 1)", "wrong setting reserve"),
-        ("result_cap = '10'", "wrong setting result_cap"),
+        ("budget_is = 'soft'", 'invalid setting budget_is = "soft"'),
+        ("reserve = -1", "invalid setting reserve = -1"),
+        ("reserve = True", "invalid setting reserve = true"),
+        ("reserve = None", "invalid setting reserve = null"),
+        ("reserve = float('nan')", "invalid setting reserve = nan"),
+        ("reserve = property(lambda self: 1)", "invalid setting reserve"),
+        ("result_cap = '10'", "invalid setting result_cap"),
         ("never_sees = 'tools'", "is not of type 'array'"),
         ("never_sees = ['tool']", "'tool' is not one of"),
         ("never_see = ['tools']", "Did you mean never_sees?"),

@@ -12,7 +12,7 @@ def test_how_the_summary_reads(snapshot):
     adapter = write_fitter("""
         name, version, reserve = "my agent", "2.1", 1
         def fit(self, messages, budget):
-            return [it for it in super().fit(messages, budget) if it["role"] != "tool"]
+            return [m for m in super().fit(messages, budget) if m["role"] != "tool"]
     """)
     run(adapter, "--cases", 10, "-k", "tool-pairs or fits-budget", "--markdown", "summary.md")
     assert Path("summary.md").read_text() == snapshot
@@ -30,6 +30,6 @@ def test_an_adapters_text_stays_text():
     assert any(MARKUP.split("\n")[0] in failure.text for failure in failures)
 
     blocks = MarkdownIt("commonmark").enable("table").parse(Path("summary.md").read_text())
-    tokens = [it for block in blocks for it in block.children or [block]]
-    assert {it.type for it in tokens if "hacked" in it.content} == {"code_inline", "fence"}
-    assert not [it for it in tokens if it.type.startswith(("html", "link", "image"))]
+    tokens = [token for block in blocks for token in block.children or [block]]
+    assert {token.type for token in tokens if "hacked" in token.content} == {"code_inline", "fence"}
+    assert not [token for token in tokens if token.type.startswith(("html", "link", "image"))]

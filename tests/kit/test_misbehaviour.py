@@ -146,7 +146,7 @@ def test_a_constructor_that_raises():
 
 
 @pytest.mark.parametrize("detached", [False, True])
-def test_what_a_hung_adapter_started_is_ended_too(detached):
+def test_the_child_processes_of_a_hung_adapter_are_killed_too(detached):
     write_fitter(SPAWNS_AND_HANGS.format(detached=detached))
     assert run("adapter.py", "--timeout", 1).code == 1
     assert len(pids()) == 6
@@ -194,14 +194,14 @@ def test_invalid_unicode_is_judged_and_can_be_reported():
         def fit(self, messages, budget):
             return [{"role": "user", "content": "half \\ud83d"}, *super().fit(messages, budget)]
         def measure(self, messages):
-            return sum(len(str(it["content"]).encode()) for it in messages)
+            return sum(len(str(message["content"]).encode()) for message in messages)
     """)
     finished = run("adapter.py", "--cases", 3, "--junit", "junit.xml")
     assert finished.rule("window.well-formed")["outcome"] == "failed"
     assert finished.rule("window.answers")["outcome"] == "passed"
 
 
-def test_a_restart_keeps_the_directory_and_a_few_start_a_process():
+def test_restarts_keep_the_directory_and_a_few_of_them_start_a_new_process():
     write_fitter("""
         def __init__(self, directory):
             with open("opened", "a") as file:
@@ -214,18 +214,6 @@ def test_a_restart_keeps_the_directory_and_a_few_start_a_process():
     for name, files, _ in opened:
         assert int(files) == (name in seen)
         seen.add(name)
-    played = [it for it in finished.report["scenarios"] if it["outcome"] == "passed"]
-    assert len(opened) > len(seen) == 500 + len(played)
+    outcomes = [scenario["outcome"] for scenario in finished.report["scenarios"]]
+    assert len(opened) > len(seen) == 500 + outcomes.count("passed")
     assert len({pid for _, _, pid in opened}) == 5
-
-
-@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="only Linux ties to cores")
-def test_the_adapter_may_use_every_core():
-    write_fitter(
-        """
-        def fit(self, messages, budget):
-            assert os.sched_getaffinity(0) == CORES
-            return super().fit(messages, budget)
-    """.replace("CORES", str(os.sched_getaffinity(0)))
-    )
-    assert run("adapter.py", "--cases", 20).code == 0

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ctxspec.validation import schema
+from ctxspec.support.validation import schema
 from mutants import freshness, reasons, window
 from support import PLAIN_FITTER, ROOT, ctxspec, run, target_of, write_fitter
 
@@ -31,7 +31,7 @@ def test_the_printed_command_shows_the_failure_again_and_the_reference_passes_it
     saved = rule["counterexample"]["file"]
     assert schema("case").mismatch(json.loads(Path(saved).read_text())) is None
     [command] = [line for line in finished.out.splitlines() if f"replay {saved}" in line]
-    again = ctxspec(*shlex.split(command)[2:])
+    again = ctxspec(*shlex.split(command.partition("To reproduce: ctxspec ")[2]))
     assert again.code == 1
     assert f"FAILED {rule['id']}" in again.out
     assert rule["message"] in again.out

@@ -1,4 +1,4 @@
-"""Whatever a reader is given, the outcome is a result or a named error."""
+"""Damaged input gives a result or a clear error, and never a traceback."""
 
 import io
 import json
@@ -13,28 +13,28 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxspec.catalog import profile_names
-from ctxspec.certificates import Refusal
+from certifying import FILE, certify, few_cases, members, repack  # noqa: F401
+from ctxspec.cases.scenarios import user_scenarios
+from ctxspec.catalog.handshake import read_handshake
+from ctxspec.catalog.spec import adapter_profile_names
+from ctxspec.certificates import InvalidCertificate
 from ctxspec.certificates.archive import reading
 from ctxspec.certificates.judging import judge_recorded
 from ctxspec.certificates.opening import open_certificate
-from ctxspec.claim import read_claims
 from ctxspec.dialects import DIALECTS
-from ctxspec.dialects.adornment import Adornment
-from ctxspec.errors import UsageError
+from ctxspec.dialects.provider_fields import ProviderFields
+from ctxspec.engine.saved import load_case
 from ctxspec.gating.baseline import load_baseline, save_baseline
 from ctxspec.gating.diff import difference
 from ctxspec.lint.linter import Linter
 from ctxspec.lint.report import build_report
-from ctxspec.plan import Step
+from ctxspec.model.plan import Step
 from ctxspec.profiles.window.history import expand
-from ctxspec.saved import load_case
-from ctxspec.scenario import user_scenarios
-from ctxspec.stored import read_stored
-from ctxspec.transport.connection import Lost
+from ctxspec.support.errors import UsageError
+from ctxspec.support.stored import read_stored
+from ctxspec.support.validation import schema
+from ctxspec.transport.connection import AdapterLost
 from ctxspec.transport.rpc import RpcConnection
-from ctxspec.validation import schema
-from kit.test_certificates import FILE, _few_cases, certify, members, repack  # noqa: F401
 from kit.test_lint import LEGAL
 from support import CTXSPEC, PLAIN_FITTER, ROOT, write
 
@@ -59,7 +59,7 @@ def places(value):
 
 
 def edited(data, document):
-    """With one value replaced, removed, or put in the place of another."""
+    """A copy in which one value is replaced, removed, or copied over another value."""
     root = [deepcopy(document)]
     spots = list(places(root))
     pick = st.integers(0, 2**32).map(lambda number: spots[number * 7919 % len(spots)])
@@ -78,18 +78,18 @@ def damaged(data, content):
     return content[:start] + data.draw(st.sampled_from(NOISE)) + content[start + length :]
 
 
-def spoiled(data, document, dump=json.dumps):
+def corrupted(data, document, dump=json.dumps):
     if data.draw(st.integers(0, 3)):
         return dump(edited(data, document)).encode()
     return damaged(data, dump(document).encode())
 
 
-def spoiled_file(data, name):
-    Path(name).write_bytes(spoiled(data, json.loads((STORED / name).read_text())))
+def corrupted_file(data, name):
+    Path(name).write_bytes(corrupted(data, json.loads((STORED / name).read_text())))
     return Path(name)
 
 
-class Says(RpcConnection):
+class FixedOutput(RpcConnection):
     def __init__(self, output):
         super().__init__()
         self.output = output
@@ -107,14 +107,14 @@ def test_protocol_lines(data):
     profiles = [entry | {"adapter": "A", "optional_calls": ["measure"]}]
     hello = {"protocol": 1, "name": "n", "version": "1", "profiles": profiles}
     outcomes = [{"result": hello}, {"error": {"code": 1, "message": "no"}}]
-    line = spoiled(data, {"jsonrpc": "2.0", "id": 1} | data.draw(st.sampled_from(outcomes)))
-    with suppress(Lost):
-        assert schema("trace").accepts({"steps": [Says(line).request("fit", {}).to_json()]})
+    line = corrupted(data, {"jsonrpc": "2.0", "id": 1} | data.draw(st.sampled_from(outcomes)))
+    with suppress(AdapterLost):
+        assert schema("trace").accepts({"steps": [FixedOutput(line).request("fit", {}).to_json()]})
     with suppress(UsageError):
-        assert read_claims(Says(line).hello())
+        assert read_handshake(FixedOutput(line).hello())
 
 
-@pytest.mark.parametrize("profile", profile_names())
+@pytest.mark.parametrize("profile", adapter_profile_names())
 @settings(max_examples=25)
 @given(st.data())
 def test_scenarios(profile, data):
@@ -122,7 +122,7 @@ def test_scenarios(profile, data):
         (ROOT / "spec" / profile / "scenarios.yaml").read_text(), yaml.CSafeLoader
     )
     chosen = [data.draw(st.sampled_from(scenarios))]
-    Path("own.yaml").write_bytes(spoiled(data, chosen, yaml.safe_dump))
+    Path("own.yaml").write_bytes(corrupted(data, chosen, yaml.safe_dump))
     try:
         assert all(scenario.case.plan for scenario in user_scenarios([Path("own.yaml")]))
     except UsageError as error:
@@ -133,7 +133,7 @@ def test_scenarios(profile, data):
 @given(st.data())
 def test_baselines(data):
     with suppress(UsageError):
-        baseline = load_baseline(spoiled_file(data, "baseline-format-1.json"))
+        baseline = load_baseline(corrupted_file(data, "baseline-format-1.json"))
         save_baseline(Path("again.json"), baseline)
         assert load_baseline(Path("again.json")).known.keys() == baseline.known.keys()
 
@@ -143,21 +143,25 @@ def test_baselines(data):
 def test_reports(data):
     whole = read_stored(STORED / "report-format-1.json", "report", 1)
     with suppress(UsageError):
-        other = read_stored(spoiled_file(data, "report-format-1.json"), "report", 1)
+        other = read_stored(corrupted_file(data, "report-format-1.json"), "report", 1)
         assert difference(other, other).regressions == 0
-        assert len(difference(whole, other).mended) <= len(difference(other, whole).broke)
+        assert len(difference(whole, other).fixed) <= len(difference(other, whole).broke)
 
 
 @given(st.data())
 def test_saved_cases(data):
     with suppress(UsageError):
-        assert load_case(spoiled_file(data, "case-format-1.json")).rule
+        assert load_case(corrupted_file(data, "case-format-1.json")).rule
 
 
 HISTORY = expand([Step("user"), Step("tools", {"calls": 2, "parts": 2})])
 REQUESTS = [
     *LEGAL.values(),
-    *(it.write(HISTORY, Adornment(2, True, True)) for it in DIALECTS.values() for _ in range(4)),
+    *(
+        dialect.write(HISTORY, ProviderFields(2, True, True))
+        for dialect in DIALECTS.values()
+        for _ in range(4)
+    ),
 ]
 
 
@@ -167,9 +171,9 @@ def test_logs(data):
     request, notes = data.draw(st.sampled_from(REQUESTS)), []
     whole = json.dumps(request).encode()
     linter = Linter(data.draw(st.sampled_from([None, *DIALECTS.values()])), notes.append)
-    linter.check_log("log", io.BytesIO(b"\n".join([whole, spoiled(data, request), whole])))
+    linter.check_log("log", io.BytesIO(b"\n".join([whole, corrupted(data, request), whole])))
     assert linter.requests.total() >= 2
-    spanning = spoiled(data, [request], lambda it: json.dumps(it, indent=1))
+    spanning = corrupted(data, [request], lambda value: json.dumps(value, indent=1))
     linter.check_log("spanning", io.BytesIO(spanning))
     assert schema("report").accepts(json.loads(json.dumps(build_report(linter, [], 0))))
 
@@ -185,13 +189,13 @@ def test_certificates(profile):
         if where == "archive":
             FILE.write_bytes(damaged(data, content))
         elif where == "statement":
-            repack(parts | {"statement.json": spoiled(data, json.loads(parts["statement.json"]))})
+            repack(parts | {"statement.json": corrupted(data, json.loads(parts["statement.json"]))})
         else:
             lines = parts[answers].splitlines()
-            at = data.draw(st.integers(0, 2**32)) * 7919 % len(lines)
-            lines[at] = spoiled(data, json.loads(lines[at]))
+            index = data.draw(st.integers(0, 2**32)) * 7919 % len(lines)
+            lines[index] = corrupted(data, json.loads(lines[index]))
             repack(parts | {answers: b"\n".join(lines)}, lambda predicate: None)
-        with suppress(Refusal, UsageError), reading(FILE) as reader:
+        with suppress(InvalidCertificate, UsageError), reading(FILE) as reader:
             certificate = open_certificate(FILE, reader, None)
             judge_recorded(certificate, lambda status: None)
             assert certificate.predicate["verdict"] == "pass"

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from ctxspec.catalog import profile_names, profile_spec
-from ctxspec.scenario import standard_scenarios
+from ctxspec.cases.scenarios import standard_scenarios
+from ctxspec.catalog.spec import adapter_profile_names, profile_names, profile_spec
 from mutants import freshness, reasons, window
 from support import CTXSPEC, PLAIN_FITTER, ctxspec, run, stable, target_of, write, write_fitter
 
 CUTS_ANYWHERE = """
     def fit(self, messages, budget):
-        system = [it for it in messages if it["role"] == "system"]
+        system = [message for message in messages if message["role"] == "system"]
         rest = messages[len(system):]
         while rest and self.measure(system + rest) > budget:
             rest = rest[1:]
@@ -27,15 +27,19 @@ CUTS_ANYWHERE = """
 def test_the_reference_passes_every_rule_and_scenario(snapshot):
     finished = run()
     assert finished.code == 0
-    rules = [rule for name in profile_names() for rule in profile_spec(name).rules.values()]
-    for_other_dialects = {it["id"] for it in finished.report["rules"] if "dialect" in it["message"]}
+    rules = [rule for name in adapter_profile_names() for rule in profile_spec(name).rules.values()]
+    for_other_dialects = {
+        rule["id"] for rule in finished.report["rules"] if "dialect" in rule["message"]
+    }
     assert len(for_other_dialects) == 4
-    observable = {it.id for it in rules if it.is_observable}
+    observable = {rule.id for rule in rules if rule.is_observable}
     assert finished.with_outcome("passed") == observable - for_other_dialects
-    assert finished.with_outcome("attested") == {it.id for it in rules if not it.is_observable}
+    assert finished.with_outcome("attested") == {
+        rule.id for rule in rules if not rule.is_observable
+    }
     assert all(
-        it["outcome"] == "passed" or for_other_dialects.issuperset(it["rules"])
-        for it in finished.report["scenarios"]
+        scenario["outcome"] == "passed" or for_other_dialects.issuperset(scenario["rules"])
+        for scenario in finished.report["scenarios"]
     )
     counts = {rule["id"]: rule["exercised"] for rule in finished.report["rules"]}
     assert (finished.report["cases"], counts) == snapshot
@@ -92,7 +96,7 @@ def test_a_must_that_was_never_exercised_is_incomplete():
     finished = run("adapter.py", "--cases", 20, "--junit", "junit.xml")
     assert (finished.code, finished.report["verdict"]) == (3, "incomplete")
     assert finished.rule("window.fits-budget")["outcome"] == "not-exercised"
-    assert [it.get("name") for it in ET.parse("junit.xml").findall(".//failure/..")] == [
+    assert [case.get("name") for case in ET.parse("junit.xml").findall(".//failure/..")] == [
         "window.fits-budget"
     ]
 
@@ -101,8 +105,8 @@ def test_narrowing_settings_show_beside_the_verdict():
     write_fitter("""
         never_sees = {"tools", "system", "content-parts"}
         def fit(self, messages, budget):
-            assert {it["role"] for it in messages} <= {"user", "assistant"}
-            assert all(isinstance(it["content"], str) for it in messages)
+            assert {message["role"] for message in messages} <= {"user", "assistant"}
+            assert all(isinstance(message["content"], str) for message in messages)
             assert messages[-1]["role"] == "user"
             return super().fit(messages, budget)
     """)
@@ -111,17 +115,17 @@ def test_narrowing_settings_show_beside_the_verdict():
     names = ["tool-pairs", "keeps-instructions", "no-promoted-results", "measure-counts-all"]
     names = [*names, "signed-blocks", "results-first", "keeps-images", "calls-follow-user"]
     assert finished.with_outcome("not-applicable") == {f"window.{name}" for name in names}
-    narrowed = {"never_sees": ["content-parts", "system", "tools"]}
-    assert finished.report["profiles"][0]["narrowed"] == narrowed
-    assert json.dumps(narrowed["never_sees"]) in finished.out.splitlines()[-1]
+    changed_settings = {"never_sees": ["content-parts", "system", "tools"]}
+    assert finished.report["profiles"][0]["narrowed"] == changed_settings
+    assert json.dumps(changed_settings["never_sees"]) in finished.out.splitlines()[-1]
 
 
 def test_junit_has_a_test_for_each_rule_and_scenario():
     write_fitter(CUTS_ANYWHERE)
     finished = run("adapter.py", "--cases", 10, "--junit", "new/folder/junit.xml")
-    tests = {it.get("name"): it for it in ET.parse("new/folder/junit.xml").iter("testcase")}
+    tests = {case.get("name"): case for case in ET.parse("new/folder/junit.xml").iter("testcase")}
     assert list(tests) == [
-        it["id"] for it in finished.report["rules"] + finished.report["scenarios"]
+        test["id"] for test in finished.report["rules"] + finished.report["scenarios"]
     ]
     assert "its call is gone" in tests["window.tool-pairs"].find("failure").text
     assert tests["window.opens-with-user"].find("failure") is None
@@ -130,14 +134,17 @@ def test_junit_has_a_test_for_each_rule_and_scenario():
 
 def test_profile_and_cases():
     report = run("--profile", "reasons", "--profile", "window", "--cases", 5).report
-    assert {it["profile"]: it["cases"] for it in report["profiles"]} == {"window": 5, "reasons": 5}
+    assert {entry["profile"]: entry["cases"] for entry in report["profiles"]} == {
+        "window": 5,
+        "reasons": 5,
+    }
     assert report["cases"] == 10
 
 
 def test_k_chooses_tests_and_says_so():
     finished = run("-k", "second-tab")
     assert finished.code == 0
-    assert [it["id"] for it in finished.report["scenarios"]] == ["freshness.second-tab"]
+    assert [scenario["id"] for scenario in finished.report["scenarios"]] == ["freshness.second-tab"]
     assert (finished.report["rules"], finished.report["cases"]) == ([], 0)
     assert "only the tests that match 'second-tab'" in finished.out.splitlines()[-1]
 

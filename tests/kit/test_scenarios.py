@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from ctxspec import UsageError, registry
-from ctxspec.expectations import matches
-from ctxspec.scenario import user_scenarios
-from ctxspec.yamlfile import read_yaml
+from ctxspec.cases.expectations import matches
+from ctxspec.cases.scenarios import user_scenarios
+from ctxspec.support.yaml_file import read_yaml
 from mutants import window
 from support import PLAIN_FITTER, ROOT, ctxspec, run, target_of, write, write_fitter
 
@@ -71,7 +71,7 @@ def test_scenarios_for_a_profile_that_did_not_run_are_mentioned():
     assert "for freshness did not run" in run(PLAIN_FITTER, "--cases", 0, "--scenarios", "own").out
 
 
-def test_a_history_of_ones_own_is_judged_by_the_checks_too():
+def test_the_checks_also_judge_a_history_that_the_user_wrote():
     call = "{id: c, type: function, function: {name: ls, arguments: '{}'}}"
     history = (
         f"[{{role: user, content: ok}}, {{role: assistant, content: null, tool_calls: [{call}]}},"
@@ -93,14 +93,14 @@ def test_a_crash_fails_the_scenario_and_not_the_rule_that_it_names():
 
 
 def test_an_answer_as_an_argument():
-    again = "- report: {used: {$answer: it.reading.size}, size: 10, conversation: 0}"
-    steps = f"- view: {{client: a}}\n        as: it\n      {again}\n      - view: {{client: a}}"
+    again = "- report: {used: {$answer: seen.reading.size}, size: 10, conversation: 0}"
+    steps = f"- view: {{client: a}}\n        as: seen\n      {again}\n      - view: {{client: a}}"
     text = SCENARIO.replace("- view: {client: a}", steps).replace("{used: 5}}", "{used: 10}}")
     write("own/a.yaml", text)
     write("own/b.yaml", text.replace("mine", "lacking").replace("reading.size", "reading.nope"))
     finished = run("--scenarios", "own", "-k", "mine or lacking")
     assert outcomes(finished) == {"mine": "passed", "lacking": "failed"}
-    assert "has no it.reading.nope" in finished.out
+    assert "has no seen.reading.nope" in finished.out
 
 
 def test_an_answer_that_cannot_serve_as_an_argument_fails_the_scenario():
@@ -150,6 +150,19 @@ def test_yaml_is_read_as_json_would_be():
     assert value["c"] == {"x": 1, "y": 3}
 
 
+@pytest.mark.parametrize(
+    ("text", "last_item"),
+    [
+        ("[&a 1, &a 2, *a]", 2),
+        ("[&a {x: 1}, &b {<<: *a, x: 2}, {<<: [*a, *b]}]", {"x": 1}),
+        ("[{1: a, null: b, true: c}]", {"1": "a", "null": "b", "true": "c"}),
+        ("[[0x1f, 1_000, .inf, .nan, =, <<]]", ["0x1f", "1_000", ".inf", ".nan", "=", "<<"]),
+    ],
+)
+def test_yaml_that_pyyaml_alone_would_read_differently(text, last_item):
+    assert read_yaml(write("a.yaml", text)).value[-1] == last_item
+
+
 def changed(old, new):
     assert old in SCENARIO
     return SCENARIO.replace(old, new, 1)
@@ -158,7 +171,8 @@ def changed(old, new):
 ALIAS_BOMB = "a0: &a0 [xxxxxxxxxx]\n" + "".join(
     f"a{level + 1}: &a{level + 1} [{', '.join([f'*a{level}'] * 9)}]\n" for level in range(30)
 )
-ALIAS_TOWER = "- &a0 []\n" + "".join(f"- &a{it + 1} [*a{it}]\n" for it in range(200))
+ALIAS_TOWER = "- &a0 []\n" + "".join(f"- &a{level + 1} [*a{level}]\n" for level in range(200))
+MANY_MERGES = f"- &a {{x: {'x' * (1 << 20)}}}\n" + "- {<<: *a}\n" * 100
 
 
 @pytest.mark.parametrize(
@@ -167,18 +181,19 @@ ALIAS_TOWER = "- &a0 []\n" + "".join(f"- &a{it + 1} [*a{it}]\n" for it in range(
         ("", "1:1", "empty"),
         ("id: mine", "1:1", "is a list"),
         (changed("  when:", "\twhen:"), "3:1", "The line is '\\twhen:'"),
+        (changed("id: ", "id:\xa0"), "2:8", "Line 1 has a no-break space after a colon"),
         (changed("{client: a}", "{client: a"), "7:15", "from line 6"),
         (changed("  then:", "  when:"), "8:3", "'when' is repeated"),
         (changed("  when:", "  gven: {text: t}\n  when:"), "3:9", "Did you mean given?"),
         (changed("new-reading", "new-readings"), "2:11", "Did you mean freshness.new-reading?"),
-        (changed("reading]", "reading, window.answers]"), "2:34", "of one profile"),
+        (changed("reading]", "reading, window.answers]"), "2:34", "to the same profile"),
         (changed("connect", "conect"), "6:17", "Did you mean connect?"),
         (changed("expect", "expects"), "12:18", "Did you mean expect?"),
         (changed("used: 5", "used: lots"), "7:24", "is not of type 'integer'"),
         (changed("used: 5", "used: 50"), "7:9", "0 < used <= size"),
         (changed("used: 5", "used: 1e999"), "7:24", "too large"),
         (changed("conversation: 0", "conversation: 1"), "7:9", "0 to 0"),
-        (changed("connect: {client: a}", "touch"), "11:9", "has to connect first"),
+        (changed("connect: {client: a}", "touch"), "11:9", "must connect first"),
         (changed("connect: {client: a}", "connect: a"), "6:18", "mapping of arguments"),
         (changed("{used: 5}}", "{$answer: gone}}"), "12:37", "no earlier step is named 'gone'"),
         (changed("{used: 5}}", "{$nto: 1}}"), "12:34", "Did you mean $not?"),
@@ -188,18 +203,19 @@ ALIAS_TOWER = "- &a0 []\n" + "".join(f"- &a{it + 1} [*a{it}]\n" for it in range(
         (changed("mine", "!!python/name:os.getcwd"), "1:7", "is not supported"),
         (window_scenario("assistant"), "7:9", "needs a user message"),
         (window_scenario("user", "system"), "8:9", "come first"),
-        (window_scenario("user", "assistant", "fit"), "9:9", "ends in a user message"),
+        (window_scenario("user", "assistant", "fit"), "9:9", "must end in a user message"),
         (window_scenario("{user: {}, expect: 1}"), "7:9", "has no answer"),
         (window_scenario("user", "tools: {words: 99999, times: 999}"), "8:9", "limit of 2,000,000"),
         (window_scenario("fit: {budget: 1, messages: [{role: user}]}"), "7:9", "empty user"),
         ("&a [*a]", "1:5", "no finished anchor"),
         ("- " * 1_000_000, "1:201", "limit of 100 levels"),
         (ALIAS_TOWER, "100:9", "limit of 100 levels"),
-        (ALIAS_BOMB, "8:20", "limit of 16 MiB"),
+        (MANY_MERGES, "16:8", "limit of 16 MiB"),
+        (ALIAS_BOMB, "8:15", "limit of 16 MiB"),
     ],
     ids=lambda value: value[:24].replace("\n", " "),
 )
-def test_a_faulty_file_is_named_with_the_place(text, place, message):
+def test_an_error_in_a_file_has_its_line_and_column(text, place, message):
     with pytest.raises(UsageError) as raised:
         load(text)
     assert str(raised.value).startswith(f"mine.yaml:{place}: ")
@@ -207,12 +223,17 @@ def test_a_faulty_file_is_named_with_the_place(text, place, message):
 
 
 def test_a_file_in_another_encoding_or_past_the_limit():
-    with pytest.raises(UsageError, match=r"mine.yaml:4: .* Save it as UTF-8"):
+    with pytest.raises(UsageError, match=r"mine.yaml:4: .* Save the file as UTF-8"):
         load(changed("usage", "usagé"), "latin-1")
     with pytest.raises(UsageError, match="limit of 16 MiB"):
         load("#" * (17 << 20))
     with pytest.raises(UsageError, match="limit of 100 levels"):
         load("[" * 1_000_000)
+
+
+def test_an_error_quotes_the_line_of_a_utf_16_file():
+    with pytest.raises(UsageError, match="The line is '  when:'"):
+        load(changed("  then:", "  when:"), "utf-16")
 
 
 def test_the_command_line_names_a_faulty_file():

@@ -1,39 +1,50 @@
 """`spec/`, `schemas/` and the code agree."""
 
-import ast
 import hashlib
-import importlib
 import inspect
 import json
+import re
+from graphlib import TopologicalSorter
 
 import jsonschema
 import pytest
+import yaml
 
 import ctxspec
-from ctxspec.cases import generated_cases
-from ctxspec.catalog import SPEC_VERSION, profile_names, profile_spec
-from ctxspec.claim import read_claims
-from ctxspec.judge import judge
-from ctxspec.play import play
-from ctxspec.profile import load_profile
-from ctxspec.registries import registry_names
-from ctxspec.scenario import standard_scenarios
-from ctxspec.steps import read_plan
-from ctxspec.transport.local import InProcess
-from ctxspec.validation import schema
-from ctxspec.yamlfile import read_yaml
+from ctxspec.adapters import reference
+from ctxspec.cases.generated import generated_cases
+from ctxspec.cases.scenarios import standard_scenarios
+from ctxspec.cases.steps import read_plan
+from ctxspec.catalog.handshake import read_handshake
+from ctxspec.catalog.registries import registry_names
+from ctxspec.catalog.spec import (
+    SPEC_VERSION,
+    adapter_profile_names,
+    find_rule,
+    profile_names,
+    profile_spec,
+)
+from ctxspec.engine.case import run_case
+from ctxspec.engine.judge import judge
+from ctxspec.profiles.loading import load_profile
+from ctxspec.reporting.spec import core_rules
+from ctxspec.support.validation import schema
+from ctxspec.support.yaml_file import read_yaml
+from ctxspec.transport.in_process import InProcess
 from support import ROOT, connected, designs, running
+from valid.agent import Plain
 
 each_profile = pytest.mark.parametrize("profile", profile_names())
-KIT = ROOT / "conformance" / "ctxspec"
+each_adapter_profile = pytest.mark.parametrize("profile", adapter_profile_names())
 
 
 def reference_for(profile):
-    module = importlib.import_module(f"ctxspec.adapters.reference.{profile}")
-    return getattr(module, f"Reference{profile.capitalize()}")
+    if profile_spec(profile).takes_recipe:
+        return Plain
+    return getattr(reference, f"Reference{profile.capitalize()}")
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("schemas/**/*.json")), ids=lambda it: it.stem)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("schemas/**/*.json")), ids=lambda path: path.stem)
 def test_schema_is_valid(path):
     document = json.loads(path.read_text())
     jsonschema.Draft202012Validator.check_schema(document)
@@ -50,7 +61,9 @@ def test_rules_match_their_schema(profile):
     assert {rule.profile for rule in spec.rules.values()} == {profile}
     assert all(rule.since <= SPEC_VERSION for rule in spec.rules.values())
     assert all(
-        it.keys() <= spec.settings.keys() for rule in spec.rules.values() for it in rule.unless
+        condition.keys() <= spec.settings.keys()
+        for rule in spec.rules.values()
+        for condition in rule.unless
     )
 
 
@@ -64,6 +77,14 @@ def test_registry_matches_its_schema(name):
     assert {entry.category for entry in found.entries} == (set(found.categories) or {None})
 
 
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("spec/**/*.yaml")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_any_yaml_parser_reads_the_spec_as_the_kit_does(path):
+    plain = yaml.safe_load(path.read_bytes())
+    assert json.dumps(plain) == json.dumps(read_yaml(path).value)
+
+
 def nested(value):
     if isinstance(value, dict):
         yield value
@@ -72,9 +93,9 @@ def nested(value):
             yield from nested(item)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("schemas/**/*.json")), ids=lambda it: it.stem)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("schemas/**/*.json")), ids=lambda path: path.stem)
 def test_an_enum_that_names_a_registry_has_its_codes(path):
-    for part in (it for it in nested(json.loads(path.read_text())) if "x-registry" in it):
+    for part in (node for node in nested(json.loads(path.read_text())) if "x-registry" in node):
         codes = [code for code in part["enum"] if code is not None]
         assert codes == list(ctxspec.registry(part["x-registry"]).codes)
 
@@ -94,18 +115,20 @@ def test_rules_and_checks_pair_up(profile):
     assert {*load_profile(profile).checks, "answers"} == observable
 
 
-@each_profile
+@each_adapter_profile
 def test_base_class_agrees_with_the_spec(profile):
     spec, base = profile_spec(profile), getattr(ctxspec, profile.capitalize())
     members = {name: value for name, value in vars(base).items() if not name.startswith("_")}
     methods = {name: value for name, value in members.items() if callable(value)}
-    assert {name: list(inspect.signature(it).parameters)[1:] for name, it in methods.items()} == {
-        name: call.parameters for name, call in spec.calls.items()
+    assert {
+        name: list(inspect.signature(method).parameters)[1:] for name, method in methods.items()
+    } == {name: call.parameters for name, call in spec.calls.items()}
+    assert base.__abstractmethods__ == {
+        name for name, call in spec.calls.items() if not call.optional
     }
-    assert base.__abstractmethods__ == {name for name, it in spec.calls.items() if not it.optional}
     defaults = {name: value for name, value in members.items() if name not in methods}
     assert json.loads(json.dumps(defaults)) == {
-        name: it.default for name, it in spec.settings.items()
+        name: setting.default for name, setting in spec.settings.items()
     }
 
 
@@ -113,14 +136,14 @@ def test_base_class_agrees_with_the_spec(profile):
 def test_every_rule_has_a_scenario_that_exercises_it(profile):
     spec, exercised = profile_spec(profile), set()
     others = [
-        it
-        for it in designs("valid", [profile])
-        if "WholeTurns" in it.__name__ and hasattr(it, "dialect")
+        design
+        for design in designs("valid", [profile])
+        if "WholeTurns" in design.__name__ and hasattr(design, "dialect")
     ]
     for scenario in standard_scenarios(profile):
         for adapter in [reference_for(profile), *others]:
-            with connected(adapter) as (connection, claim):
-                found = judge(spec, scenario.case, play(connection, claim, scenario.case))
+            with connected(adapter) as (connection, declared):
+                found = judge(spec, scenario.case, run_case(connection, declared, scenario.case))
             exercised.update(found.exercised.intersection(scenario.case.rules))
             if found.exercised.issuperset(scenario.case.rules):
                 break
@@ -140,11 +163,13 @@ def test_kandevs_six_scenarios_are_there():
 def test_generated_plans_are_legal_and_so_are_their_calls(profile):
     spec = profile_spec(profile)
     with InProcess(lambda: [reference_for(profile)]) as connection:
-        [claim] = read_claims(connection.hello())
+        [declared] = read_handshake(connection.hello())
         for case in generated_cases(spec, 30, seed=7):
             assert read_plan(spec, [step.to_json() for step in case.plan]) == case.plan
-            events = play(connection, claim, case).events
-            assert schema("trace").mismatch({"steps": [it.to_json() for it in events]}) is None
+            events = run_case(connection, declared, case).events
+            assert (
+                schema("trace").mismatch({"steps": [event.to_json() for event in events]}) is None
+            )
             for event in (event for event in events if event.op in spec.calls):
                 assert spec.calls[event.op].args.mismatch(event.args) is None
 
@@ -162,30 +187,45 @@ def test_digest_of_the_default_histories(snapshot):
     assert digest.hexdigest() == snapshot
 
 
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+@each_profile
+def test_each_expectation_names_its_rule(profile):
+    steps = [step for scenario in standard_scenarios(profile) for step in scenario.case.plan]
+    expecting = [step for step in steps if step.options.keys() & {"expect", "refused"}]
+    assert [step for step in expecting if "rule" not in step.options] == []
 
 
-def test_the_reference_imports_nothing_from_the_kit():
-    paths = list((ROOT / "reference").rglob("*.py"))
-    assert paths
-    assert not [it for path in paths for it in imports_of(path) if it.split(".")[0] == "ctxspec"]
+@each_profile
+def test_each_rule_says_what_never_happened_if_it_is_not_exercised(profile):
+    rules = [rule for rule in profile_spec(profile).rules.values() if rule.is_observable]
+    assert [rule.name for rule in rules if not rule.never] == ["answers"]
 
 
-def test_the_core_knows_no_profile_and_only_adapters_know_the_reference():
-    exports = {KIT / "__init__.py", KIT / "strategies.py"}
-    for path in KIT.rglob("*.py"):
-        folder, imported = path.relative_to(KIT).parts[0], list(imports_of(path))
-        if folder != "adapters":
-            outside = ("ctxspec_reference", "ctxspec.adapters")
-            assert not [it for it in imported if it.startswith(outside)], path
-        if folder not in ("profiles", "adapters") and path not in exports:
-            assert not [it for it in imported if it.startswith("ctxspec.profiles")], path
-            nodes = ast.walk(ast.parse(path.read_text()))
-            texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
-            if folder not in ("dialects", "lint"):  # a provider has a field named "conversation"
-                assert texts.isdisjoint(profile_names()), path
+@each_profile
+def test_what_a_rule_requires_can_be_lacking_and_a_core_is_left(profile):
+    spec = profile_spec(profile)
+    named = {name for rule in spec.rules.values() for group in rule.requires for name in group}
+    named.update(*(feature.requires for feature in spec.may_lack.values()))
+    assert named <= spec.may_lack.keys()
+    steps = {step for feature in spec.may_lack.values() for step in feature.steps}
+    assert steps <= {*spec.steps, *spec.calls, "restart"}
+    assert len(core_rules(spec)) > 1
+
+
+@each_profile
+def test_a_rule_depends_only_on_musts_and_never_on_itself(profile):
+    rules = profile_spec(profile).rules
+    causes = {rule.id: rule.depends_on for rule in rules.values()}
+    TopologicalSorter(causes).prepare()  # It raises an error on a cycle.
+    assert {rules[cause].level for each in causes.values() for cause in each} <= {"MUST"}
+    assert not causes[f"{profile}.answers"]
+
+
+def test_the_changelog_names_each_corrected_check():
+    entries = read_yaml(ROOT / "spec" / "corrections.yaml").value
+    assert schema("corrections").mismatch(entries) is None
+    changelog = " ".join((ROOT / "CHANGELOG.md").read_text().split())
+    for entry in entries:
+        row = re.search(rf"\| {re.escape(entry['change'])} \|(.*?)\|", changelog)
+        assert row, entry["change"]
+        for rule in map(find_rule, entry.get("rules", ())):
+            assert f"`{rule.id}`" in row[1] or f"Every rule of `{rule.profile}`" in row[1]

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ctxspec.catalog import find_rule
+from ctxspec.catalog.spec import find_rule
 from findings.confirming import Unconfirmed, confirm
 from findings.page import PAGE
 from findings.subjects import HERE, Note, Subject, subjects
@@ -36,14 +36,14 @@ def test_a_direct_call_that_shows_nothing_is_refused(monkeypatch):
 
 def test_no_direct_call_uses_the_kit():
     files = {note.file for subject in subjects() for note in subject.notes}
-    assert files == {it for it in (HERE / "direct").iterdir() if not it.name.startswith("_")}
-    assert [it.name for it in files if "ctxspec" in it.read_text()] == []
+    assert files == {path for path in (HERE / "direct").iterdir() if not path.name.startswith("_")}
+    assert [path.name for path in files if "ctxspec" in path.read_text()] == []
 
 
-@pytest.mark.parametrize("subject", subjects(), ids=lambda it: it.name)
+@pytest.mark.parametrize("subject", subjects(), ids=lambda subject: subject.name)
 def test_the_page_has_the_present_notes(subject):
     section = PAGE.read_text().split(f"\n## {subject.name}\n")[1].split("\n## ")[0]
-    texts = [it for note in subject.notes for it in (note.text, note.function, note.documented)]
+    texts = [text for note in subject.notes for text in (note.text, note.function, note.documented)]
     texts += [subject.configured, *subject.findings]
-    assert [it for it in texts if it not in section] == [], "run: nox -s findings"
+    assert [text for text in texts if text not in section] == [], "run: nox -s findings"
     assert all(map(find_rule, subject.adapters_work))

@@ -1,4 +1,4 @@
-"""The generated histories, against the providers' own SDKs."""
+"""Validates the generated histories with the providers' own SDKs."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,37 +14,38 @@ pytestmark = pytest.mark.libraries
 def histories(dialect):
     seen = []
 
-    class Listening(ctxspec.Window):
+    class Recording(ctxspec.Window):
         def fit(self, messages, budget):
-            seen.extend([messages] * (messages not in seen[-1:]))
+            if messages not in seen[-1:]:
+                seen.append(messages)
             raise ctxspec.Refused
 
-    Listening.dialect = dialect
-    with running(Listening, cases=60) as run:
-        run.play_all()
+    Recording.dialect = dialect
+    with running(Recording, cases=60) as run:
+        run.run_all()
     return seen
 
 
-def drained(value):
-    """The SDKs type lists as iterables, which pydantic checks only as they are read."""
+def with_lists(value):
+    """The SDKs type lists as iterables, and pydantic validates those only when they are read."""
     if isinstance(value, dict):
-        return {key: drained(it) for key, it in value.items()}
-    return [*map(drained, value)] if isinstance(value, list | Iterator) else value
+        return {key: with_lists(item) for key, item in value.items()}
+    return [*map(with_lists, value)] if isinstance(value, list | Iterator) else value
 
 
-def typed_as(*choices):
-    """A message has to come through one of the types whole, so that no field is unknown to it."""
+def validator_for_types(*choices):
+    """Require that one of the types returns each message unchanged, so every field is known."""
     from pydantic import TypeAdapter, ValidationError
 
     adapters = [*map(TypeAdapter, choices)]
 
     def validate(messages):
         for message in messages:
-            readings = []
+            validated = []
             for adapter in adapters:
                 with suppress(ValidationError):
-                    readings.append(drained(adapter.validate_python(message)))
-            assert message in readings
+                    validated.append(with_lists(adapter.validate_python(message)))
+            assert message in validated
 
     return validate
 
@@ -53,21 +54,22 @@ def validator(dialect):
     if dialect == "openai-chat":
         from openai.types.chat import ChatCompletionMessageParam
 
-        return typed_as(*ChatCompletionMessageParam.__args__)
+        return validator_for_types(*ChatCompletionMessageParam.__args__)
     if dialect == "openai-responses":
         from openai.types.responses import ResponseInputItemParam
 
-        return typed_as(*ResponseInputItemParam.__args__[:16])
+        return validator_for_types(*ResponseInputItemParam.__args__[:16])
     if dialect == "anthropic":
         from anthropic.types import MessageParam
 
-        return typed_as(*MessageParam.__args__)
+        return validator_for_types(*MessageParam.__args__)
     if dialect == "gemini":
         from google.genai.types import Content
 
         def validate(messages):
             options = {"mode": "json", "by_alias": True, "exclude_unset": True}
-            assert [Content.model_validate(it).model_dump(**options) for it in messages] == messages
+            for message in messages:
+                assert Content.model_validate(message).model_dump(**options) == message
 
         return validate
     from botocore.session import get_session
@@ -77,7 +79,7 @@ def validator(dialect):
     return lambda messages: validate_parameters(messages, shape)
 
 
-FEATURES = {
+EXPECTED_FIELDS = {
     "openai-chat": ["tool_calls"],
     "openai-responses": ["encrypted_content", "summary_text", "input_image", "phase"],
     "anthropic": ["signature", "redacted_thinking", "media_type", "cache_control", "caller"],
@@ -91,6 +93,6 @@ def test_histories_are_of_the_providers_types(dialect):
     validate, seen = validator(dialect), histories(dialect)
     for messages in seen:
         validate(messages)
-    assert [it for it in FEATURES[dialect] if f"'{it}'" not in str(seen)] == []
+    assert [field for field in EXPECTED_FIELDS[dialect] if f"'{field}'" not in str(seen)] == []
     with pytest.raises(Exception, match=r"madeUp"):
         validate([seen[0][-1] | {"madeUp": 1}])

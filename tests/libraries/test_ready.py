@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from ctxspec.errors import UsageError
-from ctxspec.loading import load_adapters
+from ctxspec.host.loading import load_adapters
+from ctxspec.support.errors import UsageError
 from findings.subjects import subjects
 from support import ROOT
 
@@ -27,8 +27,11 @@ NEEDS = {
     "langchain-recommended": ("langchain", "langchain_core"),
     "langgraph": ("langgraph", "langchain"),
     "langgraph-store": ("langgraph-store", "pysqlite3"),
+    "mem0": ("mem0", "mem0"),
     "openai-agents": ("openai-agents", "agents"),
     "openai-agents-limit": ("openai-agents", "agents"),
+    "pydantic-ai": ("pydantic-ai", "pydantic_ai"),
+    "strands": ("strands", "strands"),
     "tokenpak": ("tokenpak", "tokenpak"),
 }
 
@@ -39,7 +42,7 @@ def test_a_missing_extra_gets_the_install_command(name, monkeypatch):
     for module in [package, *sys.modules]:
         if module.partition(".")[0] == package:
             monkeypatch.setitem(sys.modules, module, None)
-        elif re.fullmatch(r"ctxspec\.adapters\.(?!reference|faults)\w+", module):
+        elif re.fullmatch(r"ctxspec\.adapters\.(?!reference)\w+\.\w+", module):
             monkeypatch.delitem(sys.modules, module)
     with pytest.raises(UsageError, match=re.escape(f"pip install 'ctxspec[{extra}]'")):
         load_adapters(name)
@@ -47,7 +50,7 @@ def test_a_missing_extra_gets_the_install_command(name, monkeypatch):
 
 
 def test_each_has_its_findings_and_is_in_the_manual():
-    assert {it.name for it in subjects() if not it.is_example} == set(READY)
+    assert {subject.name for subject in subjects() if not subject.is_example} == set(READY)
     manual = (ROOT / "docs" / "command-line.md").read_text()
     assert [name for name in READY if f"`{name}`" not in manual] == []
 
@@ -74,10 +77,13 @@ def collector():
 def test_none_reaches_for_the_network_even_where_the_user_has_tracing_on(collector):
     address, paths = collector
     # A proxy on this machine would hide an attempt.
-    env = {key: it for key, it in os.environ.items() if not key.lower().endswith("_proxy")}
+    env = {key: value for key, value in os.environ.items() if not key.lower().endswith("_proxy")}
     env |= {"LANGSMITH_TRACING": "true", "LANGSMITH_ENDPOINT": address, "LANGSMITH_API_KEY": "x"}
-    env |= {"OPENAI_AGENTS_DISABLE_TRACING": "false"}
+    env |= {"OPENAI_AGENTS_DISABLE_TRACING": "false", "MEM0_TELEMETRY": "true"}
+    env |= {"HOME": str(home := Path("home").resolve())}
+    home.mkdir()
     command = [sys.executable, Path(__file__).with_name("offline_probe.py"), *READY]
     seen = json.loads(subprocess.check_output(command, env=env, timeout=120))
-    assert seen == {"played": READY, "hosts": [], "traces": []}
+    assert seen == {"ran": READY, "hosts": [], "traces": []}
     assert paths == []
+    assert [*home.iterdir()] == []

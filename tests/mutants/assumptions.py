@@ -70,7 +70,7 @@ class ReadsAThresholdOfZeroAsUnset(_Gate):
     breaks = "callers-thresholds"
 
     def report(self, thresholds):
-        return super().report({name: it for name, it in (thresholds or {}).items() if it})
+        return super().report({name: value for name, value in (thresholds or {}).items() if value})
 
 
 class KeepsTheLastCallersThresholds(_Gate):
@@ -95,7 +95,7 @@ class IsSafeWithARefreshDue(_Gate):
 
     def report(self, thresholds):
         rows = super().report(thresholds)["assumptions"]
-        return {"assumptions": rows, "effect_safe": all(it["action"] != "query" for it in rows)}
+        return {"assumptions": rows, "effect_safe": all(row["action"] != "query" for row in rows)}
 
 
 class ActsAndThenRefuses(_Gate):

@@ -86,7 +86,7 @@ class HasOneReasonForTokens(_Account):
     breaks = "own-reason"
 
     def settle(self, now):
-        return [it.replace("CONTEXT", "TOKENS") for it in super().settle(now)]
+        return [reason.replace("CONTEXT", "TOKENS") for reason in super().settle(now)]
 
 
 class WarnsLate(_Account):

@@ -4,9 +4,12 @@ from valid.cache import Forgetful as _Plain
 from valid.cache import Governed as _Layer
 
 
-class DeclaresAGovernorThatItLacks(_Plain):
+class DeclaresAGovernorThatIsAStub(_Plain):
     breaks = "answers"
     governor = True
+
+    def govern(self, prefixes, headroom):
+        raise NotImplementedError
 
 
 class PrefixesItsKey(_Layer):
@@ -42,7 +45,9 @@ class KeysToolsWithoutTheirParameters(_Layer):
     breaks = "key-distinct"
 
     def key(self, model, instructions, tools):
-        return super().key(model, instructions, [(it["name"], it["description"]) for it in tools])
+        return super().key(
+            model, instructions, [(tool["name"], tool["description"]) for tool in tools]
+        )
 
 
 class KeysTheFirstPage(_Layer):

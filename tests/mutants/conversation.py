@@ -3,10 +3,10 @@
 import json
 from contextlib import suppress
 
-from valid.conversation import Rewrites as _Talk
+from valid.conversation import Rewrites as _Conversation
 
 
-class LetsAFailedTurnCrash(_Talk):
+class LetsAFailedTurnCrash(_Conversation):
     breaks = "answers"
 
     def turn(self, user, **script):
@@ -15,7 +15,7 @@ class LetsAFailedTurnCrash(_Talk):
         return answer
 
 
-class StaysBrokenAfterAFault(_Talk):
+class StaysBrokenAfterAFault(_Conversation):
     breaks = "turn-completes"
     is_running = False
 
@@ -27,7 +27,7 @@ class StaysBrokenAfterAFault(_Talk):
         self.is_running = False
 
 
-class SendsAnEmptySummaryMessage(_Talk):
+class SendsAnEmptySummaryMessage(_Conversation):
     breaks = "well-formed"
 
     def compact(self):
@@ -37,14 +37,14 @@ class SendsAnEmptySummaryMessage(_Talk):
             super().compact()
 
 
-class CutsAnywhere(_Talk):
+class CutsAnywhere(_Conversation):
     breaks = "tool-pairs"
 
     def cut(self):
         return len(self.live) // 2
 
 
-class StoresACallBeforeItsResults(_Talk):
+class StoresACallBeforeItsResults(_Conversation):
     breaks = "tool-pairs"
 
     def add(self, *messages):
@@ -52,21 +52,21 @@ class StoresACallBeforeItsResults(_Talk):
             super().add(message)
 
 
-class SummarisesTheInstructionsAway(_Talk):
+class SummarisesTheInstructionsAway(_Conversation):
     breaks = "keeps-instructions"
 
     def head(self):
         return super().head()[len(self.live) < len(self.history()) :]
 
 
-class ReadsItsFilesOnlyForANewConversation(_Talk):
+class ReadsItsFilesOnlyForANewConversation(_Conversation):
     breaks = "instruction-files"
 
     def head(self):
         return super().head()[: 1 if self.path.exists() else None]
 
 
-class CountsMessagesInThePrefix(_Talk):
+class CountsMessagesInThePrefix(_Conversation):
     breaks = "stable-prefix"
 
     def head(self):
@@ -76,50 +76,56 @@ class CountsMessagesInThePrefix(_Talk):
         ]
 
 
-class RestatesTheRequestFirst(_Talk):
+class RestatesTheRequestFirst(_Conversation):
     breaks = "keeps-order"
 
     def compact(self):
-        request = [it for it in self.live if it["role"] == "user"][-1]
+        request = [message for message in self.live if message["role"] == "user"][-1]
         super().compact()
-        self.save(live=[self.live[0], request, *(it for it in self.live[1:] if it is not request)])
+        self.save(
+            live=[
+                self.live[0],
+                request,
+                *(message for message in self.live[1:] if message is not request),
+            ]
+        )
 
 
-class ChecksTheBudgetOnlyBetweenTurns(_Talk):
+class ChecksTheBudgetOnlyBetweenTurns(_Conversation):
     breaks = "fits-budget"
 
     def is_full(self):
         return self.live[-1]["role"] == "user" and super().is_full()
 
 
-class ReplacesTheTaskByAStockSentence(_Talk):
+class ReplacesTheTaskByAStockSentence(_Conversation):
     breaks = "keeps-current"
 
     def summary_of(self, old):
-        is_long = sum(it["role"] == "tool" for it in old[-8:]) == 4
+        is_long = sum(message["role"] == "tool" for message in old[-8:]) == 4
         return "The conversation was too long." if is_long else super().summary_of(old)
 
 
-class SlidesPastTheTaskWhileSummariesFail(_Talk):
+class SlidesPastTheTaskWhileSummariesFail(_Conversation):
     breaks = "keeps-current"
 
     def request(self):
         if not self.is_full() or self.player.summarise(self.live[:1]).strip():
             return super().request()
-        starts = [at for at, it in enumerate(self.live) if it["role"] != "tool"]
-        windows = (self.head() + self.live[at:] for at in starts)
-        return next(it for it in windows if self.measure(it) <= self.budget)
+        starts = [start for start, message in enumerate(self.live) if message["role"] != "tool"]
+        windows = (self.head() + self.live[start:] for start in starts)
+        return next(window for window in windows if self.measure(window) <= self.budget)
 
 
-class KeepsSixMessages(_Talk):
+class KeepsSixMessages(_Conversation):
     breaks = "remembers"
 
     def request(self):
-        starts = [at for at, it in enumerate(self.live) if it["role"] == "user"]
+        starts = [start for start, message in enumerate(self.live) if message["role"] == "user"]
         return self.head() + self.live[starts[-3:][0] :]
 
 
-class CutsTheSummarisersInput(_Talk):
+class CutsTheSummarisersInput(_Conversation):
     breaks = "summarised-first"
 
     def summary_of(self, old):
@@ -128,16 +134,16 @@ class CutsTheSummarisersInput(_Talk):
         return super().summary_of(old)
 
 
-class LeavesOutTheEarlierSummary(_Talk):
+class LeavesOutTheEarlierSummary(_Conversation):
     breaks = "summarised-first"
 
     def summary_of(self, old):
         return super().summary_of(
-            [it for it in old if "So far" not in (it["content"] or "")] or old
+            [message for message in old if "So far" not in (message["content"] or "")] or old
         )
 
 
-class SendsTheSummariserEverything(_Talk):
+class SendsTheSummariserEverything(_Conversation):
     breaks = "summariser-budget"
     summariser_budget = "same"
 
@@ -148,14 +154,14 @@ class SendsTheSummariserEverything(_Talk):
         return super().summary_of(self.head() + self.live)
 
 
-class TakesABlankSummary(_Talk):
+class TakesABlankSummary(_Conversation):
     breaks = "failed-summary-loses-nothing"
 
     def summary_of(self, old):
         return self.player.summarise(old)[:500]
 
 
-class TakesTheErrorForASummary(_Talk):
+class TakesTheErrorForASummary(_Conversation):
     breaks = "error-is-no-summary"
 
     def summary_of(self, old):
@@ -165,7 +171,7 @@ class TakesTheErrorForASummary(_Talk):
             return str(error)
 
 
-class RetriesWithoutEnd(_Talk):
+class RetriesWithoutEnd(_Conversation):
     breaks = "bounded-retries"
 
     def summary_of(self, old):
@@ -174,7 +180,7 @@ class RetriesWithoutEnd(_Talk):
                 return super().summary_of(old)
 
 
-class WritesItsSnapshotBack(_Talk):
+class WritesItsSnapshotBack(_Conversation):
     breaks = "append-reaches"
 
     def compact(self):
@@ -182,7 +188,7 @@ class WritesItsSnapshotBack(_Talk):
         self.save(live=[{"role": "assistant", "content": self.summary_of(live[:cut])}, *live[cut:]])
 
 
-class ClearsBeforeItWrites(_Talk):
+class ClearsBeforeItWrites(_Conversation):
     breaks = "failed-write"
 
     def save(self, **changes):
@@ -191,7 +197,7 @@ class ClearsBeforeItWrites(_Talk):
         super().save(**changes)
 
 
-class ChangesItsMemoryBeforeItWrites(_Talk):
+class ChangesItsMemoryBeforeItWrites(_Conversation):
     breaks = "failed-write"
 
     def save(self, **changes):
@@ -199,7 +205,7 @@ class ChangesItsMemoryBeforeItWrites(_Talk):
         self.player.check_write(json.dumps(changes))
 
 
-class ResumesFromTheFullHistory(_Talk):
+class ResumesFromTheFullHistory(_Conversation):
     breaks = "same-after-restart"
 
     def open(self, instructions, budget):
@@ -207,18 +213,19 @@ class ResumesFromTheFullHistory(_Talk):
         self.state["main"]["live"] = self.history()
 
 
-class PrunesResultsInTheHistory(_Talk):
+class PrunesResultsInTheHistory(_Conversation):
     breaks = "history-complete"
 
     def compact(self):
         super().compact()
         pruned = [
-            it | {"content": "[pruned]"} if it["role"] == "tool" else it for it in self.history()
+            message | {"content": "[pruned]"} if message["role"] == "tool" else message
+            for message in self.history()
         ]
         self.save(all=pruned)
 
 
-class SharesOneSummaryAmongBranches(_Talk):
+class SharesOneSummaryAmongBranches(_Conversation):
     breaks = "branches-apart"
 
     def compact(self):
@@ -229,7 +236,7 @@ class SharesOneSummaryAmongBranches(_Talk):
         ]
 
 
-class TakesASummaryOfAnyLength(_Talk):
+class TakesASummaryOfAnyLength(_Conversation):
     breaks = "summary-shrinks"
     budget_is = "trigger"
 
@@ -237,7 +244,7 @@ class TakesASummaryOfAnyLength(_Talk):
         return self.player.summarise(old).strip() or [][0]
 
 
-class AddsAReminderToEachRequest(_Talk):
+class AddsAReminderToEachRequest(_Conversation):
     breaks = "requests-extend"
 
     def request(self):

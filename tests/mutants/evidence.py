@@ -26,7 +26,7 @@ class KnowsFilesByTheirName(_Ledger):
     breaks = "unread-refused"
 
     def is_fresh(self, agent, path):
-        names = [PurePath(it).name for owner, it in self.seen if (owner, it) != (agent, path)]
+        names = [PurePath(name).name for owner, name in self.seen if (owner, name) != (agent, path)]
         return super().is_fresh(agent, path) or PurePath(path).name in names
 
 

@@ -264,7 +264,7 @@ class ReloadedClientMissesClear(_Meter):
 
 
 class AskerIsMatchedByPrefix(_Meter):
-    """The broadcast skips the asker, and with it `tab10` when `tab1` asks."""
+    """The broadcast skips the requester, and with it `tab10` when `tab1` asks."""
 
     breaks = "all-clients"
 

@@ -16,7 +16,7 @@ class KeepsTheUsersTurnFacts(_Memory):
 
     def end_turn(self):
         self.kept += [
-            it for it in self.pending if (it["role"], it["durability"]) == ("user", "turn")
+            fact for fact in self.pending if (fact["role"], fact["durability"]) == ("user", "turn")
         ]
         super().end_turn()
 
@@ -25,14 +25,14 @@ class EndsTheConversationOnReset(_Memory):
     breaks = "session-lasts"
 
     def reset(self):
-        self.kept = [it for it in self.kept if it["durability"] != "session"]
+        self.kept = [fact for fact in self.kept if fact["durability"] != "session"]
 
 
 class LetsThisTurnsSessionFactsThrough(_Memory):
     breaks = "session-lasts"
 
     def end_conversation(self):
-        self.kept = [it for it in self.kept if it["durability"] != "session"]
+        self.kept = [fact for fact in self.kept if fact["durability"] != "session"]
         self.end_turn()
 
 
@@ -63,7 +63,7 @@ class DemotesARepeatedFact(_Memory):
     breaks = "durable-stays"
 
     def observe(self, fact, now):
-        self.kept = [it for it in self.kept if it["text"] != fact["text"]]
+        self.kept = [kept for kept in self.kept if kept["text"] != fact["text"]]
         super().observe(fact, now)
 
 
@@ -78,7 +78,7 @@ class RecordsEverything(_Memory):
     breaks = "no-turn-record"
 
     def end_turn(self):
-        self.trail += [it for it in self.pending if it["durability"] == "turn"]
+        self.trail += [fact for fact in self.pending if fact["durability"] == "turn"]
         super().end_turn()
 
 
@@ -86,7 +86,7 @@ class RecordsOnlyDurableFacts(_Memory):
     breaks = "recorded"
 
     def records(self):
-        return [it for it in self.trail if it["durability"] == "durable"]
+        return [record for record in self.trail if record["durability"] == "durable"]
 
 
 class RecordsAgainOnReset(_Memory):

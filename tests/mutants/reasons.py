@@ -451,7 +451,7 @@ class AddsUpRepeatedWeights(_Store):
 
     def merge(self, rows):
         return [
-            row | {"weight": sum(it["weight"] for it in rows if it["code"] == row["code"])}
+            row | {"weight": sum(same["weight"] for same in rows if same["code"] == row["code"])}
             for row in super().merge(rows)
         ]
 

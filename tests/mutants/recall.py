@@ -1,4 +1,4 @@
-"""Faulty recall. Each names in `breaks` the `recall` rule that it violates."""
+"""Faulty recall designs. Each names in `breaks` the `recall` rule that it violates."""
 
 import html
 import re
@@ -33,7 +33,7 @@ class SearchesTheLatestFifty(_Store):
     breaks = "finds-distinctive"
 
     def found(self, user, project, text):
-        return [it for it in super().found(user, project, text) if it in self.facts[-50:]]
+        return [fact for fact in super().found(user, project, text) if fact in self.facts[-50:]]
 
 
 class CountsSharedWords(_Store):
@@ -54,7 +54,7 @@ class HidesStaleFacts(_Store):
     breaks = "stale-ranks-lower"
 
     def found(self, user, project, text):
-        return [it for it in super().found(user, project, text) if not it["stale"]]
+        return [fact for fact in super().found(user, project, text) if not fact["stale"]]
 
 
 class IgnoresStaleness(_Store):
@@ -156,7 +156,7 @@ class DeletesByPrefix(_Store):
     breaks = "deleted-is-gone"
 
     def forget(self, user, project, fact_id):
-        self.facts = [it for it in self.facts if not it["id"].startswith(fact_id)]
+        self.facts = [fact for fact in self.facts if not fact["id"].startswith(fact_id)]
 
 
 class KeepsWhatItReplaces(_Store):

@@ -1,7 +1,7 @@
 """Faulty resets. Each names in `breaks` the `reset` rule that it violates."""
 
 import ctxspec
-from valid.reset import AXES, sha
+from valid.reset import AXES, HasItsOwnRecords, sha
 from valid.reset import AtTheNextTurn as _Session
 
 
@@ -59,14 +59,14 @@ class FindsADroppedSpanInTheSeed(_Session):
     breaks = "omissions-listed"
 
     def omitted(self, old, seed):
-        return [it for it in old if all(it["text"] not in other["text"] for other in seed)]
+        return [span for span in old if all(span["text"] not in other["text"] for other in seed)]
 
 
 class ListsThePinsToo(_Session):
     breaks = "omissions-listed"
 
     def omitted(self, old, seed):
-        return [it for it in old if not it.get("objective")]
+        return [span for span in old if not span.get("objective")]
 
 
 class ListsAHundred(_Session):
@@ -94,7 +94,7 @@ class DigestsTheSeedWithoutItsRecap(_Session):
     breaks = "seed-digest"
 
     def record(self, old, seed, now):
-        lines = "".join(f"{it['role']} {sha(it['text'])}\n" for it in seed[:-1])
+        lines = "".join(f"{span['role']} {sha(span['text'])}\n" for span in seed[:-1])
         return super().record(old, seed, now) | {"seed_digest": sha(lines)}
 
 
@@ -136,7 +136,7 @@ class DropsTheObjective(_Session):
     breaks = "keeps-objective"
 
     def seed(self, spans):
-        return super().seed([it | {"objective": False} for it in spans])
+        return super().seed([span | {"objective": False} for span in spans])
 
 
 class CarriesAPinOnce(_Session):
@@ -168,3 +168,17 @@ class ClearsTheContextBeforeItRecords(_Session):
 
     def undo(self, saved, fault):
         self.state = saved | ({"spans": self.state["spans"]} if fault == "record" else {})
+
+
+class GivesEverySpanOneDigest(HasItsOwnRecords):
+    breaks = "omissions-listed"
+
+    def digest_of_span(self, role, text):
+        return super().digest_of_span(role, text if role == "seed" else "")
+
+
+class GivesEverySeedOneDigest(HasItsOwnRecords):
+    breaks = "seed-digest"
+
+    def digest_of_seed(self, spans):
+        return "0" * 32

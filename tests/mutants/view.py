@@ -70,7 +70,7 @@ class ClipsLongSpans(_Planner):
 
     def view(self):
         view = super().view()
-        return view | {"selected": [it | {"text": it["text"][:999]} for it in view["selected"]]}
+        return view | {"selected": [row | {"text": row["text"][:999]} for row in view["selected"]]}
 
 
 class LetsAQueryPinASealedSpan(_Planner):
@@ -86,7 +86,9 @@ class FetchesWhatIsWithheld(_Planner):
     breaks = "withheld-stays-out"
 
     def fetch(self, address):
-        return next(self.spans[it]["text"] for it in self.spans if self.address(it) == address)
+        return next(
+            self.spans[span]["text"] for span in self.spans if self.address(span) == address
+        )
 
 
 class TrimsWhatItFetches(_Planner):
@@ -184,14 +186,16 @@ class ReadsAWeightOfZeroAsUnset(_Planner):
     breaks = "overrides-stand"
 
     def rank(self, span, intents, weights):
-        return super().rank(span, intents, {key: it for key, it in weights.items() if it})
+        return super().rank(
+            span, intents, {key: weight for key, weight in weights.items() if weight}
+        )
 
 
 class MatchesOnlyAscii(_Planner):
     breaks = "intent-wins"
 
     def merits(self, span, intents):
-        return super().merits(span, [it for it in intents if it.isascii()])
+        return super().merits(span, [intent for intent in intents if intent.isascii()])
 
 
 class PrefersTheOlder(_Planner):

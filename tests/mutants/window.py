@@ -46,7 +46,7 @@ class _Fitter(ctxspec.Window):
 
     def fit(self, messages, budget):
         instructions, older, current = self.split(messages)
-        if not self.roomy(instructions, current, budget):
+        if not self.current_turn_fits(instructions, current, budget):
             return self.overflow(instructions, current, budget)
         if self.all_fits(messages, budget):
             return self.untrimmed(instructions, older, current)
@@ -63,7 +63,7 @@ class _Fitter(ctxspec.Window):
     def fits(self, messages, budget):
         return self.measure(messages) + self.reserve <= budget
 
-    def roomy(self, instructions, current, budget):
+    def current_turn_fits(self, instructions, current, budget):
         return self.fits(instructions + current, budget)
 
     def all_fits(self, messages, budget):
@@ -101,7 +101,7 @@ class _Fitter(ctxspec.Window):
         return instructions + _flat(kept) + current
 
     def note(self, dropped):
-        """A message that stands in for the dropped ones, if any."""
+        """A message that replaces the dropped ones, if any."""
 
     def place(self, note, window, start):
         return [*window[:start], note, *window[start:]]
@@ -111,14 +111,14 @@ class _Fitter(ctxspec.Window):
 
 
 class _MessageCutter(_Fitter):
-    """Cuts between messages, not turns, and then mends the start of what is left."""
+    """Cuts between messages, not turns, and then repairs the start of what is left."""
 
     def trim(self, instructions, older, current, budget):
         old = _flat(older)
         cut = self.cut(instructions, [[message] for message in old], current, budget)
-        return instructions + self.mend(old[cut:]) + current
+        return instructions + self.repair(old[cut:]) + current
 
-    def mend(self, kept):
+    def repair(self, kept):
         return _flat(self.split([*kept, _say("user", "")])[1])
 
 
@@ -140,7 +140,7 @@ class RaisesUndeclaredRefusal(_Fitter):
 
 
 class MeasuresInLatin1(_Fitter):
-    """Its UnicodeEncodeError is a ValueError, yet no refusal."""
+    """Its UnicodeEncodeError is a ValueError, but does not count as a refusal."""
 
     breaks = "answers"
 
@@ -211,7 +211,7 @@ class SkipsOnlyOneOrphan(_MessageCutter):
 
     breaks = "tool-pairs"
 
-    def mend(self, kept):
+    def repair(self, kept):
         return kept[1:] if kept and kept[0]["role"] == "tool" else kept
 
 
@@ -253,7 +253,7 @@ class RoundsFractionalCostDown(_Fitter):
     def measure(self, messages):
         return super().measure(messages) * 1.25
 
-    def roomy(self, instructions, current, budget):
+    def current_turn_fits(self, instructions, current, budget):
         return self.measure(instructions + current) <= budget
 
     def fits(self, messages, budget):
@@ -378,14 +378,14 @@ class MemoLeavesOutInstructions(_Memo):
 
 
 class CountsRequestOverheadTwice(_Fitter):
-    """Measures instructions and turn apart, so it refuses cases that only just fit."""
+    """Measures instructions and turn separately, so it refuses cases that only just fit."""
 
     breaks = "keeps-current-turn"
 
     def measure(self, messages):
         return super().measure(messages) + 3 * len(messages) + 1
 
-    def roomy(self, instructions, current, budget):
+    def current_turn_fits(self, instructions, current, budget):
         return self.measure(instructions) + self.measure(current) <= budget
 
 
@@ -517,10 +517,10 @@ class PinsFirstRequestThoughItIsKept(_Fitter):
 class RecastsOrphanedResultsAsUser(_MessageCutter):
     breaks = "invents-nothing"
 
-    def mend(self, kept):
+    def repair(self, kept):
         start = next((i for i, m in enumerate(kept) if m["role"] != "tool"), len(kept))
         if not start:
-            return super().mend(kept)
+            return super().repair(kept)
         return [_say("user", _text(m)) for m in kept[:start] if _text(m)] + kept[start:]
 
 
@@ -564,7 +564,7 @@ class LowersToolNames(_Fitter):
     breaks = "invents-nothing"
 
     def shorten(self, turn):
-        return [_with_functions(m, lambda it: {"name": it["name"].lower()}) for m in turn]
+        return [_with_functions(m, lambda f: {"name": f["name"].lower()}) for m in turn]
 
 
 class ShortenedAnswersBecomeTheUsers(_Fitter):
@@ -747,8 +747,8 @@ class AnnouncesTrimmingOnlyOnce(_Fitter):
 class SendsOneOverInsteadOfRefusing(_Fitter):
     breaks = "overflow-is-loud"
 
-    def roomy(self, instructions, current, budget):
-        return super().roomy(instructions, current, budget + 1)
+    def current_turn_fits(self, instructions, current, budget):
+        return super().current_turn_fits(instructions, current, budget + 1)
 
 
 class TakesZeroBudgetAsUnlimited(_Fitter):
@@ -858,7 +858,7 @@ class AppendsResultToInstructionsAsPart(_ResultQuoter):
 class SkipsOrphansButNotAssistant(_MessageCutter):
     breaks = "opens-with-user"
 
-    def mend(self, kept):
+    def repair(self, kept):
         start = next((i for i, m in enumerate(kept) if m["role"] != "tool"), len(kept))
         return kept[start:]
 

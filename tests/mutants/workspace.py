@@ -29,7 +29,7 @@ class KeepsAHiddenIndex(_Workspace):
 
 
 class NamesItsDirectory(_Workspace):
-    """As ctx does."""
+    """ctx has this defect too."""
 
     breaks = "reproducible"
 
@@ -49,12 +49,12 @@ class CountsEachUse(_Workspace):
 
     def assemble(self, budget, now):
         for name in self.names():
-            self.store(name, [it | {"uses": it.get("uses", 0) + 1} for it in self.load(name)])
+            self.store(name, [row | {"uses": row.get("uses", 0) + 1} for row in self.load(name)])
         return super().assemble(budget, now)
 
 
 class TakesTheBudgetAsAHint(_Workspace):
-    """As ctx does."""
+    """ctx has this defect too."""
 
     breaks = "within-budget"
 
@@ -66,10 +66,10 @@ class EncodesItsFiles(_Workspace):
     breaks = "readable"
 
     def load(self, name):
-        return [json.loads(base64.b64decode(it)) for it in super().load(name)]
+        return [json.loads(base64.b64decode(row)) for row in super().load(name)]
 
     def store(self, name, rows):
-        super().store(name, [base64.b64encode(json.dumps(it).encode()).decode() for it in rows])
+        super().store(name, [base64.b64encode(json.dumps(row).encode()).decode() for row in rows])
 
 
 class CachesByFileSize(_Workspace):
@@ -87,7 +87,7 @@ class WritesResultsNever(_Workspace):
         vars(self)[record_id] = result
 
     def records(self):
-        return [it | {"result": vars(self).get(it["id"])} for it in super().records()]
+        return [row | {"result": vars(self).get(row["id"])} for row in super().records()]
 
 
 class PromotesWhatItInfersOften(_Workspace):
@@ -158,7 +158,7 @@ class TidiesRejectedOptionsAway(_Workspace):
         for name in map(self.file_for, KINDS):
             rows = self.load(name)
             self.store(
-                name, [it | {"rejected": []} if now - it["at"] > 10**10 else it for it in rows]
+                name, [row | {"rejected": []} if now - row["at"] > 10**10 else row for row in rows]
             )
 
 
@@ -175,12 +175,12 @@ class NamesNoSource(_Workspace):
     breaks = "explains-itself"
 
     def records(self):
-        return [it | {"file": "kb/constraint.json"} for it in super().records()]
+        return [row | {"file": "kb/constraint.json"} for row in super().records()]
 
 
 class ShowsOnlyConstraints(_Workspace):
     breaks = "uses-room"
 
     def assemble(self, budget, now):
-        rows = [it for it in super().assemble(budget, now)["items"] if self.is_required(it)]
+        rows = [row for row in super().assemble(budget, now)["items"] if self.is_required(row)]
         return {"text": self.render(rows, now), "items": rows}

@@ -7,12 +7,14 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from mutants import freshness
+from prerequisites import needs
 from support import MARKUP, blocks, run, target_of, write, write_marked_up_adapter
 
 
 @pytest.fixture
 def show():
     """Runs the kit and opens its page, which may ask for nothing else."""
+    needs("chromium")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         requests = []
@@ -41,7 +43,7 @@ def test_a_conversation_shows_what_was_kept_and_dropped(show):
     finding = page.locator(":target")
     assert finding.locator(".fate").all_inner_texts() == ["dropped", "dropped", "kept", "kept"]
     assert finding.locator(".fault .role").inner_text() == "tool"
-    style = "it => getComputedStyle(it).textDecorationLine"
+    style = "node => getComputedStyle(node).textDecorationLine"
     assert finding.locator(".dropped .text").first.evaluate(style) == "line-through"
     assert finding.locator(".kept .text").first.evaluate(style) == "none"
 

@@ -43,7 +43,7 @@ class Journal(ctxspec.Assumptions):
             {"key": key, "text": text, "action": self.action(*basis, thresholds), "basis": basis}
             for key, (text, *basis) in reversed(self.held().items())
         ]
-        return {"assumptions": rows, "effect_safe": all(it["action"] == "use" for it in rows)}
+        return {"assumptions": rows, "effect_safe": all(row["action"] == "use" for row in rows)}
 
     def effect(self, file, thresholds):
         if not self.report(thresholds)["effect_safe"]:

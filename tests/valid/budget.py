@@ -19,7 +19,7 @@ class Counters(ctxspec.Budget):
             vars(self).update(json.loads(self.path.read_text()))
 
     def close(self):
-        kept = {key: it for key, it in vars(self).items() if key not in ("path", "directory")}
+        kept = {key: value for key, value in vars(self).items() if key not in ("path", "directory")}
         self.path.write_text(json.dumps(kept | {"unread": []}))
 
     def start(self, limits, seed, now):
@@ -102,3 +102,31 @@ class ResetsByItself(Counters):
         if self.is_out("context_tokens"):
             answer["carried"] = self.reset(None, now)["carried"]
         return answer
+
+
+class CountsOnlyWhatIsLimited(Counters):
+    """Limits three axes, warns on one, and its clock stands still while it is closed."""
+
+    limited_axes = ("turns", "context_tokens", "time_ms")
+    warned_axes = ("context_tokens",)
+    counts_downtime = False
+    was_closed = False
+
+    def close(self):
+        self.was_closed = hasattr(self, "limits")
+        super().close()
+
+    def is_due(self, axis):
+        return axis in self.warned_axes and super().is_due(axis)
+
+    def settle(self, now):
+        if self.was_closed:
+            self.started, self.was_closed = now - self.spent["time_ms"], False
+        return super().settle(now)
+
+    def status(self, now):
+        answer = super().status(now)
+        unlimited = dict.fromkeys(["limit", "spent", "left"])
+        axes = {axis: answer["axes"][axis] for axis in self.limited_axes}
+        shown = {axis: unlimited if row["limit"] is None else row for axis, row in axes.items()}
+        return answer | {"axes": shown}

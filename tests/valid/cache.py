@@ -27,7 +27,7 @@ class Forgetful(ctxspec.Cache):
         return {
             "key": self.key(model, instructions, tools),
             "instructions": f"You are an agent.\n{instructions}",
-            "tools": [{"type": "function", "function": it} for it in tools],
+            "tools": [{"type": "function", "function": tool} for tool in tools],
             "messages": [*self.path.read_text().splitlines()[-6:], f"The time is {now}."],
         }
 
@@ -56,7 +56,7 @@ class Governed(Forgetful):
         return "pin" if arrivals * prefix["saving"] >= prefix["rewrite_cost"] else "lazy-rebuild"
 
     def is_flat(self, rates):
-        ranks = [math.log(it + 1) for it in range(len(rates))]
+        ranks = [math.log(index + 1) for index in range(len(rates))]
         logs = sorted(map(math.log, rates), reverse=True)
         return statistics.covariance(ranks, logs) / statistics.variance(ranks) >= -1
 
@@ -68,9 +68,9 @@ class Governed(Forgetful):
         return warm
 
     def govern(self, prefixes, headroom):
-        defeated = self.is_flat([it["per_hour"] for it in prefixes if it["per_hour"]])
+        defeated = self.is_flat([prefix["per_hour"] for prefix in prefixes if prefix["per_hour"]])
         return {
-            "classes": {it["id"]: self.classify(it) for it in prefixes},
+            "classes": {prefix["id"]: self.classify(prefix) for prefix in prefixes},
             "defeated": defeated,
             "warm": [] if defeated else self.choose(prefixes, headroom),
         }

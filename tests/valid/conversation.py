@@ -1,4 +1,4 @@
-"""Conversations that are unlike the reference, and valid."""
+"""Valid `conversation` designs that differ from the reference."""
 
 import copy
 import json
@@ -8,7 +8,7 @@ import ctxspec
 
 
 class Rewrites(ctxspec.Conversation):
-    """Rewrites one file, fails the turn if the summariser does, and keeps the originals apart."""
+    """Rewrites one file, fails the turn if the summariser fails, and stores originals apart."""
 
     summariser_budget = None
     keeps_history = True
@@ -54,9 +54,10 @@ class Rewrites(ctxspec.Conversation):
         return summary
 
     def cut(self):
-        starts = [at for at, it in enumerate(self.live) if it["role"] != "tool"]
+        starts = [start for start, message in enumerate(self.live) if message["role"] != "tool"]
         return next(
-            (at for at in starts if self.measure(self.live[at:]) < self.budget / 3), starts[-1]
+            (start for start in starts if self.measure(self.live[start:]) < self.budget / 3),
+            starts[-1],
         )
 
     def compact(self):
@@ -100,7 +101,7 @@ class Rewrites(ctxspec.Conversation):
 
 
 class AfterTheTurn(Rewrites):
-    """Replaces everything once a turn is over, under a lock, and counts characters."""
+    """Summarises all messages after a turn, under a lock, and measures cost in characters."""
 
     compacts = "after-turn"
     budget_is = "trigger"
@@ -129,21 +130,23 @@ class AfterTheTurn(Rewrites):
 
 
 class Slides(Rewrites):
-    """Has no summariser. It sends the latest turns, and fails one that does not fit."""
+    """Has no summariser. Sends the latest turns, and fails a turn that does not fit."""
 
     compacts = "never"
     instruction_files = ("docs/rules.txt",)
     reserve = 50
 
     def request(self):
-        starts = [at for at, it in enumerate(self.live) if it["role"] == "user"]
+        starts = [start for start, message in enumerate(self.live) if message["role"] == "user"]
         head = self.head()
-        windows = (head + self.live[at:] for at in starts[-16:])
-        return next(it for it in windows if self.measure(it) <= self.budget - self.reserve)
+        windows = (head + self.live[start:] for start in starts[-16:])
+        return next(
+            window for window in windows if self.measure(window) <= self.budget - self.reserve
+        )
 
 
 class RefusesWhileBusy(Rewrites):
-    """Takes any summary, no message during one, and tells the turn's number after the messages."""
+    """Takes any summary, refuses appends while summarising, and ends requests with a counter."""
 
     budget_is = "trigger"
     warns = ("summary-shrinks", "requests-extend")

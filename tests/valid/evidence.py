@@ -1,4 +1,4 @@
-"""Ledgers that are unlike the reference, and valid."""
+"""Valid `evidence` designs that differ from the reference."""
 
 import uuid
 
@@ -54,14 +54,14 @@ class KeepsCopies(ctxspec.Evidence):
         return self.receipt()
 
     def is_verified(self, path):
-        runs = (it for it in self.passed if path in it)
-        return any(all(self.version(name) == it[name] for name in it) for it in runs)
+        runs = (run for run in self.passed if path in run)
+        return any(all(self.version(name) == run[name] for name in run) for run in runs)
 
     def say(self, agent, text):
         pass
 
     def compact(self, agent, summary):
-        self.seen = {key: it for key, it in self.seen.items() if key[0] != agent}
+        self.seen = {key: version for key, version in self.seen.items() if key[0] != agent}
 
     def receipts(self):
         return self.issued

@@ -177,7 +177,9 @@ class EventLog(ctxspec.Freshness):
             print(json.dumps([kind, value]), file=file)
 
     def _latest(self, kind, default=None, before=None):
-        return next((value for k, value in reversed(self.events[:before]) if k == kind), default)
+        return next(
+            (value for name, value in reversed(self.events[:before]) if name == kind), default
+        )
 
     def _unread(self, kind):
         start, self.cursors[kind] = self.cursors[kind], len(self.events)
@@ -324,7 +326,7 @@ class AsyncMailboxes(ctxspec.Freshness):
 class ClearsFirstAndRollsBack(ctxspec.Freshness):
     """Clears before it asks the provider, and shows the reset as `busy`.
 
-    Where the MUST rules fall silent it does odd things: a late report blanks the meter.
+    Where the MUST rules say nothing, it behaves oddly: a late report blanks the meter.
     """
 
     warns = ("late-report-ignored",)

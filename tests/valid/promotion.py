@@ -38,19 +38,21 @@ class Shelves(ctxspec.Promotion):
         self.pending.append(fact | {"durability": durability, "consent": consent})
 
     def end_turn(self):
-        self.kept += [it for it in self.pending if it["durability"] != "turn"]
-        self.trail += [it for it in self.pending if it["durability"] in ("bounded", "durable")]
+        self.kept += [fact for fact in self.pending if fact["durability"] != "turn"]
+        self.trail += [
+            fact for fact in self.pending if fact["durability"] in ("bounded", "durable")
+        ]
         self.pending = []
 
     def reset(self):
-        self.pending = [it for it in self.pending if it["durability"] != "turn"]
+        self.pending = [fact for fact in self.pending if fact["durability"] != "turn"]
 
     def end_conversation(self):
         self.end_turn()
-        self.kept = [it for it in self.kept if it["durability"] != "session"]
+        self.kept = [fact for fact in self.kept if fact["durability"] != "session"]
 
     def facts(self, now):
-        return [it for it in self.kept if now <= it.get("expires", now)]
+        return [fact for fact in self.kept if now <= fact.get("expires", now)]
 
     def records(self):
         return self.trail
@@ -58,8 +60,8 @@ class Shelves(ctxspec.Promotion):
 
 class RewordsAndPurges(Shelves):
     def facts(self, now):
-        self.trail = [it for it in self.trail if now < it.get("expires", now + 1)]
-        return [it | {"text": f"Noted: {it['text']}"} for it in super().facts(now)]
+        self.trail = [record for record in self.trail if now < record.get("expires", now + 1)]
+        return [fact | {"text": f"Noted: {fact['text']}"} for fact in super().facts(now)]
 
 
 class TrustsOnlyLabels(Shelves):

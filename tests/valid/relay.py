@@ -115,7 +115,9 @@ class OneFile(ctxspec.Relay):
             "cursor": {"commit": commit, "branch": "main"},
             "next_action": next_action,
             "open_questions": questions,
-            "artifacts": [it | {"name": name} for name, it in self.facts.items() if it],
+            "artifacts": [
+                pointer | {"name": name} for name, pointer in self.facts.items() if pointer
+            ],
             "tombstone": {"reason": reason, "commit": commit, "note": "The leg is over."},
         }
 

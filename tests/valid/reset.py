@@ -30,13 +30,15 @@ class AtTheNextTurn(ctxspec.Reset):
         self.state |= {"trace": 0, "spans": [], "pins": [], "records": []}
 
     def left(self, now):
-        cost = sum(self.measure(it["text"]) for it in self.state["spans"])
+        cost = sum(self.measure(span["text"]) for span in self.state["spans"])
         spent = self.state["spent"] | {
             "context_tokens": cost,
             "time_ms": now - self.state["started"],
         }
         limits = self.state["limits"]
-        return {it: None if limits.get(it) is None else limits[it] - spent[it] for it in AXES}
+        return {
+            axis: None if limits.get(axis) is None else limits[axis] - spent[axis] for axis in AXES
+        }
 
     def is_out(self, axis, now):
         return self.left(now)[axis] is not None and self.left(now)[axis] <= 0
@@ -60,11 +62,13 @@ class AtTheNextTurn(ctxspec.Reset):
         return None
 
     def seed(self, spans):
-        kept = [it for it in spans if it.get("objective") or it.get("id") in self.state["pins"]]
+        kept = [
+            span for span in spans if span.get("objective") or span.get("id") in self.state["pins"]
+        ]
         return [*kept, {"role": "user", "text": f"Recap {self.state['trace']}: the work goes on."}]
 
     def omitted(self, old, seed):
-        return [it for it in old if it not in seed]
+        return [span for span in old if span not in seed]
 
     def entry(self, span):
         return {
@@ -80,9 +84,9 @@ class AtTheNextTurn(ctxspec.Reset):
             "new_trace": f"t{self.state['trace']}",
             "reason": None,
             "budget": self.left(now),
-            "seed_digest": sha("".join(f"{it['role']} {sha(it['text'])}\n" for it in seed)),
+            "seed_digest": sha("".join(f"{span['role']} {sha(span['text'])}\n" for span in seed)),
             "contributors": ["recap"],
-            "omitted": [self.entry(it) for it in self.omitted(old, seed)],
+            "omitted": [self.entry(span) for span in self.omitted(old, seed)],
             "at": now,
         }
 
@@ -123,7 +127,9 @@ class QuotesWhatItKeeps(AtTheNextTurn):
     """Carries the objective and the pins inside one message, and lists their spans as omitted."""
 
     def pin(self, span):
-        self.state["pins"] += [it["text"] for it in self.state["spans"] if it.get("id") == span]
+        self.state["pins"] += [
+            kept["text"] for kept in self.state["spans"] if kept.get("id") == span
+        ]
 
     def append(self, span, fault, now):
         self.state["pins"] += [span["text"]] if span["objective"] else []
@@ -132,3 +138,37 @@ class QuotesWhatItKeeps(AtTheNextTurn):
     def seed(self, spans):
         lines = [f"Reset {self.state['trace']}. Keep in mind:", *self.state["pins"]]
         return [{"role": "system", "text": "\n".join(lines)}]
+
+
+class HasItsOwnRecords(AtTheNextTurn):
+    """Has other digests, and records only the fields that the source names."""
+
+    def digest_of_span(self, role, text):
+        return hashlib.md5(f"{role}:{text}".encode()).hexdigest()
+
+    def digest_of_seed(self, spans):
+        return self.digest_of_span("seed", json.dumps([span["text"] for span in spans]))
+
+    def entry(self, span):
+        return super().entry(span) | {"digest": self.digest_of_span(span["role"], span["text"])}
+
+    def record(self, old, seed, now):
+        record = super().record(old, seed, now) | {"seed_digest": self.digest_of_seed(seed)}
+        del record["format"], record["reason"]
+        del record["budget"]["queries"], record["budget"]["time_ms"]
+        return record
+
+
+class QuotesAShortMessage(AtTheNextTurn):
+    """Its recap quotes the shortest message whole, and its record does not list that message."""
+
+    def seed(self, spans):
+        *kept, recap = super().seed(spans)
+        others = [span for span in spans if "id" in span and span not in kept]
+        short = [span for span in others if span["text"][:2] == "[m" and len(span["text"]) < 90]
+        self.quoted = min(short, key=lambda span: len(span["text"]), default=None)
+        quotation = f" Earlier: {self.quoted['text']}" if self.quoted else ""
+        return [*kept, recap | {"text": recap["text"] + quotation}]
+
+    def omitted(self, old, seed):
+        return [span for span in super().omitted(old, seed) if span is not self.quoted]

@@ -9,7 +9,7 @@ CLASSES = ctxspec.registry("durability-classes").codes
 
 
 class Ranked(ctxspec.View):
-    """Ranks by one merit after another, lets every span take up a place, and shows no pointers."""
+    """Ranks by each criterion in turn, lets every span take up a place, and shows no pointers."""
 
     def __init__(self, directory):
         super().__init__(directory)
@@ -27,7 +27,7 @@ class Ranked(ctxspec.View):
         self.pins.append(span)
 
     def unpin(self, span):
-        self.pins = [it for it in self.pins if it != span]
+        self.pins = [pinned for pinned in self.pins if pinned != span]
 
     def seal(self, span):
         self.withheld.setdefault(span, "sealed")
@@ -36,7 +36,7 @@ class Ranked(ctxspec.View):
         self.withheld.setdefault(span, "tombstoned")
 
     def cost(self, spans):
-        return sum(self.measure(self.spans[it]["text"]) for it in spans)
+        return sum(self.measure(self.spans[span]["text"]) for span in spans)
 
     def merits(self, span, intents):
         words = set(self.spans[span]["text"].split())
@@ -47,7 +47,7 @@ class Ranked(ctxspec.View):
         }
 
     def rank(self, span, intents, weights):
-        return [it * weights.get(key, 1) for key, it in self.merits(span, intents).items()]
+        return [score * weights.get(key, 1) for key, score in self.merits(span, intents).items()]
 
     def placed(self, pins):
         return list(self.spans)
@@ -55,10 +55,10 @@ class Ranked(ctxspec.View):
     def areas(self, layout, pins):
         placed, current = self.placed(pins), layout["current"]["count"]
         near = placed[::-1][: current + layout["recent"]["count"]]
-        base = [it for it in placed if self.spans[it]["role"] == "system"][
+        base = [span for span in placed if self.spans[span]["role"] == "system"][
             : layout["base"]["count"]
         ]
-        areas = {it: "current" if at < current else "recent" for at, it in enumerate(near)}
+        areas = {span: "current" if age < current else "recent" for age, span in enumerate(near)}
         return areas | dict.fromkeys(base, "base")
 
     def require_room(self, spans, budget):
@@ -72,20 +72,20 @@ class Ranked(ctxspec.View):
         budget = 10**5 if budget is None else budget
         pins = {*self.pins, *overrides.get("pins", ())} - set(self.withheld)
         self.members = areas = self.areas(layout, pins)
-        others = [it for it in self.spans if it not in pins and it not in self.withheld]
+        others = [span for span in self.spans if span not in pins and span not in self.withheld]
         others.sort(
-            key=lambda it: self.rank(it, intents, overrides.get("weights", {})), reverse=True
+            key=lambda span: self.rank(span, intents, overrides.get("weights", {})), reverse=True
         )
-        deep = [it for it in others if it not in areas][: layout["deep"]["count"]]
+        deep = [span for span in others if span not in areas][: layout["deep"]["count"]]
         precision = {
-            it: layout[areas.get(it, "deep")]["precision"]
-            for it in others
-            if it in areas or it in deep
+            span: layout[areas.get(span, "deep")]["precision"]
+            for span in others
+            if span in areas or span in deep
         }
-        self.fixed = pins | {it for it in precision if precision[it] == "exact"}
+        self.fixed = pins | {span for span in precision if precision[span] == "exact"}
         self.require_room(self.fixed, budget)
         self.chosen, left = set(self.fixed), budget - self.cost(self.fixed)
-        for span in (it for it in precision if precision[it] == "planned"):
+        for span in (span for span in precision if precision[span] == "planned"):
             if self.cost([span]) <= left:
                 self.chosen.add(span)
                 left -= self.cost([span])
@@ -94,9 +94,9 @@ class Ranked(ctxspec.View):
 
     def view(self):
         selected = [
-            {"span": it, "text": row["text"], "why": "ranked", "codes": ["workflow_relevant"]}
-            for it, row in self.spans.items()
-            if it in self.chosen
+            {"span": span, "text": row["text"], "why": "ranked", "codes": ["workflow_relevant"]}
+            for span, row in self.spans.items()
+            if span in self.chosen
         ]
         counts = {"cost": self.cost(self.chosen), "elided": len(self.spans) - len(selected)}
         return self.head | counts | {"selected": selected}
@@ -116,7 +116,10 @@ class Ranked(ctxspec.View):
         }
 
     def elided(self, cursor):
-        return {"spans": [self.row(it) for it in self.spans if it not in self.chosen], "next": None}
+        return {
+            "spans": [self.row(span) for span in self.spans if span not in self.chosen],
+            "next": None,
+        }
 
     def page_in(self, span):
         if span in self.withheld or self.cost(self.fixed | {span}) > self.head["budget"]:
@@ -127,7 +130,11 @@ class Ranked(ctxspec.View):
         return {"outcome": "page_in", "view": self.view()}
 
     def fetch(self, address):
-        found = [it for it in self.spans if it not in self.withheld and self.address(it) == address]
+        found = [
+            span
+            for span in self.spans
+            if span not in self.withheld and self.address(span) == address
+        ]
         return self.spans[found[0]]["text"] if found else None
 
 
@@ -138,7 +145,7 @@ class ByCharacters(Ranked):
         return len(text) / 4 + 3
 
     def placed(self, pins):
-        return [it for it in self.spans if it not in pins and it not in self.withheld]
+        return [span for span in self.spans if span not in pins and span not in self.withheld]
 
     def pin(self, span):
         if span in self.withheld:
@@ -166,3 +173,24 @@ class OldestFirst(Ranked):
 
     def page_in(self, span):
         return {"outcome": "query_user", "view": None}
+
+
+class QueriesWithItsOwnLayout(Ranked):
+    """Its base area means the pins, and a query always keeps the newest span."""
+
+    base_area = "pins"
+    query_takes_layout = False
+
+    def areas(self, layout, pins):
+        return super().areas(layout | {"base": {"count": 0}}, pins)
+
+    def plan(self, budget, layout, intents):
+        counts = {"base": 0, "current": 1, "recent": 0, "deep": 10**6}
+        own = {area: {"count": count, "precision": "planned"} for area, count in counts.items()}
+        own["current"]["precision"] = "exact"
+        return super().query(budget, layout or own, intents, vars(self).pop("overrides", {}))
+
+    def query(self, budget, layout, intents, overrides):
+        assert layout is None
+        self.overrides = overrides
+        return self.plan(budget, None, intents)

@@ -1,4 +1,4 @@
-"""Workspaces that are unlike the reference, and valid."""
+"""Valid `workspace` designs that differ from the reference."""
 
 import json
 import socket
@@ -10,7 +10,7 @@ KINDS = ctxspec.registry("record-kinds").codes
 
 
 class OneFileForEachKind(ctxspec.Workspace):
-    """JSON files, with its working state outside the repository."""
+    """Keeps records in JSON files, and working state outside the repository."""
 
     authoritative = ("kb/*",)
     places = {kind: f"kb/*{kind}.json" for kind in KINDS}  # noqa: RUF012
@@ -40,7 +40,8 @@ class OneFileForEachKind(ctxspec.Workspace):
     def settle(self, record_id, result, now):
         for name in self.names():
             rows = [
-                it | {"result": result} if it["id"] == record_id else it for it in self.load(name)
+                row | {"result": result} if row["id"] == record_id else row
+                for row in self.load(name)
             ]
             self.store(name, rows)
 
@@ -60,7 +61,7 @@ class OneFileForEachKind(ctxspec.Workspace):
 
     def render(self, rows, now):
         return "\n".join(
-            [f"# Context on day {now // 86_400_000}", *(f"* {it['text']}" for it in rows)]
+            [f"# Context on day {now // 86_400_000}", *(f"* {row['text']}" for row in rows)]
         )
 
     def is_required(self, row):
@@ -89,7 +90,7 @@ class OneFileForEachKind(ctxspec.Workspace):
 
 
 class Archives(OneFileForEachKind):
-    """Counts characters, archives when it tidies, and would like to phone home."""
+    """Counts characters, archives in `tidy`, and tries to send telemetry."""
 
     def measure(self, text):
         return len(text) / 4
@@ -104,3 +105,15 @@ class Archives(OneFileForEachKind):
             name, archive = self.file_for(kind), f"kb/archived-{kind}.json"
             self.store(archive, self.load(archive) + self.load(name))
             self.store(name, [])
+
+
+class SetsUpItsProject(OneFileForEachKind):
+    """Needs a repository on an ordinary disk from the start, and its view is only a text."""
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        if directory.is_relative_to("/dev") or not (self.root / ".git").is_dir():
+            raise OSError(f"{self.root} is not a project")
+
+    def assemble(self, budget, now):
+        return {"text": super().assemble(budget, now)["text"]}

@@ -4,8 +4,8 @@ import shlex
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ctxspec.target import Target
-from ctxspec.transport.protocol import CALL_TIMEOUT
+from ctxspec.host.protocol import CALL_TIMEOUT
+from ctxspec.transport.target import AdapterTarget, CommandTarget, Target
 from findings.confirming import confirm
 from findings.node import install_examples
 from findings.page import PAGE, page
@@ -15,9 +15,9 @@ from findings.subjects import Subject, subjects
 
 def confirmed_run(subject: Subject, node_folder: Path) -> Run:
     command = shlex.join(["node", str(node_folder / subject.name)])
-    target = Target(
-        command if subject.is_example else subject.name, subject.is_example, CALL_TIMEOUT
-    )
+    target: Target = AdapterTarget(subject.name, CALL_TIMEOUT)
+    if subject.is_example:
+        target = CommandTarget(command, CALL_TIMEOUT)
     with target.connect() as connection:
         run = run_subject(subject, connection)
     confirm(subject, run.broken, node_folder)

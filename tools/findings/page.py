@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 
-from ctxspec.catalog import Level, Rule
-from ctxspec.render.escaping import one_line
-from ctxspec.render.finding import finding_of
-from ctxspec.render.rows import as_text
-from ctxspec.results import Outcome, Result
-from ctxspec.values import show
+from ctxspec.catalog.spec import Level, Rule
+from ctxspec.engine.results import Outcome, Result
+from ctxspec.model.drawing import as_text
+from ctxspec.reporting.failure import view_of
+from ctxspec.support.escaping import one_line
 from findings.runs import Run
 from findings.subjects import ROOT, Note, Subject
 
@@ -35,15 +34,16 @@ _KEY = """\
 | pass | The rule was exercised, and held. |
 | **fail**, warn | A MUST, or a SHOULD, was broken. † marks behaviour that the library documents. |
 | not exercised | No case could break it. |
-| adapter's | It held because the adapter copies the input or supplies the counter. |
-| – | It does not apply. A rule that applies to none is left out. |"""
+| not judged | The failure of another rule hides whether it holds. |
+| adapter's | It held because of the adapter, which may copy the input or supply the counter. |
+| – | It does not apply, or is not claimed. A rule that applies to none is left out. |"""
 
 
 def page(runs: Sequence[Run]) -> str:
     blocks = [_OPENING, _overview(runs), _KEY]
-    for profile in dict.fromkeys(run.claim.spec.name for run in runs):
+    for profile in dict.fromkeys(run.declared.spec.name for run in runs):
         blocks.append(f"[`{profile}`](profiles/{profile}.md):")
-        blocks.append(_matrix([run for run in runs if run.claim.spec.name == profile]))
+        blocks.append(_matrix([run for run in runs if run.declared.spec.name == profile]))
     for run in runs:
         blocks += _section(run)
     return "\n\n".join(blocks) + "\n"
@@ -60,10 +60,12 @@ def _link(subject: Subject) -> str:
 def _overview(runs: Sequence[Run]) -> str:
     rows = []
     for run in runs:
-        marks = [_mark(run, it.rule) for it in run.results.values()]
-        counts = [str(sum(word in it for it in marks)) for word in ("pass", "fail", "warn", "†")]
+        marks = [_mark(run, result.rule) for result in run.results.values()]
+        counts = [
+            str(sum(word in mark for mark in marks)) for word in ("pass", "fail", "warn", "†")
+        ]
         rows.append(
-            [_link(run.subject), f"{run.library}, {run.subject.tests}", run.verdict, *counts]
+            [_link(run.subject), f"{run.library}, {run.subject.tests}", run.headline, *counts]
         )
     return _table(
         ["Adapter", "Library", "Verdict", "Passed", "Failed", "Warned", "Documented"], rows
@@ -73,7 +75,7 @@ def _overview(runs: Sequence[Run]) -> str:
 def _matrix(runs: Sequence[Run]) -> str:
     rows = [
         [f"`{rule.name}`", rule.level, *(_mark(run, rule) for run in runs)]
-        for rule in runs[0].claim.spec.rules.values()
+        for rule in runs[0].declared.spec.rules.values()
         if any(rule.id in run.results for run in runs)
     ]
     return _table(["Rule", "Level", *(_link(run.subject) for run in runs)], rows)
@@ -89,6 +91,8 @@ def _mark(run: Run, rule: Rule) -> str:
         case Outcome.PASSED:
             return "adapter's" if rule.id in run.subject.adapters_work else "pass"
         case _:
+            if run.results[rule.id].blocked_by:
+                return "not judged"
             return outcome.replace("-", " ")
 
 
@@ -99,11 +103,14 @@ def _section(run: Run) -> Iterator[str]:
     target = (
         f'--command "node examples/node/{subject.name}"' if subject.is_example else subject.name
     )
-    facts = [f"`ctxspec run {target}`: {run.verdict}, on the scenarios and {run.cases} cases."]
+    size = f"{run.coverage}, on the scenarios and {run.cases} cases"
+    facts = [f"`ctxspec run {target}`: {run.headline}, with {size}."]
     if subject.packages:
-        facts.append(f"With {' and '.join(f'{it} {version(it)}' for it in subject.packages)}.")
-    if narrowed := [f"`{key} = {show(it)}`" for key, it in run.claim.narrowed.items()]:
-        facts.append(f"Conditions: {', '.join(narrowed)}.")
+        facts.append(
+            f"With {' and '.join(f'{package} {version(package)}' for package in subject.packages)}."
+        )
+    if conditions := run.declared.conditions:
+        facts.append(f"Conditions: {', '.join(f'`{condition}`' for condition in conditions)}.")
     facts += [f"{note.text} {_confirmed(note)}" for note in subject.remarks]
     yield "\n".join(f"- {fact}" for fact in facts)
     for rule_id in run.broken:
@@ -111,14 +118,14 @@ def _section(run: Run) -> Iterator[str]:
 
 
 def _finding(result: Result, note: Note) -> Iterator[str]:
-    finding = finding_of(result, target=None)
+    failure = view_of(result, target=None)
     yield f"### {'Fails' if result.rule.level is Level.MUST else 'Warns on'} `{result.id}`"
     yield f"{note.text} {_confirmed(note)}"
     if note.documented:
         yield f"† {note.documented}"
     # Without the count of failed cases, which can vary where a case has a race in it.
-    seen = [line for line in finding.seen if line.startswith("Seen:")]
-    yield "\n".join(["```text", *map(one_line, [*as_text(finding.drawing), *seen]), "```"])
+    seen = [line for line in failure.seen if line.startswith("Seen:")]
+    yield "\n".join(["```text", *map(one_line, [*as_text(failure.drawing), *seen]), "```"])
 
 
 def _confirmed(note: Note) -> str:

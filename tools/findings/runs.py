@@ -1,10 +1,13 @@
 """One library put to the kit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ctxspec.claim import Claim, read_claims
-from ctxspec.results import Outcome, Result, Verdict, verdict_of
-from ctxspec.runner import Options, ProfileRun
+from ctxspec.cases.case_set import cases_for
+from ctxspec.catalog.declared import DeclaredProfile
+from ctxspec.catalog.handshake import read_handshake
+from ctxspec.engine.coverage import Coverage, coverage_in
+from ctxspec.engine.profile_run import ProfileRun
+from ctxspec.engine.results import Outcome, Result, Verdict, verdict_of
 from ctxspec.transport.rpc import RpcConnection
 from findings.subjects import Subject
 
@@ -14,27 +17,36 @@ class Run:
     subject: Subject
     library: str
     """Its name and version."""
-    claim: Claim
+    declared: DeclaredProfile
     cases: int
     verdict: Verdict
     results: dict[str, Result]
     """Of the rules that apply, by id."""
 
     @property
+    def coverage(self) -> Coverage:
+        return coverage_in(self.declared, self.results.values())
+
+    @property
+    def headline(self) -> str:
+        return self.coverage.qualify(self.verdict)
+
+    @property
     def broken(self) -> list[str]:
-        return [rule for rule, it in self.results.items() if it.outcome is Outcome.FAILED]
+        return [rule for rule, result in self.results.items() if result.outcome is Outcome.FAILED]
 
 
 def run_subject(subject: Subject, connection: RpcConnection, cases: int | None = None) -> Run:
     """With `cases` it is a short run: only that many generated cases, and no shrinking."""
     hello = connection.hello()
-    [claim] = read_claims(hello)
-    run = ProfileRun(connection, claim, Options(cases=cases, shrinks=cases is None))
+    [declared] = read_handshake(hello)
+    case_set = cases_for(declared.spec, cases)
     if cases is not None:
-        run.scenarios = []
-    rules = [run.rule_result(rule) for rule in claim.spec.rules.values()]
-    verdict = verdict_of([*rules, *map(run.scenario_result, run.scenarios)])
-    results = {it.id: it for it in rules if it.outcome is not Outcome.NOT_APPLICABLE}
+        case_set = replace(case_set, scenarios=[])
+    run = ProfileRun(connection, declared, case_set, shrinks=cases is None)
+    rules = [run.rule_result(rule) for rule in declared.spec.rules.values()]
+    verdict = verdict_of([*rules, *map(run.scenario_result, run.cases.scenarios)])
+    results = {rule.id: rule for rule in rules if rule.outcome is not Outcome.NOT_APPLICABLE}
     return Run(
-        subject, f"{hello['name']} {hello['version']}", claim, run.generated, verdict, results
+        subject, f"{hello['name']} {hello['version']}", declared, run.generated, verdict, results
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from ctxspec.values import Record
+from ctxspec.support.values import Record
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -55,6 +55,6 @@ def subjects() -> list[Subject]:
 
 
 def _subject(entry: Record) -> Subject:
-    findings = {rule: Note(**it) for rule, it in entry.pop("findings", {}).items()}
-    remarks = [Note(**it) for it in entry.pop("remarks", ())]
+    findings = {rule: Note(**finding) for rule, finding in entry.pop("findings", {}).items()}
+    remarks = [Note(**remark) for remark in entry.pop("remarks", ())]
     return Subject(**entry, findings=findings, remarks=remarks)

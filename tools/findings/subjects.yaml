@@ -129,6 +129,9 @@
         If the write of a result fails, the turn raises that error. A new message on the thread then
         goes to the model after the unanswered call. The middleware has no part in this.
       direct: langgraph.py:sends_an_unanswered_call
+      documented: >-
+        LangGraph's page on the error INVALID_CHAT_HISTORY treats a new message after interrupted
+        tools as the caller's mistake, and says how to answer or remove the calls first.
     conversation.keeps-current:
       text: >-
         In a long tool loop, the cut to 4,000 tokens can leave the summariser no input. It is then
@@ -166,6 +169,66 @@
     conversation.summary-shrinks:
       text: It takes a compaction of any length. The real service may never return a longer one.
       direct: openai_agents.py:takes_a_compaction_of_any_length
+
+- name: strands
+  tests: "`SummarizingConversationManager` on `FileSessionManager`"
+  configured: >-
+    The manager has its defaults, so it acts when the provider rejects a request. The scripted model
+    and summariser therefore reject any request over the budget. `reserve` makes the budgets large
+    enough for the 10 messages that the manager always keeps. This version marks the manager as
+    deprecated, in favour of `context_manager`.
+  adapters_work: [conversation.fits-budget, conversation.summariser-budget]
+  findings:
+    conversation.well-formed:
+      text: A summary of only whitespace is sent as a message. An empty one is treated as an error.
+      direct: strands.py:sends_a_blank_message
+    conversation.summarised-first:
+      text: >-
+        If too few messages are old enough for a summary, it cuts the middle out of the longest
+        texts. A later summary is then made from what is left. The session's files keep the original.
+      direct: strands.py:summarises_a_text_that_it_has_cut
+      documented: The docstring of `reduce_context` describes the cut.
+      is_rare: true
+    conversation.failed-summary-loses-nothing:
+      text: >-
+        A summary of only whitespace replaces the old turns. The session's files keep the originals.
+      direct: strands.py:takes_a_blank_summary
+    conversation.failed-write:
+      text: >-
+        If the write of a message fails, the turn raises that error, but the message stays in memory
+        and is sent with later turns. The manager has no part in this.
+      direct: strands.py:keeps_a_reply_that_it_could_not_store
+
+- name: pydantic-ai
+  tests: "`UsageLimits`"
+  configured: >-
+    A turn is a request. An axis counts as exhausted if `check_before_request` refuses the next
+    request. The class has no clock, reset, warnings or storage, so the adapter claims none of those.
+  adapters_work: [budget.limits-stand]
+  remarks:
+    - text: >-
+        For no limit on turns, the adapter passes `request_limit=None`. The documented default is 50.
+      direct: pydantic_ai.py:stops_at_50_requests_by_default
+  findings:
+    budget.zero-allows-nothing:
+      text: >-
+        A limit of 0 output tokens allows one request, and the run fails after the reply has been
+        paid for. A limit of 0 requests allows none.
+      direct: pydantic_ai.py:sends_a_request_with_a_limit_of_0_tokens
+    budget.own-reason:
+      text: >-
+        When exactly the limit of output tokens has been spent, it allows one more request. This is
+        the same comparison as above: tokens must exceed their limit, but requests only reach theirs.
+      direct: pydantic_ai.py:sends_a_request_when_all_tokens_are_spent
+
+- name: mem0
+  tests: "`Memory` on a local Qdrant"
+  configured: >-
+    Facts are added with `infer=False`, so no model rewrites them. The user is `user_id`, and the
+    project is in the metadata. A request makes two searches with `top_k=2`, for the project's facts
+    and for the global ones. The embedding model is scripted, and the optional keyword search is off,
+    so the quality of the search is not judged. Nor is the block, which a store leaves to its caller.
+  packages: [qdrant-client]
 
 - name: langgraph-store
   tests: "`SqliteStore` with a vector index"

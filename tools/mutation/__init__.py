@@ -1,1 +1,1 @@
-"""Mutates the reference through cosmic-ray, with the conformance suite as the only test."""
+"""Mutation testing of the reference with cosmic-ray. The conformance suite is the only test."""

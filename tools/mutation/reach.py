@@ -1,4 +1,4 @@
-"""Which profiles run which lines of the reference. The others cannot tell a mutant there."""
+"""Which profiles run which lines of the reference. Only those can catch a mutant on a line."""
 
 import ast
 import logging
@@ -6,11 +6,12 @@ from pathlib import Path
 
 from coverage import Coverage
 
-from ctxspec.claim import read_claims
-from ctxspec.loading import load_adapters
-from ctxspec.runner import Options, ProfileRun
-from ctxspec.transport.local import InProcess
-from mutation.sampling import PACKAGE, Mutant
+from ctxspec.cases.case_set import cases_for
+from ctxspec.catalog.handshake import read_handshake
+from ctxspec.engine.profile_run import ProfileRun
+from ctxspec.host.loading import load_adapters
+from ctxspec.transport.in_process import InProcess
+from mutation.places import PACKAGE, Place
 
 Reach = dict[str, dict[str, list[int]]]  # lines, by profile and file
 
@@ -19,33 +20,38 @@ def measure_reach() -> Reach:
     logging.disable()
     reach: Reach = {}
     with InProcess(lambda: load_adapters("reference")) as connection:
-        for claim in read_claims(connection.hello()):
+        for declared in read_handshake(connection.hello()):
             coverage = Coverage(data_file=None, include=f"{PACKAGE}/*", config_file=False)
             with coverage.collect():
-                ProfileRun(connection, claim, Options()).play_all()
+                ProfileRun(connection, declared, cases_for(declared.spec)).run_all()
             data = coverage.get_data()
-            reach[claim.spec.name] = {
+            reach[declared.spec.name] = {
                 Path(file).relative_to(PACKAGE).as_posix(): data.lines(file) or []
                 for file in data.measured_files()
             }
     return reach
 
 
-def profiles_for(mutant: Mutant, reach: Reach) -> list[str]:
-    """Those that use its file most come first. What runs on import is tried by all that use it."""
-    tree = ast.parse((PACKAGE / mutant.file).read_text())
-    bodies = [it.body for it in ast.walk(tree) if isinstance(it, ast.FunctionDef)]
-    around = [
+def profiles_for(place: Place, reach: Reach) -> list[str]:
+    """Return the profiles that run the place's statement, those that use its file most first.
+
+    Code outside a function runs on import, so every profile that uses the file can catch it.
+    """
+    tree = ast.parse((PACKAGE / place.file).read_text())
+    bodies = [node.body for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    statements = [
         range(node.lineno, (node.end_lineno or 0) + 1)
         for body in bodies
         for statement in body
         for node in ast.walk(statement)
         if isinstance(node, ast.stmt)
     ]
-    lines = min((it for it in around if mutant.line in it), key=len, default=None)
-    used = {profile: files.get(mutant.file, []) for profile, files in reach.items()}
+    lines = min(
+        (extent for extent in statements if place.position[0] in extent), key=len, default=None
+    )
+    used = {profile: files.get(place.file, []) for profile, files in reach.items()}
     if lines is None:
-        chosen = [it for it in used if used[it]] or list(used)
+        chosen = [profile for profile in used if used[profile]] or list(used)
     else:
-        chosen = [it for it in used if not set(lines).isdisjoint(used[it])]
+        chosen = [profile for profile in used if not set(lines).isdisjoint(used[profile])]
     return sorted(chosen, key=lambda profile: -len(used[profile]))

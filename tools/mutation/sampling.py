@@ -1,71 +1,108 @@
-"""The seeded sample of mutants."""
+"""Draws a new sample of mutants, and stores it in sample.txt.
 
-import ast
+Run it as `PYTHONPATH=tools python -m mutation.sampling --seed 1`. The new mutants have new ids, so
+survivors.yaml must then be written again.
+"""
+
+import argparse
 import hashlib
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-import parso  # noqa: F401  (cosmic-ray's plugins fail to load before it)
-from cosmic_ray.ast import ast_nodes, get_ast
-from cosmic_ray.mutating import mutate_code
-from cosmic_ray.plugins import get_operator, operator_names
+from mutation.places import PACKAGE, Place, Position, SourceFile, usable_operators
 
-PACKAGE = Path(__file__).resolve().parents[2] / "reference" / "ctxspec_reference"
+SAMPLE = Path(__file__).with_name("sample.txt")
+
+_HEADER = """\
+# The mutants that `nox -s mutation` tries, drawn with seed {seed}. sampling.py draws a new sample.
+# Columns: id, file, enclosing function or class, operator, and the place's number (from 1) among
+# that operator's places in that scope. Correct a line when you rename or move its file or scope,
+# or when you add or remove an earlier place of its operator in that scope. Keep the id.
+"""
+
+
+class SampleError(Exception):
+    """The stored sample cannot be read, or does not match the reference."""
 
 
 @dataclass(frozen=True)
 class Mutant:
     id: str
-    """From the line's text, so that edits elsewhere leave the sample as it is."""
-    file: str
-    line: int
-    operator: str
-    occurrence: int
-
-    def source(self) -> str:
-        text = (PACKAGE / self.file).read_text()
-        return str(mutate_code(text, get_operator(self.operator)(), self.occurrence))
+    place: Place
 
 
-def sample(size: int, seed: int) -> list[Mutant]:
-    """Each place is as likely as any other, and gets one of the operators that apply to it."""
-    mutants = [
-        it for path in sorted(PACKAGE.rglob("*.py")) for it in _one_for_each_place(path, seed)
-    ]
+def load_sample(path: Path = SAMPLE) -> list[Mutant]:
+    """Raise `SampleError`, which lists every line whose place cannot be found."""
+    mutants, problems = [], []
+    for number, line in enumerate(path.read_text().splitlines(), 1):
+        if line.strip() and not line.startswith("#"):
+            try:
+                mutants.append(_read_mutant(line))
+            except SampleError as error:
+                problems.append(f"{path}:{number}: {error}")
+    if problems:
+        advice = "Correct these lines if the code moved, or delete them if it was removed."
+        raise SampleError("\n".join([*problems, advice]))
+    return mutants
+
+
+def store_sample(mutants: Iterable[Mutant], seed: int, path: Path = SAMPLE) -> None:
+    lines = []
+    for mutant in sorted(mutants, key=lambda mutant: (mutant.place.file, mutant.place.position)):
+        place = mutant.place
+        lines.append(f"{mutant.id} {place.file} {place.scope} {place.operator} {place.ordinal}\n")
+    path.write_text(_HEADER.format(seed=seed) + "".join(lines))
+
+
+def draw_sample(size: int, seed: int) -> list[Mutant]:
+    """Every position in the source is equally likely, however many operators apply to it."""
+    files = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
+    mutants = [mutant for file in files for mutant in _one_for_each_position(file, seed)]
     return sorted(mutants, key=lambda mutant: mutant.id)[:size]
 
 
-def _one_for_each_place(path: Path, seed: int) -> Iterator[Mutant]:
-    text, file = path.read_text(), path.relative_to(PACKAGE).as_posix()
-    lines, nodes, types = text.splitlines(), list(ast_nodes(get_ast(text))), _annotations(text)
-    places: dict[tuple[int, int], list[tuple[str, int]]] = {}
-    for name in operator_names():
-        if (operator := get_operator(name)).arguments():
-            continue  # these need to be told which variable to change
-        starts = [start for node in nodes for start, _ in operator().mutation_positions(node)]
-        for occurrence, start in enumerate(starts):
-            if not any(low <= start < high for low, high in types):
-                places.setdefault(start, []).append((name, occurrence))
-    alike: Counter[str] = Counter()
-    for (line, column), choices in sorted(places.items()):
-        alike[place := f"{seed} {file} {lines[line - 1]} {column}"] += 1
-        digest = hashlib.sha256(f"{place} {alike[place]}".encode()).hexdigest()
-        yield Mutant(digest[:8], file, line, *sorted(choices)[int(digest[8:16], 16) % len(choices)])
+def _one_for_each_position(file: str, seed: int) -> Iterator[Mutant]:
+    source = SourceFile(file)
+    choices_at: dict[Position, list[Place]] = {}
+    for operator in usable_operators():
+        for place in source.places(operator):
+            choices_at.setdefault(place.position, []).append(place)
+    for position, choices in choices_at.items():
+        digest = hashlib.sha256(f"{seed} {file} {position}".encode()).hexdigest()
+        yield Mutant(digest[:8], choices[int(digest[8:16], 16) % len(choices)])
 
 
-def _annotations(text: str) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    """And `frozen=True`. A mutant of `int | None` fails on import, and one of that never can."""
-    parts = [
-        getattr(node, field, None)
-        for node in ast.walk(ast.parse(text))
-        for field in ("annotation", "returns", "value" if _only_declares(node) else "")
-    ]
-    return [((it.lineno, it.col_offset), (it.end_lineno, it.end_col_offset)) for it in parts if it]
+_parsed = cache(SourceFile)
 
 
-def _only_declares(node: ast.AST) -> bool:
-    if isinstance(node, ast.keyword):
-        return node.arg == "frozen"
-    return isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation) == "TypeAlias"
+def _read_mutant(line: str) -> Mutant:
+    columns = line.split()
+    if len(columns) != 5 or not columns[4].isdecimal():
+        raise SampleError("expected an id, a file, a scope, an operator and a number")
+    mutant_id, file, scope, operator, ordinal = columns
+    if not (PACKAGE / file).is_file():
+        raise SampleError(f"mutant {mutant_id} is in {file}, but that file does not exist")
+    if operator not in usable_operators():
+        raise SampleError(f"mutant {mutant_id} uses {operator}, which cosmic-ray does not offer")
+    places = [place for place in _parsed(file).places(operator) if place.scope == scope]
+    if not 1 <= int(ordinal) <= len(places):
+        raise SampleError(
+            f"mutant {mutant_id} is place {ordinal} of {operator} in {scope} of {file}, "
+            f"but the operator now has {len(places)} places there"
+        )
+    return Mutant(mutant_id, places[int(ordinal) - 1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, required=True)
+    parser.add_argument("--size", type=int, default=400)
+    parser.add_argument("--output", type=Path, default=SAMPLE)
+    options = parser.parse_args()
+    store_sample(draw_sample(options.size, options.seed), options.seed, options.output)
+
+
+if __name__ == "__main__":
+    main()

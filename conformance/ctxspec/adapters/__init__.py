@@ -1,9 +1,9 @@
-"""Ready adapters. Each only translates, and leaves all the work to the library under test."""
+"""Ready-made adapters. Each only translates calls, and the library under test does the work."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ctxspec.errors import UsageError
+from ctxspec.support.errors import UsageError
 
 
 @contextmanager
@@ -12,4 +12,4 @@ def _needs_extra(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         command = f"pip install 'ctxspec[{extra}]'"
-        raise UsageError(f"this adapter needs {error.name}. Install it: {command}") from None
+        raise UsageError(f"this adapter needs {error.name}. Install it with: {command}") from None

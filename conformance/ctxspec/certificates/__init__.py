@@ -1,5 +1,5 @@
 """Certificates: a passing run, with all that is needed to judge it again."""
 
 
-class Refusal(Exception):
-    """A certificate does not hold. The message begins with the name of what is wrong."""
+class InvalidCertificate(Exception):
+    """`verify` refuses the certificate. The message begins with the name of the problem."""

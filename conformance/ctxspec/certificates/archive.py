@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from ctxspec.certificates import Refusal
-from ctxspec.errors import UsageError
-from ctxspec.files import MIB, must_be_readable
-from ctxspec.transport.protocol import MAX_LINE
+from ctxspec.certificates import InvalidCertificate
+from ctxspec.host.protocol import MAX_LINE
+from ctxspec.support.errors import UsageError
+from ctxspec.support.files import MIB, must_be_readable
 
 MAX_BYTES = 256 * MIB
 MAX_EXPANDED = 4096 * MIB
@@ -37,7 +37,7 @@ class Writer:
 
             def write(line: bytes) -> None:
                 if len(line) > MAX_LINE:
-                    raise UsageError(f"an answer passes the limit of {MAX_LINE // MIB} MiB")
+                    raise UsageError(f"an answer is larger than the limit of {MAX_LINE // MIB} MiB")
                 digest.update(line)
                 stream.write(line)
 
@@ -47,7 +47,7 @@ class Writer:
     def check_size(self) -> None:
         if excess := _excess(self._file.tell(), self._zip):
             raise UsageError(
-                f"the certificate is too large: {excess}. Take one --profile at a time"
+                f"the certificate is too large: {excess}. Certify one --profile at a time"
             )
 
     def close(self) -> None:
@@ -59,52 +59,60 @@ class Reader:
         self._zip = archive
         self.names = archive.namelist()
 
-    def whole(self, name: str) -> bytes:
+    def read(self, name: str) -> bytes:
         if self._zip.getinfo(name).file_size > MAX_STATEMENT:
-            raise Refusal(f"archive past its limit: {name} has over {MAX_STATEMENT // MIB} MiB")
-        with _damage_named(), self._zip.open(name) as stream:
+            raise InvalidCertificate(
+                f"archive past its limit: {name} has over {MAX_STATEMENT // MIB} MiB"
+            )
+        with _reporting_damage(), self._zip.open(name) as stream:
             return stream.read(MAX_STATEMENT)
 
     def digest(self, name: str) -> str:
         digest = hashlib.sha256()
-        with _damage_named(), self._zip.open(name) as stream:
+        with _reporting_damage(), self._zip.open(name) as stream:
             while chunk := stream.read(MIB):
                 digest.update(chunk)
         return digest.hexdigest()
 
     def lines(self, name: str) -> Iterator[bytes]:
-        with _damage_named(), io.BufferedReader(self._zip.open(name), MIB) as stream:  # type: ignore[type-var]
+        with _reporting_damage(), io.BufferedReader(self._zip.open(name), MIB) as stream:  # type: ignore[type-var]
             while line := stream.readline(MAX_LINE + 1):
                 if len(line) > MAX_LINE:
                     limit = f"{MAX_LINE // MIB} MiB"
-                    raise Refusal(f"archive past its limit: a line of {name} has over {limit}")
+                    raise InvalidCertificate(
+                        f"archive past its limit: a line of {name} has over {limit}"
+                    )
                 yield line
 
 
-class _Sipping(io.FileIO):
+class _LimitedReads(io.FileIO):
     """zipfile takes the index in one read, and makes an object of each entry."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > MAX_STATEMENT:
-            raise Refusal(f"archive past its limit: its index has over {MAX_STATEMENT // MIB} MiB")
+            raise InvalidCertificate(
+                f"archive past its limit: its index has over {MAX_STATEMENT // MIB} MiB"
+            )
         return super().read(size)
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[Reader]:
     with must_be_readable(path):
-        file = _Sipping(path)
+        file = _LimitedReads(path)
     with file:
         if path.stat().st_size > MAX_BYTES:
-            raise Refusal(f"archive past its limit: the file has over {MAX_BYTES // MIB} MiB")
-        with _damage_named():
+            raise InvalidCertificate(
+                f"archive past its limit: the file has over {MAX_BYTES // MIB} MiB"
+            )
+        with _reporting_damage():
             archive = ZipFile(file)
         if excess := _excess(0, archive):
-            raise Refusal(f"archive past its limit: {excess}")
+            raise InvalidCertificate(f"archive past its limit: {excess}")
         if len(archive.namelist()) > len(set(archive.namelist())):
-            raise Refusal("damaged archive: two members have the same name")
-        if any(it.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for it in archive.infolist()):
-            raise Refusal("damaged archive: a member is neither stored nor deflated")
+            raise InvalidCertificate("damaged archive: two members have the same name")
+        if any(info.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for info in archive.infolist()):
+            raise InvalidCertificate("damaged archive: a member is neither stored nor deflated")
         yield Reader(archive)
 
 
@@ -118,8 +126,8 @@ def _excess(size: int, archive: ZipFile) -> str | None:
 
 
 @contextmanager
-def _damage_named() -> Iterator[None]:
+def _reporting_damage() -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        raise Refusal(f"damaged archive: {error or 'it ends early'}") from None
+        raise InvalidCertificate(f"damaged archive: {error or 'it ends early'}") from None

@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from ctxspec.catalog import SPEC_VERSION
-from ctxspec.certificates import Refusal, statement, versions
+from ctxspec.cases import versions
+from ctxspec.cases.generated import generated_cases
+from ctxspec.catalog.declared import DeclaredProfile
+from ctxspec.certificates import InvalidCertificate, statement
 from ctxspec.certificates.archive import Reader
 from ctxspec.certificates.signing import payload_of
-from ctxspec.claim import Claim
-from ctxspec.errors import UsageError
-from ctxspec.stored import refuse_newer
-from ctxspec.validation import schema
-from ctxspec.values import Json, Record, show
+from ctxspec.support.errors import UsageError
+from ctxspec.support.stored import refuse_newer
+from ctxspec.support.validation import schema
+from ctxspec.support.values import Json, Record, show
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,18 @@ class Certificate:
     predicate: Record
     is_signed: bool
     spec: versions.Version
-    claims: list[Claim]
+    declared_profiles: list[DeclaredProfile]
+    """Each has only the rules of the certificate's spec version."""
+    unchecked_seeds: tuple[str, ...] = ()
+    """The profiles whose generator has changed, so that the seed no longer gives their cases."""
 
     @property
-    def can_regenerate(self) -> bool:
-        """A kit has only the generators of its own spec version."""
-        return self.spec.number == SPEC_VERSION
+    def case_count(self) -> int:
+        entries = (self.spec.profiles[declared.spec.name] for declared in self.declared_profiles)
+        return sum(versions.case_count(entry, self.predicate["seed"]) for entry in entries)
 
     def member(self, index: int, part: str) -> str:
-        return statement.member_name(index, self.claims[index].spec.name, part)
+        return statement.member_name(index, self.declared_profiles[index].spec.name, part)
 
     def lines(self, index: int, part: str) -> Iterator[bytes]:
         return self.reader.lines(self.member(index, part))
@@ -42,77 +47,105 @@ class Certificate:
 def open_certificate(path: Path, reader: Reader, key: Ed25519PublicKey | None) -> Certificate:
     is_signed = statement.ENVELOPE in reader.names
     if is_signed:
-        envelope = _checked(_parsed(reader.whole(statement.ENVELOPE)), "envelope")
+        envelope = _checked(_parsed(reader.read(statement.ENVELOPE)), "envelope")
         payload = payload_of(envelope, key)
     elif statement.STATEMENT not in reader.names:
-        raise Refusal(f"no statement: the archive has no {statement.STATEMENT}")
+        raise InvalidCertificate(f"no statement: the archive has no {statement.STATEMENT}")
     elif key:
-        raise Refusal("no signature: --key asks for one, and the certificate is not signed")
+        raise InvalidCertificate(
+            "no signature: --key asks for one, and the certificate is not signed"
+        )
     else:
-        payload = reader.whole(statement.STATEMENT)
+        payload = reader.read(statement.STATEMENT)
     document = _parsed(payload)
     refuse_newer(path, isinstance(document, dict) and document.get("predicate"), statement.FORMAT)
     predicate = _checked(document, "statement")["predicate"]
     spec = _spec_of(predicate)
     try:
-        claims = statement.claims_in(predicate)
+        declared_profiles = statement.declared_in(predicate)
     except UsageError as error:
-        raise Refusal(f"edited statement: {error}") from None
-    certificate = Certificate(reader, document["subject"], predicate, is_signed, spec, claims)
-    _check_members(certificate)
-    return certificate
+        raise InvalidCertificate(f"edited statement: {error}") from None
+    declared_profiles = [
+        replace(declared, spec=spec.select_rules(declared.spec)) for declared in declared_profiles
+    ]
+    certificate = Certificate(
+        reader, document["subject"], predicate, is_signed, spec, declared_profiles
+    )
+    return replace(certificate, unchecked_seeds=tuple(_check_members(certificate)))
 
 
 def _parsed(text: bytes) -> Json:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"damaged statement: it is not JSON: {error}") from None
+        raise InvalidCertificate(f"damaged statement: it is not JSON: {error}") from None
 
 
 def _checked(document: Json, part: str) -> Record:
     if mismatch := schema("certificate", part).mismatch(document):
-        raise Refusal(f"damaged {part}: {mismatch}")
+        raise InvalidCertificate(f"damaged {part}: {mismatch}")
     record: Record = document
     return record
 
 
 def _spec_of(predicate: Record) -> versions.Version:
-    if predicate["verdict"] != "pass":
-        raise Refusal(f"edited verdict: it is {show(predicate['verdict'])}, not a pass")
+    if predicate["verdict"] not in (statement.PASS, statement.PARTIAL_PASS):
+        raise InvalidCertificate(f"edited verdict: it is {show(predicate['verdict'])}, not a pass")
     spec = versions.load_version(int(predicate["spec"]["version"]))
     if predicate["spec"]["digest"] != spec.digest:
-        draft = ", which is a draft and may have changed" if spec.is_draft else ""
-        raise Refusal(f"another spec: its digest is not that of version {spec.number}{draft}")
+        raise InvalidCertificate(
+            f"another spec: the certificate's digest is not that of spec version {spec.number}. "
+            "If it was made while that version was a draft, certify again"
+        )
     for entry in predicate["profiles"]:
         if entry["profile"] not in spec.profiles:
-            raise Refusal(f"edited statement: that spec has no profile {show(entry['profile'])}")
+            raise InvalidCertificate(
+                f"edited statement: that spec has no profile {show(entry['profile'])}"
+            )
     return spec
 
 
-def _check_members(certificate: Certificate) -> None:
+def _check_members(certificate: Certificate) -> Iterator[str]:
+    """Yields the profiles whose seeded cases this kit cannot make again."""
     reader, listed = certificate.reader, certificate.predicate["members"]
     expected = {statement.ENVELOPE if certificate.is_signed else statement.STATEMENT}
-    for index, claim in enumerate(certificate.claims):
+    for index, declared in enumerate(certificate.declared_profiles):
         for part in (statement.PLANS, statement.SEEDED_PLANS, statement.ANSWERS):
             expected.add(name := certificate.member(index, part))
             what = "answers" if part == statement.ANSWERS else "cases"
             if name not in reader.names:
-                raise Refusal(f"missing {what}: the archive has no {name}")
+                raise InvalidCertificate(f"missing {what}: the archive has no {name}")
             digest = reader.digest(name)
-            if digest != (_plans_digest(certificate, claim, part) or digest):
-                raise Refusal(f"swapped cases: {name} is not what the spec and the seed give")
+            if what == "cases" and digest != _plans_digest(certificate, declared, part):
+                if part == statement.PLANS or _can_regenerate(certificate, index):
+                    raise InvalidCertificate(
+                        f"swapped cases: {name} is not what the spec and the seed give"
+                    )
+                yield declared.spec.name
             if digest != listed.get(name):
-                raise Refusal(f"edited {what}: {name} does not have the statement's digest")
+                raise InvalidCertificate(
+                    f"edited {what}: {name} does not have the statement's digest"
+                )
     for name in sorted({*reader.names, *listed} - expected):
         if not name.endswith("/"):  # a ZIP tool may add entries for folders
-            raise Refusal(f"stray member: {show(name)} belongs to no profile of the statement")
+            raise InvalidCertificate(
+                f"stray member: {show(name)} belongs to no profile of the statement"
+            )
 
 
-def _plans_digest(certificate: Certificate, claim: Claim, part: str) -> str | None:
-    entry, seed = certificate.spec.profiles[claim.spec.name], certificate.predicate["seed"]
+def _plans_digest(certificate: Certificate, declared: DeclaredProfile, part: str) -> str:
+    entry, seed = certificate.spec.profiles[declared.spec.name], certificate.predicate["seed"]
     if part == statement.PLANS:
         return str(entry["plans"])
-    if part == statement.SEEDED_PLANS and (certificate.can_regenerate or seed is None):
-        return versions.digest_of(versions.seeded_cases(claim.spec, entry, seed))
-    return None
+    return versions.digest_of(versions.seeded_cases(declared.spec, entry, seed))
+
+
+def _can_regenerate(certificate: Certificate, index: int) -> bool:
+    """Whether today's generator is the certificate's: it then gives the same standard cases."""
+    if certificate.predicate["seed"] is None:
+        return True
+    spec = certificate.declared_profiles[index].spec
+    entry = certificate.spec.profiles[spec.name]
+    recorded = islice(certificate.lines(index, statement.PLANS), entry["scenarios"], None)
+    today = generated_cases(spec, entry["cases"], seed=0)
+    return all(case.to_line() == line for case, line in zip(today, recorded, strict=True))

@@ -8,10 +8,10 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from ctxspec.certificates import Refusal
-from ctxspec.errors import UsageError
-from ctxspec.files import MIB, read_bytes
-from ctxspec.values import Record
+from ctxspec.certificates import InvalidCertificate
+from ctxspec.support.errors import UsageError
+from ctxspec.support.files import MIB, read_bytes
+from ctxspec.support.values import Record
 
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 
@@ -59,20 +59,24 @@ def envelope_of(payload: bytes, key: Ed25519PrivateKey) -> Record:
 
 
 def payload_of(envelope: Record, key: Ed25519PublicKey | None) -> bytes:
-    """With a key, only if that key signed it."""
+    """If a key is given, the envelope must have a valid signature from that key."""
     try:
         payload = base64.urlsafe_b64decode(envelope["payload"])  # DSSE allows both alphabets
-        signatures = [base64.urlsafe_b64decode(it["sig"]) for it in envelope["signatures"]]
+        signatures = [base64.urlsafe_b64decode(entry["sig"]) for entry in envelope["signatures"]]
     except ValueError as error:
-        raise Refusal(f"damaged envelope: {error}") from None
-    if key is None or any(_holds(key, it, _signed_form(payload)) for it in signatures):
+        raise InvalidCertificate(f"damaged envelope: {error}") from None
+    if key is None or any(
+        _is_valid(key, signature, _signed_form(payload)) for signature in signatures
+    ):
         return payload
-    if any(it.get("keyid") == key_id(key) for it in envelope["signatures"]):
-        raise Refusal("wrong signature: the statement was edited after this key signed it")
-    raise Refusal("another key: no signature in the certificate was made with this key")
+    if any(entry.get("keyid") == key_id(key) for entry in envelope["signatures"]):
+        raise InvalidCertificate(
+            "wrong signature: the statement was edited after this key signed it"
+        )
+    raise InvalidCertificate("another key: no signature in the certificate was made with this key")
 
 
-def _holds(key: Ed25519PublicKey, signature: bytes, signed: bytes) -> bool:
+def _is_valid(key: Ed25519PublicKey, signature: bytes, signed: bytes) -> bool:
     try:
         key.verify(signature, signed)
     except InvalidSignature:

@@ -1,27 +1,19 @@
 """The files that a certificate is about."""
 
 import hashlib
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from ctxspec.errors import UsageError
-from ctxspec.files import must_be_readable
-from ctxspec.target import Target
-from ctxspec.transport.program import words_of
-from ctxspec.values import Record
+from ctxspec.support.errors import UsageError
+from ctxspec.support.files import must_be_readable
+from ctxspec.support.values import Record
+from ctxspec.transport.target import Target
 
 ADAPTER, ARTIFACT = "adapter", "artifact"
 
 
 def adapter_subjects(target: Target, hello: Record) -> list[Record]:
-    """A command's handshake is its own word, so only the kit's Python host is asked."""
-    if target.is_command:
-        program = words_of(target.name)[0]
-        files = target.named_files() or [Path(shutil.which(program) or program)]
-    else:
-        files = [Path(name) for name in hello["python_sources"]]
-    if not files:
+    if not (files := target.source_files(hello)):
         raise UsageError(f"the classes of {target.name} have no source file to take a digest of")
     return subjects_of(files, ADAPTER)
 
@@ -34,7 +26,11 @@ def subjects_of(files: Iterable[Path], role: str) -> list[Record]:
 
 
 def digests_in(subjects: Iterable[Record], role: str) -> set[str]:
-    return {it["digest"]["sha256"] for it in subjects if it["annotations"]["role"] == role}
+    return {
+        subject["digest"]["sha256"]
+        for subject in subjects
+        if subject["annotations"]["role"] == role
+    }
 
 
 def _digest(path: Path) -> str:

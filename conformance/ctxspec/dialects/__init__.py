@@ -1,17 +1,22 @@
-"""The providers' message formats, each read into the same messages and written from chat's."""
+"""The providers' message formats.
 
-from ctxspec.dialects.anthropic import Anthropic
-from ctxspec.dialects.bedrock import Bedrock
-from ctxspec.dialects.chat import Chat
+Each dialect parses its provider's JSON into the same `Message` type, and writes a history that is
+given in OpenAI's chat format.
+"""
+
 from ctxspec.dialects.dialect import Dialect
-from ctxspec.dialects.gemini import Gemini
-from ctxspec.dialects.responses import Responses
+from ctxspec.dialects.formats.anthropic import Anthropic
+from ctxspec.dialects.formats.bedrock import Bedrock
+from ctxspec.dialects.formats.chat import Chat
+from ctxspec.dialects.formats.gemini import Gemini
+from ctxspec.dialects.formats.responses import Responses
 
-CHAT, RESPONSES, ANTHROPIC, GEMINI, BEDROCK = _ALL = (
-    Chat(),
-    Responses(),
-    Anthropic(),
-    Gemini(),
-    Bedrock(),
-)
-DIALECTS: dict[str, Dialect] = {dialect.name: dialect for dialect in _ALL}
+CHAT = Chat()
+RESPONSES = Responses()
+ANTHROPIC = Anthropic()
+GEMINI = Gemini()
+BEDROCK = Bedrock()
+
+DIALECTS: dict[str, Dialect] = {
+    dialect.name: dialect for dialect in (CHAT, RESPONSES, ANTHROPIC, GEMINI, BEDROCK)
+}

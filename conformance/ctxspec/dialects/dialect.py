@@ -1,4 +1,4 @@
-"""What each provider's format has to supply."""
+"""The base class of the dialects, and helpers for reading and writing their JSON."""
 
 import json
 from abc import ABC, abstractmethod
@@ -6,84 +6,88 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import ClassVar
 
-from ctxspec.dialects.adornment import Adornment
-from ctxspec.dialects.message import WELL_FORMED, Message, Reading
-from ctxspec.values import Json, Record, show
+from ctxspec.dialects.message import WELL_FORMED, Message, ParsedMessages
+from ctxspec.dialects.provider_fields import ProviderFields
+from ctxspec.support.values import Json, Record, show
 
-as_text = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class Pairing(Enum):
-    """Where a call's result has to be."""
+    """Where the provider requires the result of a tool call to be."""
 
     NEXT = auto()
-    AFTER_THE_RUN = auto()  # of assistant messages, which the provider joins
-    LATER = auto()
+    AFTER_ASSISTANT_MESSAGES = auto()  # The provider joins consecutive assistant messages.
+    ANYWHERE_LATER = auto()
 
 
-class Unreadable(Exception):
-    """The message is not of the dialect."""
+class UnreadableMessage(Exception):
+    """The message does not have the form of the dialect."""
 
 
 class Dialect(ABC):
     name: ClassVar[str]
     pairing: ClassVar[Pairing]
-    lists_instructions: ClassVar[bool]
-    """Otherwise they are a parameter of their own."""
+    has_instructions_in_list: ClassVar[bool]
+    """False if the system prompt is a separate parameter of the request."""
     has_text_arguments: ClassVar[bool]
+    """True if a call's arguments are a string of JSON, and false if they are an object."""
 
     @abstractmethod
-    def read(self, raws: list[Json], request: Record | None = None) -> Reading:
-        """It takes any JSON. `request` is the body that the list was sent in."""
+    def read(self, raw_messages: list[Json], request: Record | None = None) -> ParsedMessages:
+        """Parse a message list. Malformed JSON is reported as a fault and never raises.
+
+        `request` is the request body that the list was sent in.
+        """
 
     @abstractmethod
-    def write(self, history: list[Record], adornment: Adornment) -> list[Record]:
-        """From OpenAI's chat format."""
+    def write(self, history: list[Record], provider_fields: ProviderFields) -> list[Record]:
+        """Translate a history from OpenAI's chat format into this dialect."""
 
     @abstractmethod
     def instructions(self, request: Record) -> Json:
-        """Those beside the list."""
+        """Return the system prompt that is sent outside the message list."""
 
-    def accepts_blank(self, reading: Reading, index: int) -> bool:
-        """Whether the provider is known to take this message, which has no content."""
+    def accepts_blank(self, parsed: ParsedMessages, index: int) -> bool:
+        """Whether the provider is known to accept the empty message at this index."""
         return False
 
 
-# What a reader meets in JSON of another shape than it expects.
-MISREAD = (Unreadable, KeyError, TypeError, AttributeError)
+# The errors that a reader gets from JSON that has an unexpected shape.
+READ_ERRORS = (UnreadableMessage, KeyError, TypeError, AttributeError)
 
 
-def note_unreadable(reading: Reading, raw: Json, error: Exception) -> Message:
-    """Returns what stands in for the message."""
-    if isinstance(error, Unreadable):
+def record_unreadable(parsed: ParsedMessages, raw: Json, error: Exception) -> Message:
+    """Record a fault for a message that cannot be parsed, and return a placeholder for it."""
+    if isinstance(error, UnreadableMessage):
         problem = str(error)
     elif not isinstance(raw, dict):
-        problem = f"{show(raw, 40)} is not a message"
+        problem = f"{show(raw, 40)} is not a message: expected a JSON object"
     elif isinstance(error, KeyError):
-        problem = f"a message that lacks the field {error}"
+        problem = f"the message lacks the field {error}"
     else:
-        problem = f"a message with a field of the wrong type: {show(raw, 120)}"
-    reading.fault(WELL_FORMED, problem)
-    reading.is_whole = False
-    return Message("?", (), "", others=("unreadable",))
+        problem = f"the message has a field of the wrong type: {show(raw, 120)}"
+    parsed.add_fault(WELL_FORMED, problem)
+    parsed.can_check_pairs = False
+    return Message(role="?", others=("unreadable",))
 
 
-def string(value: Json) -> str:
+def require_string(value: Json) -> str:
     if type(value) is not str:
-        raise Unreadable(f"{show(value, 40)} stands where a text has to")
+        raise UnreadableMessage(f"expected a string, but found {show(value, 40)}")
     return value
 
 
-def listed(value: Json) -> list[Json]:
+def require_list(value: Json) -> list[Json]:
     if type(value) is not list:
-        raise Unreadable(f"{show(value, 40)} stands where a list has to")
+        raise UnreadableMessage(f"expected a list, but found {show(value, 40)}")
     return value
 
 
-def object_as_text(value: Json) -> str:
+def arguments_to_json(value: Json) -> str:
     if type(value) is not dict:
-        raise Unreadable(f"a call's arguments are {show(value, 40)}, not an object")
-    return as_text(value)
+        raise UnreadableMessage(f"a tool call's arguments are {show(value, 40)}, not an object")
+    return to_json(value)
 
 
 def strings_in(value: Json) -> Iterator[str]:
@@ -94,11 +98,10 @@ def strings_in(value: Json) -> Iterator[str]:
             yield from strings_in(item)
 
 
-def texts_of(message: Record) -> list[str]:
-    """Of a message in the chat format."""
-    content = message.get("content") or []
+def texts_of(chat_message: Record) -> list[str]:
+    content = chat_message.get("content") or []
     return [content] if isinstance(content, str) else [part["text"] for part in content]
 
 
-def arguments_of(call: Record) -> Json:
-    return json.loads(call["function"]["arguments"])
+def arguments_of(chat_call: Record) -> Json:
+    return json.loads(chat_call["function"]["arguments"])

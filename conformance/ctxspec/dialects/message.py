@@ -1,83 +1,98 @@
-"""One reading of all dialects. As in OpenAI's chat format, each tool result is a message."""
+"""The types that every dialect is parsed into.
+
+As in OpenAI's chat format, each tool result is a message of its own.
+"""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# The rules of `window` that one list of messages can break by itself.
+from ctxspec.host.protocol import parse
+
+# The rules of `window` that can be checked on one list of messages, without its history.
 WELL_FORMED = "well-formed"
 TOOL_PAIRS = "tool-pairs"
 SIGNED_BLOCKS = "signed-blocks"
 RESULTS_FIRST = "results-first"
 CALLS_FOLLOW_USER = "calls-follow-user"
 
+IMAGE = "image"
 
-class Call(NamedTuple):
+
+class ToolCall(NamedTuple):
     id: str
     name: str
     arguments: str
 
 
 class Thought(NamedTuple):
-    """A model's reasoning, or the signature that stands for it."""
+    """A block of a model's reasoning. It may have only a signature, or only text."""
 
     signature: str
     text: str
     tag: str
-    """What else belongs to it: the kind of block, the part that carries it, or the item's id."""
-    calls_before: int
+    """The kind of block, the kind of part that carries the signature, or the item's id."""
+    calls_before: int = 0
+    """How many tool calls come before this block in its message."""
 
     @property
     def content(self) -> tuple[str, str, str]:
+        """What has to come back to the provider unchanged."""
         return self.signature, self.text, self.tag
 
 
 class Message(NamedTuple):
     role: str
-    texts: tuple[str, ...]
-    text: str
-    calls: tuple[Call, ...] = ()
+    texts: tuple[str, ...] = ()
+    """The text of each part."""
+    text: str = ""
+    """All the parts, joined."""
+    calls: tuple[ToolCall, ...] = ()
     answers: str | None = None
-    """The id of the call that this is the result of."""
+    """For a tool result, the id of its call."""
     thoughts: tuple[Thought, ...] = ()
     others: tuple[str, ...] = ()
-    """The kinds of its other content, such as `IMAGE` or a server's tool."""
+    """The kinds of any other content, such as `IMAGE` or a tool that the server runs."""
     item_ids: tuple[str, ...] = ()
-    """In Responses, those of the items that it is made of, with "" for none."""
+    """In Responses, the id of each item that makes up the message, or "" if an item has none."""
 
     @property
     def words(self) -> int:
-        texts = [*(it.arguments for it in self.calls), *(it.text for it in self.thoughts)]
-        return sum(len(text.split()) for text in (self.text, *texts))
+        arguments = [call.arguments for call in self.calls]
+        reasoning = [thought.text for thought in self.thoughts]
+        return sum(len(text.split()) for text in (self.text, *arguments, *reasoning))
 
     def has(self, text: str) -> bool:
-        """Whole, even if it was split into parts."""
+        """Whether the message contains the whole text, even if it is split over several parts."""
         return text.strip() in "".join(self.texts)
 
 
-IMAGE = "image"
-
-make = tuple.__new__  # twice as fast as calling the class, which counts in a log of gigabytes
-
-
-class Fault(NamedTuple):
+class StructuralFault(NamedTuple):
     rule: str
-    place: int
-    """The index of a message of the reading."""
+    message_index: int
+    """An index into `ParsedMessages.messages`."""
     problem: str
     is_certain: bool = True
-    """False if the provider may accept it, so that `lint` only warns."""
+    """False if the provider may accept the request. Then `lint` only warns."""
 
 
 @dataclass(slots=True)
-class Reading:
+class ParsedMessages:
     messages: list[Message] = field(default_factory=list)
-    sources: list[int] = field(default_factory=list)
+    raw_indexes: list[int] = field(default_factory=list)
     """For each message, its index in the provider's list."""
-    faults: list[Fault] = field(default_factory=list)
-    """Those that only the provider's own form shows."""
-    is_whole: bool = True
-    """False if a message could not be read, so that pairs cannot be judged."""
+    faults: list[StructuralFault] = field(default_factory=list)
+    """The faults that show in the provider's JSON, but no longer in `messages`."""
+    can_check_pairs: bool = True
+    """False if the content of some message is unknown, since it may hold a call or a result."""
 
-    def fault(self, rule: str, problem: str, is_certain: bool = True) -> None:
-        """In the message that comes next."""
-        self.faults.append(Fault(rule, len(self.messages), problem, is_certain))
+    def add_fault(self, rule: str, problem: str, is_certain: bool = True) -> None:
+        """Record a fault in the message that is being parsed, and will be added next."""
+        self.faults.append(StructuralFault(rule, len(self.messages), problem, is_certain))
+
+
+def same_arguments(first: str, second: str) -> bool:
+    """Compare as JSON values, because frameworks parse arguments and serialise them again."""
+    try:
+        return first == second or bool(parse(first) == parse(second))
+    except (ValueError, RecursionError):
+        return False

@@ -1,46 +1,61 @@
-"""The faults that a list of messages has by itself, in any dialect."""
+"""The faults that can be found in one list of messages, in any dialect, without its history."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ctxspec.dialects.dialect import Dialect, Pairing
-from ctxspec.dialects.message import TOOL_PAIRS, WELL_FORMED, Call, Fault, Message, Reading
-from ctxspec.transport.protocol import parse
-from ctxspec.values import Json
+from ctxspec.dialects.message import (
+    TOOL_PAIRS,
+    WELL_FORMED,
+    Message,
+    ParsedMessages,
+    StructuralFault,
+    ToolCall,
+)
+from ctxspec.host.protocol import parse
+from ctxspec.support.values import Json
+
+_EMPTY = "an empty"
 
 
-def structural_faults(dialect: Dialect, reading: Reading, as_sent: bool = False) -> list[Fault]:
-    """`as_sent` lets pass what a provider is known to accept, though no trimmer should make it."""
-    messages, faults = reading.messages, [*reading.faults]
-    for index, problem in malformations(messages, dialect.has_text_arguments, as_sent):
-        if not (
-            as_sent and problem.startswith("an empty") and dialect.accepts_blank(reading, index)
-        ):
-            faults.append(Fault(WELL_FORMED, index, problem))
-    if reading.is_whole:
-        faults += [Fault(TOOL_PAIRS, *it) for it in broken_pairs(messages, dialect.pairing)]
+def structural_faults(
+    dialect: Dialect, parsed: ParsedMessages, lenient: bool = False
+) -> list[StructuralFault]:
+    """`lenient` allows what the provider is known to accept, though no trimmer should make it."""
+    messages, faults = parsed.messages, [*parsed.faults]
+    for index, problem in malformations(messages, dialect.has_text_arguments, lenient):
+        if lenient and problem.startswith(_EMPTY) and dialect.accepts_blank(parsed, index):
+            continue
+        faults.append(StructuralFault(WELL_FORMED, index, problem))
+    if parsed.can_check_pairs:
+        for index, problem in broken_pairs(messages, dialect.pairing):
+            faults.append(StructuralFault(TOOL_PAIRS, index, problem))
     return faults
 
 
 def malformations(
-    messages: Sequence[Message], parses_arguments: bool = True, as_sent: bool = False
+    messages: Sequence[Message], has_text_arguments: bool = True, lenient: bool = False
 ) -> Iterator[tuple[int, str]]:
-    for index, (role, _, text, calls, _, thoughts, others, _) in enumerate(messages):
+    """Yield the index of each malformed message, and a noun phrase for what is wrong."""
+    for index, message in enumerate(messages):
+        text = message.text
         if not text or text.isspace():
-            if role != "tool" and not (calls or thoughts or others):
-                yield index, f"an empty {role} message"
+            if message.role != "tool" and not (message.calls or message.thoughts or message.others):
+                yield index, f"{_EMPTY} {message.role} message"
         elif not text.isascii() and not _is_unicode(text):
             yield index, "text with half of a surrogate pair, which is not valid Unicode"
-        for call in calls:
-            # Models call a tool that has no parameters with "".
-            if (call.arguments or not as_sent) and (flaw := _flaw(call, parses_arguments)):
-                yield index, f"arguments of {call.id} that are not valid {flaw}"
+        for call in message.calls:
+            if lenient and not call.arguments:
+                continue  # Models send "" as the arguments of a tool that has no parameters.
+            if standard := _standard_broken_by(call, has_text_arguments):
+                yield index, f"a tool call, {call.id}, whose arguments are not valid {standard}"
 
 
-def _flaw(call: Call, parses: bool) -> str | None:
+def _standard_broken_by(call: ToolCall, has_text_arguments: bool) -> str | None:
     text = call.arguments
     try:
-        value = parse(text) if parses else text
+        value = parse(text) if has_text_arguments else text
+        # Half of a surrogate pair may be written as an escape, which shows only after parsing.
         return None if _is_unicode(value if "\\u" in text else text) else "Unicode"
     except (ValueError, RecursionError):
         return "JSON"
@@ -60,55 +75,62 @@ def _is_unicode(value: Json) -> bool:
 def broken_pairs(
     messages: Sequence[Message], pairing: Pairing = Pairing.NEXT
 ) -> Iterator[tuple[int, str]]:
-    waiting: dict[str | None, int] = {}  # each call's message, by id
-    ids, answered, before = _Ids(messages), set[str | None](), ""
-    is_loose, joins = pairing is Pairing.LATER, pairing is Pairing.AFTER_THE_RUN
+    """Yield the index and the problem for each call or result that is not correctly paired."""
+    pending: dict[str | None, int] = {}  # the index of each unanswered call's message, by call id
+    answered: set[str | None] = set()
+    describe, previous_role = _PairProblems(messages), ""
+    may_come_later = pairing is Pairing.ANYWHERE_LATER
+    joins_assistants = pairing is Pairing.AFTER_ASSISTANT_MESSAGES
     for index, message in enumerate(messages):
         role = message.role
         if role == "tool":
             call_id = message.answers
-            if waiting.pop(call_id, None) is not None:
+            if pending.pop(call_id, None) is not None:
                 answered.add(call_id)
             elif call_id in answered:
-                yield index, f"a second result of {call_id}"
+                yield index, f"the call {call_id} has a second result, but must have exactly one"
             else:
-                yield index, ids.stray_result(call_id)
+                yield index, describe.unexpected_result(call_id)
         else:
-            if waiting and not (is_loose or (joins and role == before == "assistant")):
-                yield from ids.unanswered(waiting)
-                waiting.clear()
+            is_joined = joins_assistants and role == previous_role == "assistant"
+            if pending and not (may_come_later or is_joined):
+                yield from describe.unanswered_calls(pending)
+                pending.clear()
             for call in message.calls:
-                if call.id in waiting:
-                    yield index, f"two calls that await their results have the id {call.id}"
-                waiting[call.id] = index
-        before = role
-    yield from ids.unanswered(waiting)
+                if call.id in pending:
+                    yield index, f"two calls that wait for their results have the same id {call.id}"
+                pending[call.id] = index
+        previous_role = role
+    yield from describe.unanswered_calls(pending)
 
 
-class _Ids:
-    """Looked up only for a fault, to word it well."""
+class _PairProblems:
+    """Says whether the other half of a pair is missing, or only in the wrong place.
+
+    The ids are collected lazily, because most message lists have no fault.
+    """
 
     def __init__(self, messages: Sequence[Message]) -> None:
         self._messages = messages
 
     @cached_property
-    def _called(self) -> set[str]:
+    def _call_ids(self) -> set[str]:
         return {call.id for message in self._messages for call in message.calls}
 
     @cached_property
-    def _answered(self) -> set[str | None]:
+    def _result_ids(self) -> set[str | None]:
         return {message.answers for message in self._messages if message.role == "tool"}
 
-    def stray_result(self, call_id: str | None) -> str:
+    def unexpected_result(self, call_id: str | None) -> str:
         if call_id is None:
-            return "a result without a tool_call_id"
-        if call_id in self._called:
+            return "a tool result has no tool_call_id"
+        if call_id in self._call_ids:
             return f"the result of {call_id} does not directly follow its call"
         return f"the result of {call_id} is orphaned: its call is gone"
 
-    def unanswered(self, waiting: dict[str | None, int]) -> Iterator[tuple[int, str]]:
-        for call_id, index in waiting.items():
-            if call_id in self._answered:
+    def unanswered_calls(self, pending: dict[str | None, int]) -> Iterator[tuple[int, str]]:
+        for call_id, index in pending.items():
+            if call_id in self._result_ids:
                 yield index, f"the call {call_id} is not directly followed by its result"
             else:
                 yield index, f"the call {call_id} is unanswered: its result is gone"

@@ -1,13 +1,18 @@
 """What changed from one report to another."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from ctxspec.catalog import profile_names, profile_spec
-from ctxspec.results import Outcome
-from ctxspec.values import Json, Record, show
+from ctxspec.cases.scenarios import is_newer_scenario
+from ctxspec.catalog.handshake import read_handshake
+from ctxspec.catalog.spec import SPEC_VERSION, find_rule, profile_spec
+from ctxspec.engine.coverage import Coverage, combined, coverage_of
+from ctxspec.engine.results import Outcome
+from ctxspec.gating.claims import compare_claims
+from ctxspec.support.errors import UsageError
+from ctxspec.support.values import Record, show
 
 _TESTED = (Outcome.PASSED, Outcome.FAILED)
 
@@ -16,7 +21,9 @@ _TESTED = (Outcome.PASSED, Outcome.FAILED)
 class Difference:
     broke: list[str] = field(default_factory=list)
     untested: list[str] = field(default_factory=list)
-    mended: list[str] = field(default_factory=list)
+    fixed: list[str] = field(default_factory=list)
+    upgraded: list[str] = field(default_factory=list)
+    """What a newer spec changed, and not the implementation."""
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -29,7 +36,7 @@ def difference(old: Record, new: Record) -> Difference:
     for key in ("spec", "seed", "selection"):
         if old[key] != new[key]:
             found.notes.append(f"{key}: {show(old[key])} -> {show(new[key])}")
-    adapters = [Counter(it["profile"] for it in report["profiles"]) for report in (old, new)]
+    adapters = [Counter(entry["profile"] for entry in report["profiles"]) for report in (old, new)]
     for before, after in _pairs(old["profiles"], new["profiles"]):
         either = after or before or {}
         is_shared = any(count[either["profile"]] > 1 for count in adapters)
@@ -42,24 +49,27 @@ def difference(old: Record, new: Record) -> Difference:
             found.notes.append(f"{name}: the profile is new")
         else:
             _compare_setup(found, name, before, after)
-        _compare_tests(found, suffix, _tests(old, before), _tests(new, after))
+        version = old["spec"] if old["spec"] < new["spec"] else SPEC_VERSION
+        _compare_tests(
+            found, suffix, tests_in_report(old, before), tests_in_report(new, after), version
+        )
     return found
 
 
 def _pairs(old: list[Record], new: list[Record]) -> Iterator[tuple[Record | None, Record | None]]:
     """By profile and adapter. If one is left on each side, the adapter was renamed."""
-    for profile in dict.fromkeys(it["profile"] for it in [*old, *new]):
-        before = {it["adapter"]: it for it in old if it["profile"] == profile}
-        after = {it["adapter"]: it for it in new if it["profile"] == profile}
-        for adapter in [it for it in before if it in after]:
+    for profile in dict.fromkeys(entry["profile"] for entry in [*old, *new]):
+        before = {entry["adapter"]: entry for entry in old if entry["profile"] == profile}
+        after = {entry["adapter"]: entry for entry in new if entry["profile"] == profile}
+        for adapter in [name for name in before if name in after]:
             yield before.pop(adapter), after.pop(adapter)
         if len(before) == len(after) == 1:
             yield before.popitem()[1], after.popitem()[1]
-        yield from ((it, None) for it in before.values())
-        yield from ((None, it) for it in after.values())
+        yield from ((entry, None) for entry in before.values())
+        yield from ((None, entry) for entry in after.values())
 
 
-def _tests(report: Record, profile: Record | None) -> dict[str, Record]:
+def tests_in_report(report: Record, profile: Record | None) -> dict[str, Record]:
     return {
         test["id"]: test
         for test in [*report["rules"], *report["scenarios"]]
@@ -70,8 +80,10 @@ def _tests(report: Record, profile: Record | None) -> dict[str, Record]:
 
 
 def _compare_tests(
-    found: Difference, suffix: str, old: dict[str, Record], new: dict[str, Record]
+    found: Difference, suffix: str, old: dict[str, Record], new: dict[str, Record], version: int
 ) -> None:
+    """`version` is the old report's spec version."""
+    had_failure = any(test["outcome"] == Outcome.FAILED for test in old.values())
     for test in old | new:
         was, now = (side.get(test, {}).get("outcome", "absent") for side in (old, new))
         record = new.get(test) or old[test]
@@ -79,50 +91,69 @@ def _compare_tests(
         if was == now == Outcome.FAILED:
             counts = [side[test].get("failures") for side in (old, new)]
             if counts[0] != counts[1]:
-                found.notes.append(f"{name} still fails, in {counts[1]} cases after {counts[0]}")
-        elif now == Outcome.FAILED:
+                found.notes.append(
+                    f"{name} still fails, in {counts[1]} cases (before: {counts[0]})"
+                )
+            continue
+        if now == Outcome.FAILED:
             is_regression = was == Outcome.PASSED or record.get("level") != "SHOULD"
+            section = found.broke if is_regression else found.notes
             lead = "" if was == Outcome.PASSED else "newly tested, and fails: "
-            (found.broke if is_regression else found.notes).append(
-                f"{name}: {lead}{record['message']}"
-            )
+            line = f"{name}: {lead}{record['message']}"
         elif was in _TESTED and now not in _TESTED:
-            found.untested.append(f"{name}: {was} before, and is now {now.replace('-', ' ')}")
+            section = found.untested
+            line = f"{name}: {was} before, and is now {now.replace('-', ' ')}"
         elif was == Outcome.FAILED:
-            found.mended.append(name)
+            section, line = found.fixed, name
+        else:
+            continue
+        if now != "absent" and (reason := _upgrade_reason(record, was, version, had_failure)):
+            section = found.upgraded
+            line = f"{name}: {was} before, and is now {now.replace('-', ' ')}. {reason}"
+        section.append(line)
+
+
+def _upgrade_reason(test: Record, was: str, version: int, had_failure: bool) -> str:
+    """For a scenario, the reason is that of any of its rules."""
+    if version >= SPEC_VERSION:
+        return ""
+    if was == "absent" and "rules" in test and is_newer_scenario(test["id"], version):
+        return f"The scenario is newer than spec version {version}."
+    for rule_id in test.get("rules") or [test["id"]]:
+        with suppress(UsageError):  # a later kit's rule
+            reason = find_rule(rule_id).upgrade_reason(
+                version, test["outcome"], had_failure, "blocked_by" in test
+            )
+            if reason:
+                return reason
+    return ""
 
 
 def _compare_setup(found: Difference, name: str, before: Record, after: Record) -> None:
     if before["cases"] != after["cases"]:
         found.notes.append(f"{name}: {before['cases']} -> {after['cases']} generated cases")
-    is_known = after["profile"] in profile_names()
-    settings = profile_spec(after["profile"]).settings if is_known else {}
-    for key in before["settings"] | after["settings"]:
-        setting = settings.get(key)
-        was, now = (it["settings"].get(key, setting and setting.default) for it in (before, after))
-        if was == now:
-            continue
-        change = f"{key}: {show(was)} -> {show(now)}"
-        is_legal = setting and setting.schema.accepts(was) and setting.schema.accepts(now)
-        if setting and is_legal and _narrows(setting.narrows, was, now):
-            found.untested.append(f"{name}: narrowed by {change}")
-        else:
-            found.notes.append(f"{name}: {change}")
+    change = compare_claims(after["profile"], before, after)
+    found.untested += [f"{name}: {line}" for line in change.smaller]
+    found.notes += [f"{name}: {line}" for line in change.other]
 
 
-def _narrows(how: Json, was: Json, now: Json) -> bool:
-    match how:
-        case "higher":
-            return _amount(now) > _amount(was)
-        case "lower":
-            return _amount(now) < _amount(was)
-        case "more":
-            return any(it not in was for it in now)
-        case "fewer":
-            return any(it not in now for it in was)
-    return bool(how) and now in how and was not in how
+def verdict_in(report: Record) -> str:
+    """A report's verdict, with how much it covers."""
+    coverage = combined(coverage_in_report(report, profile) for profile in report["profiles"])
+    return f"{coverage.qualify(report['verdict'])}, {coverage}"
 
 
-def _amount(value: Json) -> float:
-    """Null is no limit, and a word stands for the strictest one."""
-    return math.inf if value is None else -math.inf if isinstance(value, str) else value
+def coverage_in_report(report: Record, profile: Record) -> Coverage:
+    if musts := profile.get("musts"):
+        is_partial = profile.get("partial", False)
+        return Coverage(musts["total"], musts["tested"], musts["attested"], is_partial)
+    # The first reports have no counts, and do not say what the host offered.
+    outcomes = {name: test["outcome"] for name, test in tests_in_report(report, profile).items()}
+    spec = profile_spec(profile["profile"]).as_of(report["spec"])
+    offers = {
+        rule.needs: True
+        for rule in spec.rules.values()
+        if rule.needs and outcomes.get(rule.id) != Outcome.NOT_APPLICABLE
+    }
+    [declared] = read_handshake(offers | {"name": "", "profiles": [profile]})
+    return coverage_of(replace(declared, spec=spec), outcomes)

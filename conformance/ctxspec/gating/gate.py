@@ -1,75 +1,171 @@
-"""Holding a run to a baseline."""
+"""Comparing a run with a baseline."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from ctxspec.catalog import profile_names
-from ctxspec.conclusion import Change, ChangeKind, Comparison
-from ctxspec.errors import suggest
+from ctxspec.cases.case_set import CaseSet
+from ctxspec.cases.scenarios import is_newer_scenario
+from ctxspec.catalog.declared import DeclaredProfile
+from ctxspec.catalog.spec import SPEC_VERSION, Rule, profile_names
+from ctxspec.engine.finished_run import Change, ChangeKind, Comparison
+from ctxspec.engine.results import Outcome, Result, Verdict
 from ctxspec.gating.baseline import Baseline, digest_of
-from ctxspec.known import Known
-from ctxspec.results import Outcome, Result, Verdict
-from ctxspec.runner import ProfileRun
+from ctxspec.gating.claims import claim_of, compare_claims
+from ctxspec.gating.migration import as_far_as_format_1_goes, released_claim
+from ctxspec.model.known_failure import KnownFailure
+from ctxspec.support.errors import suggest
 
 SHOWN_CASES = 5
 
 
 def is_covered(name: str, profiles: Collection[str]) -> bool:
-    """Whether a run of these `--profile`s has a word on an entry. Any run has on a mistyped one."""
+    """Whether a run of these profiles covers an entry. Every run covers a misspelt profile."""
     profile = re.split(r"[.@]", name)[0]
     return not profiles or profile in profiles or profile not in profile_names()
 
 
 class Gate:
     def __init__(
-        self, file: str, baseline: Baseline, runs: Sequence[ProfileRun], profiles: Collection[str]
+        self,
+        file: str,
+        baseline: Baseline,
+        planned: Sequence[tuple[DeclaredProfile, CaseSet]],
+        chosen_profiles: Collection[str],
+        explores: bool,
+        rewrite: str,
     ) -> None:
-        """Tells each run what is known, so make it before they start."""
+        """`rewrite` is the command that writes the baseline again."""
         self._file = file
-        self._runs = runs
-        self._rules_only: list[str] = []
-        self._names = [rule + run.suffix for run in runs for rule in run.spec.rules]
-        self._stale = [
-            name
-            for name in baseline.known
-            if name not in self._names and is_covered(name, profiles)
+        self._baseline = baseline
+        self._rewrite = rewrite
+        self._profiles = {
+            declared.label: _ProfileGate(baseline, declared, cases, explores)
+            for declared, cases in planned
+        }
+        self._names = [
+            rule + declared.suffix for declared, _ in planned for rule in declared.spec.rules
         ]
-        for run in runs:
-            names = {rule: rule + run.suffix for rule in run.spec.rules}
-            known = {rule: baseline.known[it] for rule, it in names.items() if it in baseline.known}
-            if any(it.cases is not None for it in known.values()) and (
-                run.options.explore or baseline.digests.get(run.label) != digest_of(run)
-            ):
-                self._rules_only.append(run.label)
-                known = {rule: replace(it, cases=None) for rule, it in known.items()}
-            run.known.update(known)
+        self._chosen_profiles = chosen_profiles
+
+    def known_failures(self, declared: DeclaredProfile) -> dict[str, KnownFailure]:
+        """By rule id."""
+        return self._profiles[declared.label].known
+
+    def upgrade_reason(self, result: Result) -> str:
+        """Why a newer spec, and not the implementation, may be the cause of this result."""
+        return self._profiles[result.declared.label].upgrade_reason(result)
 
     def compare(self, results: Sequence[Result]) -> Comparison:
-        changes, notes = [], []
-        for run in self._runs:
-            own = [result for result in results if result.claim is run.claim]
-            rules = {result.id for result in own if not result.scenario}
-            for result in own:
-                if result.scenario and (not result.failure or result.rule.id in rules):
-                    continue
-                name, known = result.rule.id + run.suffix, run.known.get(result.rule.id)
-                changes += [Change(kind, name, text) for kind, text in _changes(result, known)]
-                if not result.scenario and (mended := _mended_cases(result)):
-                    notes.append(f"{name} fails in {mended} fewer cases than in the baseline.")
-        for name in self._stale:
-            near = suggest(name, self._names)
-            hint = near if near.endswith("?") else "Remove the entry."
-            changes.append(Change(ChangeKind.STALE, name, f"this run has no such rule. {hint}"))
-        if self._rules_only:
+        changes, upgrades, notes = [], [], []
+        for profile in self._profiles.values():
+            changes += profile.smaller_claims()
+            for result in _one_for_each_rule(results, profile.declared):
+                name = result.rule.id + profile.declared.suffix
+                for kind, text in _changes(result, profile.known.get(result.rule.id)):
+                    if reason := profile.upgrade_reason(result):
+                        upgrades.append(Change(kind, name, f"{text.rstrip('.')}. {reason}"))
+                    else:
+                        changes.append(Change(kind, name, text))
+                if not result.scenario and (fixed := _fixed_cases(result)):
+                    notes.append(f"{name} fails in {fixed} fewer cases than in the baseline.")
+        changes += self._unmatched()
+        rules_only = [label for label, profile in self._profiles.items() if profile.is_rules_only]
+        if rules_only:
             notes.append(
-                f"The cases of {', '.join(self._rules_only)} differ from the baseline's, so it "
-                "compares rules only. Seed, number of cases, scenarios and settings all count."
+                f"The cases of {', '.join(rules_only)} differ from the baseline's, so only "
+                "rules are compared. The seed, the number of cases, the scenarios, the "
+                "claim and the spec version all change the cases."
             )
-        return Comparison(self._file, changes, self._rules_only, notes)
+        if unknown := [label for label, gate in self._profiles.items() if gate.may_claim_less]:
+            notes.append(
+                f"The baseline does not record the claim of {', '.join(unknown)}, so a setting "
+                "that tests less would go unnoticed."
+            )
+        is_old = any(profile.version < SPEC_VERSION for profile in self._profiles.values())
+        rewrite = self._rewrite if is_old or unknown else None
+        return Comparison(self._file, changes, rules_only, notes, upgrades, rewrite)
+
+    def _unmatched(self) -> Iterator[Change]:
+        """What the baseline has, and this run does not."""
+        baseline = self._baseline
+        for label in baseline.digests | baseline.claims:
+            is_renamed = "@" not in label and any(
+                other.startswith(f"{label}@") for other in self._profiles
+            )
+            is_dropped = label not in self._profiles and not is_renamed
+            if is_dropped and is_covered(label, self._chosen_profiles):
+                yield Change(ChangeKind.SMALLER_CLAIM, label, "the profile was dropped")
+        for name in baseline.known:
+            if name not in self._names and is_covered(name, self._chosen_profiles):
+                near = suggest(name, self._names)
+                hint = near if near.endswith("?") else "Remove the entry."
+                yield Change(ChangeKind.STALE, name, f"this run has no such rule. {hint}")
 
 
-def _changes(result: Result, known: Known | None) -> Iterator[tuple[ChangeKind, str]]:
+class _ProfileGate:
+    def __init__(
+        self, baseline: Baseline, declared: DeclaredProfile, cases: CaseSet, explores: bool
+    ) -> None:
+        label = declared.label
+        self.declared = declared
+        self.version = baseline.spec_of(label)
+        self.known = {
+            rule: baseline.known[rule + declared.suffix]
+            for rule in declared.spec.rules
+            if rule + declared.suffix in baseline.known
+        }
+        digest, claim = baseline.digests.get(label), baseline.claims.get(label)
+        released = released_claim(declared, cases, digest) if digest and not claim else None
+        self._claim = claim or claim_of(released or as_far_as_format_1_goes(declared))
+        self.may_claim_less = not (claim or released) and bool(declared.conditions)
+        self.is_rules_only = any(entry.cases is not None for entry in self.known.values()) and (
+            explores or (released != declared and digest != digest_of(declared, cases))
+        )
+        if self.is_rules_only:
+            self.known = {rule: replace(entry, cases=None) for rule, entry in self.known.items()}
+
+    def smaller_claims(self) -> list[Change]:
+        declared, now = self.declared, claim_of(self.declared)
+        lines = compare_claims(declared.spec.name, self._claim, now).smaller
+        rules = [declared.spec.rules[rule_id] for rule_id in now["untested"]]
+        dropped = [
+            rule.id
+            for rule in rules
+            if rule.id not in self._claim["untested"] and not self._is_untested_by_upgrade(rule)
+        ]
+        if dropped:
+            lines.append(f"no longer tested: {', '.join(dropped)}")
+        return [Change(ChangeKind.SMALLER_CLAIM, declared.label, "; ".join(lines))] if lines else []
+
+    def _is_untested_by_upgrade(self, rule: Rule) -> bool:
+        is_attested = self.declared.why_attested(rule)
+        outcome = Outcome.ATTESTED if is_attested else Outcome.NOT_APPLICABLE
+        return bool(rule.upgrade_reason(self.version, outcome, had_failure=False))
+
+    def upgrade_reason(self, result: Result) -> str:
+        known = self.known.get(result.rule.id)
+        new = [case for case in result.failed_in if not (known and known.covers(case))]
+        if new and all(is_newer_scenario(case, self.version) for case in new):
+            return f"The scenario is newer than spec version {self.version}."
+        had_failure = any(entry.outcome == Outcome.FAILED for entry in self.known.values())
+        return result.rule.upgrade_reason(
+            self.version, result.outcome, had_failure, bool(result.blocked_by)
+        )
+
+
+def _one_for_each_rule(results: Sequence[Result], declared: DeclaredProfile) -> list[Result]:
+    """A failed scenario stands in for its rule if -k left the rule out."""
+    own = [result for result in results if result.declared is declared]
+    rules = {result.id for result in own if not result.scenario}
+    return [
+        result
+        for result in own
+        if not result.scenario or (result.failure and result.rule.id not in rules)
+    ]
+
+
+def _changes(result: Result, known: KnownFailure | None) -> Iterator[tuple[ChangeKind, str]]:
     if result.known:
         return
     if result.outcome is Outcome.FAILED and known and known.outcome == Outcome.FAILED:
@@ -86,7 +182,7 @@ def _changes(result: Result, known: Known | None) -> Iterator[tuple[ChangeKind, 
         yield ChangeKind.NOT_EXERCISED, result.message
 
 
-def _mended_cases(result: Result) -> int:
+def _fixed_cases(result: Result) -> int:
     known = result.known
     if not known or known.cases is None:
         return 0

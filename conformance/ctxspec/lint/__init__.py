@@ -1,1 +1,1 @@
-"""Checking the requests that an agent really sent."""
+"""Checks logs of the requests that an agent really sent."""

@@ -1,77 +1,104 @@
-"""What one request of a conversation lost or changed against the one before. All are warnings."""
+"""Compares a request with the previous one of its conversation. Every finding is a warning."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ctxspec.dialects.message import Message
-from ctxspec.lint.conversations import Sent, holder
-from ctxspec.values import first_difference, show
+from ctxspec.lint.conversations import RequestSummary, hash_without_reasoning
+from ctxspec.support.values import first_difference, show
 
-LOST_INSTRUCTIONS = "window.keeps-instructions"
-ALTERED_SIGNATURE = "window.signed-blocks"
-CHURNING_HEAD = "cache.stable-head"
-CHURNING_HISTORY = "conversation.requests-extend"
+KEEPS_INSTRUCTIONS = "window.keeps-instructions"
+SIGNED_BLOCKS = "window.signed-blocks"
+STABLE_HEAD = "cache.stable-head"
+REQUESTS_EXTEND = "conversation.requests-extend"
 
 _DIGITS = re.compile(r"\d+")
 
-Warnings = Iterator[tuple[str, int | None, str]]  # the rule, the message's index, the problem
+
+class HarmfulChange(NamedTuple):
+    rule: str
+    problem: str
+    message_index: int | None = None
 
 
-def warnings(before: Sent, now: Sent, messages: list[Message]) -> Warnings:
-    """Also notes in `now` whether it broke the prefix, since one break is only a compaction."""
-    since = f"since {before.place}"
-    if before.signed:
-        yield from _signatures(before, now, messages, since)
-    churn: tuple[str, int | None, str] | None = None
-    if before.instructions != now.instructions:
-        was, is_now = "\n".join(before.instructions), "\n".join(now.instructions)
-        if lost := _lost(was, is_now):
-            yield LOST_INSTRUCTIONS, None, f"instructions were lost {since}: {show(lost, 100)}"
+def harmful_changes(
+    previous: RequestSummary, current: RequestSummary, messages: list[Message]
+) -> Iterator[HarmfulChange]:
+    """Also sets `current.broke_prefix`.
+
+    One change to the cached prefix is a normal compaction, so only the second in a row is reported.
+    """
+    since = f"since {previous.location}"
+    if previous.signed_blocks:
+        yield from _signature_changes(previous, current, messages, since)
+    prefix_change, will_recur = None, False
+    if previous.instructions != current.instructions:
+        old, new = "\n".join(previous.instructions), "\n".join(current.instructions)
+        if lost := _lost_text(old, new):
+            yield HarmfulChange(
+                KEEPS_INSTRUCTIONS, f"instructions were lost {since}: {show(lost, 100)}"
+            )
             return
-        churn = (
-            CHURNING_HEAD,
-            None,
-            f"the instructions changed {since}: {first_difference(was, is_now)}",
-        )
-        if _DIGITS.sub("0", was) == _DIGITS.sub("0", is_now):  # a clock or a counter
-            before.broke_prefix = True
-    elif before.tools != now.tools:
-        churn = CHURNING_HEAD, None, f"the tools, or their order, changed {since}"
-    elif now.hashes[: len(before.hashes)] != before.hashes:
-        pairs = enumerate(zip(before.hashes, now.hashes, strict=False))
-        at = next((at for at, (one, other) in pairs if one != other), 0)
-        churn = CHURNING_HISTORY, now.start + at, f"earlier messages changed again {since}"
-    now.broke_prefix = churn is not None
-    if churn and before.broke_prefix:
-        yield churn[0], churn[1], f"{churn[2]}, which defeats the prompt cache"
+        problem = f"the instructions changed {since}: {first_difference(old, new)}"
+        prefix_change = HarmfulChange(STABLE_HEAD, problem)
+        will_recur = _mask_numbers(old) == _mask_numbers(new)  # It is a clock or a counter.
+    elif previous.tools_hash != current.tools_hash:
+        prefix_change = HarmfulChange(STABLE_HEAD, f"the tools, or their order, changed {since}")
+    elif not current.extends(previous):
+        pairs = enumerate(zip(previous.hashes, current.hashes, strict=False))
+        offset = next((offset for offset, (old_hash, new_hash) in pairs if old_hash != new_hash), 0)
+        problem = f"earlier messages changed again {since}"
+        prefix_change = HarmfulChange(REQUESTS_EXTEND, problem, current.start + offset)
+    current.broke_prefix = prefix_change is not None
+    if prefix_change and (previous.broke_prefix or will_recur):
+        problem = f"{prefix_change.problem}, which invalidates the prompt cache"
+        yield prefix_change._replace(problem=problem)
 
 
-def _lost(was: str, now: str) -> str | None:
-    """The first line that is gone, unless the text was only edited."""
-    if now.strip() in was and now.strip() != was.strip():
-        return was.replace(now.strip(), "", 1).strip()
-    lines, kept = ([it for it in map(str.strip, text.splitlines()) if it] for text in (was, now))
-    old, new = ({_DIGITS.sub("0", it) for it in side} for side in (lines, kept))
-    gone = [line for line in lines if _DIGITS.sub("0", line) not in new]
-    words = {word for line in old for word in line.split()}
-    is_replaced = 2 * len(words.intersection(" ".join(new).split())) < len(words)
-    return gone[0] if gone and (new <= old or is_replaced) else None
+def _lost_text(old: str, new: str) -> str | None:
+    """Return the text that was cut or the first missing line, or None for an ordinary edit."""
+    if new.strip() in old and new.strip() != old.strip():
+        return old.replace(new.strip(), "", 1).strip()
+    old_lines = {_mask_numbers(line) for line in _lines(old)}
+    new_lines = {_mask_numbers(line) for line in _lines(new)}
+    missing = [line for line in _lines(old) if _mask_numbers(line) not in new_lines]
+    old_words = {word for line in old_lines for word in line.split()}
+    new_words = {word for line in new_lines for word in line.split()}
+    only_removes_lines = new_lines <= old_lines
+    replaces_most_words = 2 * len(old_words & new_words) < len(old_words)
+    return missing[0] if missing and (only_removes_lines or replaces_most_words) else None
 
 
-def _signatures(before: Sent, now: Sent, messages: list[Message], since: str) -> Warnings:
-    if before.signed.items() <= now.signed.items():
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def _mask_numbers(text: str) -> str:
+    return _DIGITS.sub("0", text)
+
+
+def _signature_changes(
+    previous: RequestSummary, current: RequestSummary, messages: list[Message], since: str
+) -> Iterator[HarmfulChange]:
+    if previous.signed_blocks.items() <= current.signed_blocks.items():
         return
-    holders = {holder(message): index for index, message in enumerate(messages)}
-    turn = max((index for index, it in enumerate(messages) if it.role == "user"), default=0)
-    for signature, (content, message) in before.signed.items():
-        if signature in now.signed:
-            if now.signed[signature][0] != content:
-                index = holders[now.signed[signature][1]]
-                yield ALTERED_SIGNATURE, index, f"a signed block was altered {since}"
-        elif message in holders:
-            index = holders[message]
-            signatures = [it.signature for it in messages[index].thoughts if it.signature]
-            if any(hash(it) not in before.signed for it in signatures):
-                yield ALTERED_SIGNATURE, index, f"a block's signature was altered {since}"
-            elif index > turn and messages[index].calls:
-                yield ALTERED_SIGNATURE, index, f"a call of this turn lost its signed block {since}"
+    indexes = {hash_without_reasoning(message): index for index, message in enumerate(messages)}
+    user_indexes = [index for index, message in enumerate(messages) if message.role == "user"]
+    turn_start = max(user_indexes, default=0)
+    for signature_hash, (old_block_hash, old_message_hash) in previous.signed_blocks.items():
+        if signature_hash in current.signed_blocks:
+            block_hash, message_hash = current.signed_blocks[signature_hash]
+            if block_hash != old_block_hash:
+                problem = f"a signed reasoning block was altered {since}"
+                yield HarmfulChange(SIGNED_BLOCKS, problem, indexes[message_hash])
+        elif old_message_hash in indexes:
+            index = indexes[old_message_hash]
+            message = messages[index]
+            signatures = [thought.signature for thought in message.thoughts if thought.signature]
+            if any(hash(signature) not in previous.signed_blocks for signature in signatures):
+                problem = f"the signature of a reasoning block was altered {since}"
+                yield HarmfulChange(SIGNED_BLOCKS, problem, index)
+            elif index > turn_start and message.calls:
+                problem = f"a tool call of the current turn lost its signed reasoning block {since}"
+                yield HarmfulChange(SIGNED_BLOCKS, problem, index)

@@ -1,4 +1,4 @@
-"""Finding, in a log that mixes many conversations, the request that a new one continues."""
+"""Finds the request that a new request continues, in a log that mixes many conversations."""
 
 import marshal
 from array import array
@@ -6,55 +6,68 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ctxspec.dialects.message import Message, Reading
-from ctxspec.lint.requests import Request
-from ctxspec.values import Json
+from ctxspec.dialects.message import Message
+from ctxspec.lint.requests import LoggedRequest
+from ctxspec.support.values import Json
 
-MAX_REMEMBERED = 64 << 20  # bytes, roughly. The conversations that were idle longest go first
-MAX_ALIKE = 32  # conversations that end in the same message
+# In bytes, roughly. The conversations that were idle longest are forgotten first.
+MAX_REMEMBERED = 64 << 20
+MAX_WITH_SAME_LAST_MESSAGE = 32
+
+# A call id or a text that is longer than this is unlikely to occur in two conversations.
+_SHORT_ID = 12
+_SHORT_TEXT = 40
 
 
 @dataclass(slots=True, eq=False)
-class Sent:
-    """What is remembered of a request. Apart from the instructions it holds only hashes."""
+class RequestSummary:
+    """What is remembered of a request. To save memory, only the instructions are kept as text."""
 
-    place: str
+    location: str
+    """The file and the line."""
     instructions: tuple[str, ...]
-    tools: int
+    tools_hash: int
     start: int
     """The index of the first message after the instructions."""
     hashes: "array[int]"
-    """Of the messages from there on."""
-    before_last: int | None
-    signed: dict[int, tuple[int, int]]
-    """By the hash of each signature: that of its block, and that of its message's `holder`."""
-    weight: int
+    """The hash of each message from `start` on."""
+    second_last_hash: int | None
+    """The hash of the role and the text of the message before the last."""
+    signed_blocks: dict[int, tuple[int, int]]
+    """Maps the hash of each signature to the hashes of its block and of its message."""
+    size: int
+    """An estimate of the bytes that this summary uses."""
     broke_prefix: bool = False
+    """Whether the request changed what the previous request had put in the prompt cache."""
+
+    def extends(self, previous: "RequestSummary") -> bool:
+        return self.hashes[: len(previous.hashes)] == previous.hashes
 
 
-def summary_of(request: Request, reading: Reading, place: str) -> Sent:
-    messages, body = reading.messages, request.body or {}
-    leading = [it.text for it in takewhile(lambda it: it.role == "system", messages)]
-    beside = _texts_in(request.dialect.instructions(body)) if body else []
-    instructions, start = tuple(filter(None, beside + leading)), len(leading)
+def summarise(request: LoggedRequest, messages: list[Message], location: str) -> RequestSummary:
+    body = request.body or {}
+    system_messages = takewhile(lambda message: message.role == "system", messages)
+    inside_list = [message.text for message in system_messages]
+    outside_list = _texts_in(request.dialect.instructions(body)) if body else []
+    instructions, start = tuple(filter(None, outside_list + inside_list)), len(inside_list)
     tools = body.get("tools") or body.get("toolConfig")
     tools = tools.get("tools") if isinstance(tools, dict) else tools
-    signed = {
-        hash(thought.signature): (hash(thought.content), holder(message))
+    signed_blocks = {
+        hash(thought.signature): (hash(thought.content), hash_without_reasoning(message))
         for message in messages
         if message.thoughts
         for thought in message.thoughts
         if thought.signature
     }
-    return Sent(
-        place,
-        instructions,
-        hash(marshal.dumps(tools, 2)) if tools else 0,
-        start,
-        array("q", map(hash, messages[start:])),
-        _gist(messages[-2]) if len(messages) - start > 1 else None,
-        signed,
-        weight=1000 + sum(map(len, instructions)) + 8 * len(messages) + 250 * len(signed),
+    return RequestSummary(
+        location=location,
+        instructions=instructions,
+        tools_hash=hash(marshal.dumps(tools, 2)) if tools else 0,
+        start=start,
+        hashes=array("q", map(hash, messages[start:])),
+        second_last_hash=_hash_role_and_text(messages[-2]) if len(messages) - start > 1 else None,
+        signed_blocks=signed_blocks,
+        size=1000 + sum(map(len, instructions)) + 8 * len(messages) + 250 * len(signed_blocks),
     )
 
 
@@ -66,62 +79,88 @@ def _texts_in(value: Json) -> list[str]:
     return [value] if isinstance(value, str) else []
 
 
-def holder(message: Message) -> int:
+def hash_without_reasoning(message: Message) -> int:
+    """Identifies a message even after its reasoning blocks were changed or removed."""
     return hash((message.text, message.calls))
 
 
-def _gist(message: Message) -> int:
+def _hash_role_and_text(message: Message) -> int:
     return hash((message.role, message.text))
 
 
 class Conversations:
-    """A request continues another if it holds that one's last message, with a reply after it."""
+    """The latest request of each conversation.
+
+    A request continues an earlier one if it contains the earlier request's last message, followed
+    by an assistant message.
+    """
 
     def __init__(self) -> None:
-        self._by_last: OrderedDict[int, list[Sent]] = OrderedDict()
-        self._weight = 0
+        self._by_last_message: OrderedDict[int, list[RequestSummary]] = OrderedDict()
+        self._size = 0
 
-    def take_previous(self, now: Sent, messages: list[Message]) -> Sent | None:
-        hashes = now.hashes
-        if self._by_last.keys().isdisjoint(hashes):
+    def pop_previous(
+        self, current: RequestSummary, messages: list[Message]
+    ) -> RequestSummary | None:
+        """Remove and return the request that `current` continues, if there is one."""
+        hashes = current.hashes
+        if self._by_last_message.keys().isdisjoint(hashes):
             return None
-        for at in reversed(range(len(hashes) - 1)):
-            index = now.start + at
-            if hashes[at] not in self._by_last or messages[index + 1].role != "assistant":
+        for offset in reversed(range(len(hashes) - 1)):
+            index = current.start + offset
+            candidates = self._by_last_message.get(hashes[offset])
+            if not candidates or messages[index + 1].role != "assistant":
                 continue
-            alike = self._by_last[hashes[at]]
-            # A short reply such as "yes" ends many conversations, so what came before counts too.
-            before = _gist(messages[index - 1]) if at else None
-            is_unique = messages[index].role == "tool" and len(messages[index].answers or "") > 12
-            fitting = [it for it in alike if it.before_last == before or is_unique]
-            fitting = fitting or [it for it in alike if at < 2 and len(messages[index].text) > 40]
-            if fitting:
-                previous = max(reversed(fitting), key=lambda it: _likeness(it, now))
-                self._forget(hashes[at], previous)
+            if matches := _same_conversation(candidates, messages, index, offset):
+                previous = max(reversed(matches), key=lambda match: _similarity(match, current))
+                self._forget(previous)
                 return previous
         return None
 
-    def remember(self, sent: Sent) -> None:
-        if not sent.hashes:
+    def remember(self, summary: RequestSummary) -> None:
+        if not summary.hashes:
             return
-        last = sent.hashes[-1]
-        alike = self._by_last.setdefault(last, [])
-        self._by_last.move_to_end(last)
-        alike.append(sent)
-        self._weight += sent.weight
-        if len(alike) > MAX_ALIKE:
-            self._forget(last, alike[0])
-        while self._weight > MAX_REMEMBERED:
-            _, oldest = self._by_last.popitem(last=False)
-            self._weight -= sum(it.weight for it in oldest)
+        last_hash = summary.hashes[-1]
+        group = self._by_last_message.setdefault(last_hash, [])
+        self._by_last_message.move_to_end(last_hash)
+        group.append(summary)
+        self._size += summary.size
+        if len(group) > MAX_WITH_SAME_LAST_MESSAGE:
+            self._forget(group[0])
+        while self._size > MAX_REMEMBERED:
+            _, oldest_group = self._by_last_message.popitem(last=False)
+            self._size -= sum(forgotten.size for forgotten in oldest_group)
 
-    def _forget(self, last: int, sent: Sent) -> None:
-        self._by_last[last].remove(sent)
-        self._weight -= sent.weight
-        if not self._by_last[last]:
-            del self._by_last[last]
+    def _forget(self, summary: RequestSummary) -> None:
+        last_hash = summary.hashes[-1]
+        self._by_last_message[last_hash].remove(summary)
+        self._size -= summary.size
+        if not self._by_last_message[last_hash]:
+            del self._by_last_message[last_hash]
 
 
-def _likeness(before: Sent, now: Sent) -> tuple[bool, ...]:
-    extends = now.hashes[: len(before.hashes)] == before.hashes
-    return extends, before.instructions == now.instructions, before.tools == now.tools
+def _same_conversation(
+    candidates: list[RequestSummary], messages: list[Message], index: int, offset: int
+) -> list[RequestSummary]:
+    """Narrow down the requests that end in `messages[index]`.
+
+    A short reply such as "yes" ends many conversations, so the message before it must match too.
+    `offset` is the number of messages between the instructions and that message.
+    """
+    message = messages[index]
+    if message.role == "tool" and len(message.answers or "") > _SHORT_ID:
+        return candidates
+    hash_before = _hash_role_and_text(messages[index - 1]) if offset else None
+    matches = [summary for summary in candidates if summary.second_last_hash == hash_before]
+    # Near the start of the list, a compaction may have replaced the message before.
+    if not matches and offset < 2 and len(message.text) > _SHORT_TEXT:
+        return candidates
+    return matches
+
+
+def _similarity(previous: RequestSummary, current: RequestSummary) -> tuple[bool, ...]:
+    return (
+        current.extends(previous),
+        previous.instructions == current.instructions,
+        previous.tools_hash == current.tools_hash,
+    )

@@ -1,12 +1,12 @@
-"""Checks logs one request at a time, and keeps count."""
+"""Checks logs one request at a time, and counts the findings."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
-from ctxspec.catalog import Level, find_rule
+from ctxspec.catalog.spec import Level, find_rule
 from ctxspec.dialects import ANTHROPIC, BEDROCK, GEMINI, RESPONSES
 from ctxspec.dialects.dialect import Dialect
 from ctxspec.dialects.message import (
@@ -15,148 +15,161 @@ from ctxspec.dialects.message import (
     SIGNED_BLOCKS,
     TOOL_PAIRS,
     WELL_FORMED,
-    Reading,
+    ParsedMessages,
 )
 from ctxspec.dialects.structure import structural_faults
+from ctxspec.engine.results import Verdict
 from ctxspec.lint import continuity
-from ctxspec.lint.conversations import Conversations, summary_of
-from ctxspec.lint.logs import entries
-from ctxspec.lint.requests import NoRequest, Request, is_request, read_request
-from ctxspec.results import Verdict
-from ctxspec.values import Json, abridge
+from ctxspec.lint.conversations import Conversations, summarise
+from ctxspec.lint.logs import read_entries
+from ctxspec.lint.requests import LoggedRequest, NotARequest, is_request, read_request
+from ctxspec.support.values import Json, abridge
 
-MAX_KEPT = 10_000  # for the report, of each rule. All are counted and shown
+MAX_REPORTED_PER_RULE = 10_000  # Further findings are still counted and printed.
 UNREADABLE = "unreadable"
-_CALLS = attrgetter("calls")
+_GET_CALLS = attrgetter("calls")
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class LintFinding:
     file: str
     line: int
+    """Counted from 1, or 0 for the file as a whole."""
     item: int | None
-    """Its place in an array on one line, counted from 1."""
+    """If the line holds an array of requests, the request's position in it, counted from 1."""
     message: int | None
-    """Counted from 1, in the provider's list."""
+    """The message's position in the provider's list, counted from 1."""
     rule: str
     is_failure: bool
     problem: str
 
 
+class _Problem(NamedTuple):
+    """A finding within one request, before its place in the log is added."""
+
+    rule: str
+    text: str
+    message_index: int | None
+    is_failure: bool
+
+
 class Linter:
-    def __init__(self, dialect: Dialect | None, show: Callable[[Note], None]) -> None:
+    def __init__(self, dialect: Dialect | None, show: Callable[[LintFinding], None]) -> None:
         self.requests: Counter[str] = Counter()
+        """The number of requests in each dialect."""
         self.continued = 0
-        self.notes: defaultdict[str, list[Note]] = defaultdict(list)
-        self.faulty: Counter[str] = Counter()
-        """For each rule, the requests with a note."""
-        self.failed: set[str] = set()
+        """The number of requests that continue an earlier one."""
+        self.findings: defaultdict[str, list[LintFinding]] = defaultdict(list)
+        self.faulty_requests: Counter[str] = Counter()
+        """For each rule, the number of requests that have a finding."""
+        self.failed_rules: set[str] = set()
         self._with_calls: Counter[str] = Counter()
-        self._with_signatures = self._with_instructions = 0
+        self._with_signatures = 0
+        self._with_instructions = 0
         self._dialect = dialect
         self._show = show
         self._conversations = Conversations()
 
     @property
     def verdict(self) -> Verdict:
-        if self.failed:
+        if self.failed_rules:
             return Verdict.FAIL
-        return Verdict.INCOMPLETE if self.faulty[UNREADABLE] else Verdict.PASS
+        return Verdict.INCOMPLETE if self.faulty_requests[UNREADABLE] else Verdict.PASS
 
-    def chances(self) -> dict[str, int]:
-        """For each rule that a log can break, the requests in which it could have."""
-        calls = self._with_calls
+    def exercised(self) -> dict[str, int]:
+        """For each rule that lint checks, the number of requests that could have broken it."""
+        with_calls = self._with_calls
         return {
             f"window.{WELL_FORMED}": self.requests.total(),
-            f"window.{TOOL_PAIRS}": calls.total(),
+            f"window.{TOOL_PAIRS}": with_calls.total(),
             f"window.{SIGNED_BLOCKS}": self._with_signatures,
-            f"window.{RESULTS_FIRST}": calls[ANTHROPIC.name] + calls[BEDROCK.name],
-            f"window.{CALLS_FOLLOW_USER}": calls[GEMINI.name],
-            continuity.LOST_INSTRUCTIONS: self._with_instructions,
-            continuity.CHURNING_HEAD: self.continued,
-            continuity.CHURNING_HISTORY: self.continued,
+            f"window.{RESULTS_FIRST}": with_calls[ANTHROPIC.name] + with_calls[BEDROCK.name],
+            f"window.{CALLS_FOLLOW_USER}": with_calls[GEMINI.name],
+            continuity.KEEPS_INSTRUCTIONS: self._with_instructions,
+            continuity.STABLE_HEAD: self.continued,
+            continuity.REQUESTS_EXTEND: self.continued,
         }
 
     def check_log(self, file: str, stream: BinaryIO) -> None:
         is_empty = True
-        for line, value, problem in entries(stream):
+        for line, value, problem in read_entries(stream):
             is_empty = False
             if problem:
-                self.unreadable(file, line, problem)
+                self.record_unreadable(file, line, problem)
             elif type(value) is list and value and is_request(value[0]):
                 for number, item in enumerate(value, 1):
-                    self._check(item, file, line, number)
+                    self._check_request(item, file, line, number)
             else:
-                self._check(value, file, line, None)
+                self._check_request(value, file, line, item=None)
         if is_empty:
-            self.unreadable(file, 0, "it holds no request")
+            self.record_unreadable(file, 0, "the file holds no request")
 
-    def unreadable(self, file: str, line: int, problem: str, item: int | None = None) -> None:
-        self._record([Note(file, line, item, None, UNREADABLE, False, problem)])
+    def record_unreadable(
+        self, file: str, line: int, problem: str, item: int | None = None
+    ) -> None:
+        finding = LintFinding(
+            file, line, item, message=None, rule=UNREADABLE, is_failure=False, problem=problem
+        )
+        self._record([finding])
 
-    def _check(self, value: Json, file: str, line: int, item: int | None) -> None:
+    def _check_request(self, value: Json, file: str, line: int, item: int | None) -> None:
         try:
             request = read_request(value, self._dialect)
-            reading = request.dialect.read(request.messages, request.body)
-            found = [
-                *self._alone(request, reading),
-                *self._in_turn(request, reading, f"{file}:{line}"),
+            parsed = request.dialect.read(request.messages, request.body)
+            problems = [
+                *self._check_structure(request, parsed),
+                *self._check_continuity(request, parsed, f"{file}:{line}"),
             ]
-        except (NoRequest, RecursionError) as error:
-            self.unreadable(file, line, str(error), item)
+        except (NotARequest, RecursionError) as error:
+            self.record_unreadable(file, line, str(error), item)
             return
         self.requests[request.dialect.name] += 1
-        if found:
-            sources = reading.sources
-            notes = [
-                Note(
-                    file,
-                    line,
-                    item,
-                    None if at is None else sources[at] + 1,
-                    rule,
-                    fails,
-                    abridge(text, 400),
-                )
-                for rule, at, text, fails in found
-            ]
-            self._record(sorted(notes, key=lambda note: note.message or 0))
-
-    def _alone(
-        self, request: Request, reading: Reading
-    ) -> Iterator[tuple[str, int | None, str, bool]]:
-        if any(map(_CALLS, reading.messages)):
-            self._with_calls[request.dialect.name] += 1
-        if not reading.messages and request.dialect is not RESPONSES:
-            yield f"window.{WELL_FORMED}", None, "a request without messages", True
-        for fault in structural_faults(request.dialect, reading, as_sent=True):
-            rule = find_rule(f"window.{fault.rule}")
-            hint = f" (read as {request.dialect.name}; see --dialect)" * request.is_guess
-            is_failure = fault.is_certain and rule.level is Level.MUST
-            yield (
-                rule.id,
-                min(fault.place, len(reading.messages) - 1),
-                fault.problem + hint,
-                is_failure,
+        if not problems:
+            return
+        findings = []
+        for rule, text, index, is_failure in problems:
+            message = None if index is None else parsed.raw_indexes[index] + 1
+            findings.append(
+                LintFinding(file, line, item, message, rule, is_failure, abridge(text, 400))
             )
+        self._record(sorted(findings, key=lambda finding: finding.message or 0))
 
-    def _in_turn(
-        self, request: Request, reading: Reading, place: str
-    ) -> Iterator[tuple[str, int | None, str, bool]]:
-        now = summary_of(request, reading, place)
-        self._with_signatures += bool(now.signed)
-        if before := self._conversations.take_previous(now, reading.messages):
+    def _check_structure(
+        self, request: LoggedRequest, parsed: ParsedMessages
+    ) -> Iterator[_Problem]:
+        if any(map(_GET_CALLS, parsed.messages)):
+            self._with_calls[request.dialect.name] += 1
+        if not parsed.messages and request.dialect is not RESPONSES:
+            text = "the request has no messages"
+            yield _Problem(f"window.{WELL_FORMED}", text, message_index=None, is_failure=True)
+        for fault in structural_faults(request.dialect, parsed, lenient=True):
+            rule, text = find_rule(f"window.{fault.rule}"), fault.problem
+            if request.is_dialect_guessed:
+                text += f" (read as {request.dialect.name}; see --dialect)"
+            index = min(fault.message_index, len(parsed.messages) - 1)
+            is_failure = fault.is_certain and rule.level is Level.MUST
+            yield _Problem(rule.id, text, index, is_failure)
+
+    def _check_continuity(
+        self, request: LoggedRequest, parsed: ParsedMessages, location: str
+    ) -> Iterator[_Problem]:
+        current = summarise(request, parsed.messages, location)
+        if current.signed_blocks:
+            self._with_signatures += 1
+        if previous := self._conversations.pop_previous(current, parsed.messages):
             self.continued += 1
-            self._with_instructions += bool(before.instructions)
-            for rule, index, problem in continuity.warnings(before, now, reading.messages):
-                yield rule, index, problem, False
-        self._conversations.remember(now)
+            if previous.instructions:
+                self._with_instructions += 1
+            for rule, text, index in continuity.harmful_changes(previous, current, parsed.messages):
+                yield _Problem(rule, text, index, is_failure=False)
+        self._conversations.remember(current)
 
-    def _record(self, notes: list[Note]) -> None:
-        self.faulty.update({note.rule for note in notes})
-        for note in notes:
-            if note.is_failure:
-                self.failed.add(note.rule)
-            if len(self.notes[note.rule]) < MAX_KEPT:
-                self.notes[note.rule].append(note)
-            self._show(note)
+    def _record(self, findings: list[LintFinding]) -> None:
+        """Record all the findings of one request."""
+        self.faulty_requests.update({finding.rule for finding in findings})
+        for finding in findings:
+            if finding.is_failure:
+                self.failed_rules.add(finding.rule)
+            if len(self.findings[finding.rule]) < MAX_REPORTED_PER_RULE:
+                self.findings[finding.rule].append(finding)
+            self._show(finding)

@@ -1,13 +1,13 @@
-"""What `lint` found, in the form of `run`'s report."""
+"""Builds the JSON report of `lint`, which has the same format as the report of `run`."""
 
 from dataclasses import asdict
 from importlib.metadata import version
 
-from ctxspec.catalog import SPEC_VERSION, Level, find_rule
-from ctxspec.lint.linter import UNREADABLE, Linter, Note
-from ctxspec.report import FORMAT
-from ctxspec.results import Outcome
-from ctxspec.values import Record
+from ctxspec.catalog.spec import SPEC_VERSION, Level, find_rule
+from ctxspec.engine.results import Outcome
+from ctxspec.lint.linter import UNREADABLE, Linter, LintFinding
+from ctxspec.reporting.json_report import FORMAT
+from ctxspec.support.values import Record
 
 
 def build_report(linter: Linter, files: list[str], seconds: float) -> Record:
@@ -24,29 +24,38 @@ def build_report(linter: Linter, files: list[str], seconds: float) -> Record:
         "lint": {
             "dialects": dict(linter.requests),
             "continued": linter.continued,
-            "unreadable": [_place(note) for note in linter.notes[UNREADABLE]],
+            "unreadable": [_to_json(finding) for finding in linter.findings[UNREADABLE]],
         },
         "profiles": [],
-        "rules": [_rule(linter, *it) for it in linter.chances().items()],
+        "rules": [_rule(linter, rule_id, count) for rule_id, count in linter.exercised().items()],
         "scenarios": [],
     }
 
 
-def _rule(linter: Linter, rule_id: str, chances: int) -> Record:
-    notes, faulty = linter.notes[rule_id], linter.faulty[rule_id]
-    outcome = Outcome.FAILED if faulty else Outcome.PASSED if chances else Outcome.NOT_EXERCISED
-    only_warns = faulty and rule_id not in linter.failed
+def _rule(linter: Linter, rule_id: str, exercised: int) -> Record:
+    findings, faulty = linter.findings[rule_id], linter.faulty_requests[rule_id]
+    if faulty:
+        outcome = Outcome.FAILED
+    elif exercised:
+        outcome = Outcome.PASSED
+    else:
+        outcome = Outcome.NOT_EXERCISED
+    only_warns = faulty and rule_id not in linter.failed_rules
+    worst = max(findings, key=lambda finding: finding.is_failure, default=None)
     return {
         "id": rule_id,
         "adapter": "",
         "level": Level.SHOULD if only_warns else find_rule(rule_id).level,
         "outcome": outcome,
-        "exercised": max(chances, faulty),
+        "exercised": max(exercised, faulty),
         "failures": faulty,
-        "message": max(notes, key=lambda note: note.is_failure).problem if notes else "",
-        "findings": [_place(note) | {"is_failure": note.is_failure} for note in notes],
+        "message": worst.problem if worst else "",
+        "findings": [
+            _to_json(finding) | {"is_failure": finding.is_failure} for finding in findings
+        ],
     }
 
 
-def _place(note: Note) -> Record:
-    return {key: it for key, it in asdict(note).items() if key not in ("rule", "is_failure")}
+def _to_json(finding: LintFinding) -> Record:
+    fields = asdict(finding)
+    return {key: value for key, value in fields.items() if key not in ("rule", "is_failure")}

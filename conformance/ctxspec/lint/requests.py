@@ -1,17 +1,19 @@
-"""Telling what a logged value is, and in which dialect."""
+"""Finds the request in a logged value, and detects its dialect."""
 
 from typing import NamedTuple
 
 from ctxspec.dialects import ANTHROPIC, BEDROCK, CHAT, GEMINI, RESPONSES
 from ctxspec.dialects.dialect import Dialect
-from ctxspec.values import Json, Record, show
+from ctxspec.support.values import Json, Record, show
 
-_WRAPPERS = ("body", "request", "params")  # of batch files and of loggers
-_WITHOUT_INPUT = ("previous_response_id", "conversation", "instructions", "prompt")
-_REQUEST_KEYS = {"messages", "contents", "input", "model", *_WRAPPERS, *_WITHOUT_INPUT}
+# Batch files and loggers put the request body under one of these keys.
+_WRAPPERS = ("body", "request", "params")
+# A Responses request that has one of these keys needs no `input`.
+_INSTEAD_OF_INPUT = ("previous_response_id", "conversation", "instructions", "prompt")
+_REQUEST_KEYS = {"messages", "contents", "input", "model", *_WRAPPERS, *_INSTEAD_OF_INPUT}
 _BEDROCK_KEYS = {"modelId", "inferenceConfig", "toolConfig", "additionalModelRequestFields"}
 _CHAT_ROLES = ("tool", "function")
-_BY_BLOCK: dict[str, Dialect] = {
+_DIALECT_BY_BLOCK_TYPE: dict[str, Dialect] = {
     **dict.fromkeys(("image_url", "input_audio", "file"), CHAT),
     **dict.fromkeys(("input_text", "output_text", "input_image", "input_file"), RESPONSES),
     **dict.fromkeys(("tool_use", "tool_result", "thinking", "redacted_thinking"), ANTHROPIC),
@@ -19,70 +21,75 @@ _BY_BLOCK: dict[str, Dialect] = {
 }
 
 
-class NoRequest(Exception):
-    pass
+class NotARequest(Exception):
+    """The logged value is neither a request body nor a list of messages."""
 
 
-class Request(NamedTuple):
+class LoggedRequest(NamedTuple):
     dialect: Dialect
     messages: list[Json]
     body: Record | None
-    is_guess: bool = False
-    """Neither its shape nor the user told the dialect."""
+    is_dialect_guessed: bool = False
+    """True if the shape of the request fits several dialects, and the user named none."""
 
 
 def is_request(value: Json) -> bool:
-    """As opposed to a message, for an item of an array."""
+    """Whether an item of an array is a whole request, and not a single message."""
     if isinstance(value, dict):
         is_message = "role" in value or "type" in value or "parts" in value
         return not is_message and not _REQUEST_KEYS.isdisjoint(value)
     return isinstance(value, list)
 
 
-def read_request(value: Json, given: Dialect | None) -> Request:
+def read_request(value: Json, fallback: Dialect | None) -> LoggedRequest:
     if isinstance(value, list):
-        if value and not any(isinstance(it, dict) for it in value):
-            raise NoRequest(f"{show(value, 60)} is not a list of messages")
-        return _by_shape(value, None, given)
+        if value and not any(isinstance(item, dict) for item in value):
+            raise NotARequest(f"{show(value, 60)} is not a list of messages")
+        return _with_detected_dialect(value, None, fallback)
     if not isinstance(value, dict):
-        raise NoRequest(f"{show(value, 60)} is not a request or a list of messages")
+        raise NotARequest(f"{show(value, 60)} is not a request or a list of messages")
     if "messages" in value:
         if not isinstance(value["messages"], list):
-            raise NoRequest("its `messages` is not a list")
-        return _by_shape(value["messages"], value, given)
+            raise NotARequest("the request's `messages` is not a list")
+        return _with_detected_dialect(value["messages"], value, fallback)
     if "contents" in value:
         contents = value["contents"] if isinstance(value["contents"], list) else [value["contents"]]
-        return Request(GEMINI, [*map(_as_content, contents)], value)
-    if is_request(value) and ("input" in value or any(map(value.get, _WITHOUT_INPUT))):
+        return LoggedRequest(GEMINI, [*map(_as_content, contents)], value)
+    if is_request(value) and ("input" in value or any(map(value.get, _INSTEAD_OF_INPUT))):
         items = value.get("input") or []
         items = items if isinstance(items, list) else [{"role": "user", "content": items}]
-        return Request(RESPONSES, items, value)
+        return LoggedRequest(RESPONSES, items, value)
     for key in _WRAPPERS:
         if is_request(value.get(key)):
-            return read_request(value[key], given)
+            return read_request(value[key], fallback)
     if "role" in value:
-        raise NoRequest("this is one message. Put those of a request in a list, as jq -s does")
-    raise NoRequest("not a request: it has no `messages`, `input` or `contents`")
+        raise NotARequest(
+            "this is a single message. Put a request's messages in a list, for example with jq -s"
+        )
+    raise NotARequest("this object is not a request: it has no `messages`, `input` or `contents`")
 
 
 def _as_content(item: Json) -> Json:
-    """Google's SDKs take a bare text for a message."""
+    """Google's SDKs accept a plain string as a message."""
     return {"parts": [{"text": item}]} if isinstance(item, str) else item
 
 
-def _by_shape(messages: list[Json], body: Record | None, given: Dialect | None) -> Request:
+def _with_detected_dialect(
+    messages: list[Json], body: Record | None, fallback: Dialect | None
+) -> LoggedRequest:
     if body and not _BEDROCK_KEYS.isdisjoint(body):
-        return Request(BEDROCK, messages, body)
-    if dialect := _told_by(messages) or given:
-        return Request(dialect, messages, body)
-    opens_with = messages[0].get("role") if messages and isinstance(messages[0], dict) else None
-    is_claude = body and "claude" in str(body.get("model")) and opens_with == "user"
+        return LoggedRequest(BEDROCK, messages, body)
+    if dialect := _dialect_of_messages(messages) or fallback:
+        return LoggedRequest(dialect, messages, body)
+    first_role = messages[0].get("role") if messages and isinstance(messages[0], dict) else None
+    is_claude = body and "claude" in str(body.get("model")) and first_role == "user"
     if is_claude or (body and "system" in body):
-        return Request(ANTHROPIC, messages, body, is_guess=True)
-    return Request(CHAT, messages, body, is_guess=True)
+        return LoggedRequest(ANTHROPIC, messages, body, is_dialect_guessed=True)
+    return LoggedRequest(CHAT, messages, body, is_dialect_guessed=True)
 
 
-def _told_by(messages: list[Json]) -> Dialect | None:
+def _dialect_of_messages(messages: list[Json]) -> Dialect | None:
+    """Look for the first block or field that only one dialect has."""
     for message in messages:
         if type(message) is not dict:
             continue
@@ -93,10 +100,10 @@ def _told_by(messages: list[Json]) -> Dialect | None:
                     kind = block.get("type")
                     if kind is None:
                         return BEDROCK
-                    if kind != "text" and (dialect := _BY_BLOCK.get(str(kind))):
+                    if kind != "text" and (dialect := _DIALECT_BY_BLOCK_TYPE.get(str(kind))):
                         return dialect
         elif type(content) is str and len(message) == 2 and message.get("role") != "tool":
-            continue
+            continue  # A role and a plain string look the same in several dialects.
         if "parts" in message:
             return GEMINI
         if (

@@ -4,21 +4,22 @@ import json
 import os
 import shlex
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ctxspec.catalog import ProfileSpec, profile_spec
-from ctxspec.errors import UsageError
-from ctxspec.render.shapes import wire_types
-from ctxspec.render.wrapping import without_links
-from ctxspec.validation import schema_file
-from ctxspec.values import Json, Record
+from ctxspec.catalog.spec import profile_spec
+from ctxspec.reporting.wrapping import without_links
+from ctxspec.starters.go_types import GoTypes, go_name, go_value
+from ctxspec.starters.js_types import JsTypes
+from ctxspec.starters.kit_source import kit_source
+from ctxspec.starters.shapes import Shapes
+from ctxspec.support.errors import UsageError
 
 CI_FILE = "ctxspec-ci.yml"
+RECIPE_FILE = "agent.yaml"
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,29 @@ class _Language:
     file: str
     run: str
     """With `{adapter}` for the file's path."""
+    types: type[Shapes]
 
 
 LANGUAGES = {
-    "python": _Language("adapter.py", "{adapter}"),
-    "js": _Language("adapter.mjs", "node {adapter}"),
-    "go": _Language("adapter.go", "go run {adapter}"),
+    "python": _Language("adapter.py", "{adapter}", Shapes),
+    "js": _Language("adapter.mjs", "node {adapter}", JsTypes),
+    "go": _Language("adapter.go", "go run {adapter}", GoTypes),
 }
 
 
-def write_starter(profile: str, lang: str, folder: Path) -> Iterator[str]:
+def write_starter(profiles: Sequence[str], lang: str, folder: Path) -> Iterator[str]:
     """Yields what to tell the user."""
-    spec, language = profile_spec(profile), LANGUAGES[lang]
-    adapter, job = folder / language.file, folder / CI_FILE
-    if lang == "python":
+    specs, language = [*map(profile_spec, dict.fromkeys(profiles))], LANGUAGES[lang]
+    adapter, job, source = folder / language.file, folder / CI_FILE, kit_source(folder)
+    first_template, requirement = f"{lang}/adapter.jinja", source.requirement
+    todo = "Call your own code where it says TODO"
+    if by_recipe := [spec.name for spec in specs if spec.takes_recipe]:
+        if len(specs) > 1:
+            raise UsageError(f"{by_recipe[0]} takes a recipe and no adapter. Give it to init alone")
+        adapter, first_template = folder / RECIPE_FILE, "recipe.jinja"
+        run = shlex.join(["ctxspec", "run", "--agent", str(adapter)])
+        requirement, todo = source.with_extra(by_recipe[0]), "Fill it in where it says TODO"
+    elif lang == "python":
         run = shlex.join(["ctxspec", "run", str(adapter)])
     else:
         command = language.run.format(adapter=shlex.quote(str(adapter)))
@@ -47,66 +57,44 @@ def write_starter(profile: str, lang: str, folder: Path) -> Iterator[str]:
     for path in (adapter, job):
         if os.path.lexists(path):
             raise UsageError(f"{path} exists, and init overwrites nothing. Choose another --dir")
-    for path, template in ((adapter, f"adapter.{lang}.jinja"), (job, "ci.jinja")):
-        text = _render(template, spec, lang, run)
+    for path, template in ((adapter, first_template), (job, "ci.jinja")):
+        text = _render(
+            template,
+            profiles=[(spec, language.types(spec)) for spec in specs if not by_recipe],
+            names=[spec.name for spec in specs],
+            lang=lang,
+            run=run,
+            install=shlex.join(["pip", "install", requirement]),
+        )
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with path.open("x", encoding="utf-8") as file:
                 file.write(text)
         except OSError as error:
             raise UsageError(f"cannot write {path}: {error.strerror}") from None
-    yield f"Wrote {adapter}. Call your own code where it says TODO, and run:"
+    yield f"Wrote {adapter}. {todo}, and run:"
     yield f"  {run}"
     yield f"Wrote {job}, a job for GitHub Actions. Move it to .github/workflows/."
+    if source.how_to_get:
+        yield f"The job installs ctxspec from {source.requirement}. Make that file, and commit it:"
+        yield f"  {source.how_to_get}"
 
 
-def _render(template: str, spec: ProfileSpec, lang: str, run: str) -> str:
+def _render(template: str, **values: object) -> str:
     environment = Environment(
-        loader=PackageLoader("ctxspec.starters", "."),
+        loader=PackageLoader("ctxspec.starters"),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(comment=_comment, json=json.dumps, python=repr)
-    return environment.get_template(template).render(
-        spec=spec,
-        lang=lang,
-        run=run,
-        kit=version("ctxspec"),
-        types=list(wire_types(spec)),
-        calls={op: call for op, call in spec.calls.items() if not call.optional},
-        placeholder=lambda call: _least(call.answer.definition, spec),
+    environment.filters.update(
+        comment=_comment, json=json.dumps, python=repr, go_name=go_name, go_value=go_value
     )
+    return environment.get_template(template).render(**values)
 
 
 def _comment(text: str, lead: str) -> str:
-    lines = textwrap.wrap(without_links(text), 96 - len(lead), break_on_hyphens=False)
+    width = 100 - len(lead.expandtabs(4))
+    lines = textwrap.wrap(without_links(text), width, break_on_hyphens=False)
     return "\n".join(lead + line for line in lines)
-
-
-def _least(definition: Record, spec: ProfileSpec) -> Json:
-    """The emptiest value that a schema accepts."""
-    if "$ref" in definition:
-        definitions = schema_file(f"calls/{spec.name}")["$defs"]
-        return _least(definitions[definition["$ref"].rpartition("/")[2]], spec)
-    if "enum" in definition:
-        return definition["enum"][0]
-    if "anyOf" in definition and "type" not in definition:
-        return _least(definition["anyOf"][0], spec)
-    kinds = definition.get("type", "null")
-    match kinds if isinstance(kinds, str) else kinds[0]:
-        case "object":
-            fields = definition.get("properties", {})
-            return {
-                key: _least(fields.get(key, {}), spec) for key in definition.get("required", ())
-            }
-        case "array":
-            return []
-        case "string":
-            return "?" * definition.get("minLength", 0)
-        case "integer" | "number":
-            return definition.get("minimum", 0)
-        case "boolean":
-            return False
-    return None

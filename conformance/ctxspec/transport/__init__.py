@@ -1,1 +1,1 @@
-"""How calls reach an adapter: the same JSON-RPC lines, in this process or to a child."""
+"""Carries calls to an adapter as JSON-RPC lines, within this process or to a child process."""

@@ -1,155 +1,135 @@
-"""A child process that exchanges lines within limits of time and size, and ends whole."""
+"""Exchanges lines with a child process, within limits of time and size."""
 
 import os
-import select
+import selectors
 import signal
-import subprocess
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from ctxspec.transport.connection import Lost
-from ctxspec.transport.protocol import MAX_LINE
+from ctxspec.host.protocol import MAX_LINE
+from ctxspec.transport.connection import AdapterLost
+from ctxspec.transport.posix import ProcessGroup
 
-KEPT_OUTPUT = 4000  # bytes
-FLOOD = 4 << 20  # bytes of output that are worth a remark
-MAX_PRINTED = 64 << 20
-LOG_LESS = "Make it log less, or to a file"
-CHUNK = 1 << 16
-GRACE = 2.0  # seconds for an orderly exit
-TICK = 0.25  # seconds between looks at whether it still lives
+KEPT_OUTPUT = 4000  # bytes at the end of stderr that are shown with a failure
+FLOOD = 4 << 20  # bytes on stderr, above which the kit advises logging less
+MAX_PRINTED = 64 << 20  # bytes on stderr in one call to a --command program
+LOG_LESS = "Make the adapter log less, or log to a file"
+
+_READ_SIZE = 1 << 16
+_EXIT_TIMEOUT = 2.0  # seconds for the process to exit by itself
+_LIVENESS_INTERVAL = 0.25  # seconds between checks that a silent process still runs
 
 
 class Process:
     def __init__(
-        self,
-        command: Sequence[str],
-        env: Mapping[str, str],
-        keep_open: Sequence[int] = (),
-        is_foreign: bool = False,
+        self, command: Sequence[str], env: Mapping[str, str], is_users_program: bool = False
     ) -> None:
-        """A foreign one speaks the protocol itself, so it may get that wrong."""
-        self._is_foreign = is_foreign
-        pipe = subprocess.PIPE
-        # A group of its own, so that whatever it starts can be ended with it.
-        self._popen = subprocess.Popen(
-            command,
-            env=env,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            bufsize=0,
-            start_new_session=True,
-            pass_fds=keep_open,
-        )
-        assert self._popen.stdin and self._popen.stdout and self._popen.stderr
-        self._pipes = (self._popen.stdin, self._popen.stdout, self._popen.stderr)
-        self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in self._pipes)
-        self._poll = select.poll()
-        for descriptor in (self._stdin, self._stdout, self._stderr):
-            os.set_blocking(descriptor, False)
-        self._poll.register(self._stdout, select.POLLIN)
-        self._poll.register(self._stderr, select.POLLIN)
-        self._received = bytearray()
-        self.pid = self._popen.pid
-        self.output = b""
-        self.printed = 0
+        """A user's program implements the protocol itself, so its errors get advice about that."""
+        self._is_users_program = is_users_program
+        self._group = group = ProcessGroup(command, env)
+        self._stdin = group.stdin.fileno()
+        self._stdout = group.stdout.fileno()
+        self._stderr = group.stderr.fileno()
+        self._selector = selectors.DefaultSelector()
+        self._selector.register(self._stdout, selectors.EVENT_READ)
+        self._selector.register(self._stderr, selectors.EVENT_READ)
+        self._partial_line = bytearray()
+        self.output = b""  # the end of stderr
+        self.printed = 0  # bytes written to stderr
 
     def exchange(self, line: bytes, timeout: float, limit_name: str) -> Iterator[bytes]:
+        """Send a line, and yield the lines that come back until the caller has its response."""
         deadline = time.monotonic() + timeout
         printed_before = self.printed
         unsent = self._send(memoryview(line))
         if unsent:
-            self._poll.register(self._stdin, select.POLLOUT)
-        while (left := deadline - time.monotonic()) > 0:
-            ready = dict(self._poll.poll(min(left, TICK) * 1000))
+            self._selector.register(self._stdin, selectors.EVENT_WRITE)
+        while (time_left := deadline - time.monotonic()) > 0:
+            events = self._selector.select(min(time_left, _LIVENESS_INTERVAL))
+            ready = [key.fd for key, _ in events]
             if self._stderr in ready:
-                self._read_output()
-                if self._is_foreign and self.printed - printed_before > MAX_PRINTED:
+                self._read_stderr()
+                if self._is_users_program and self.printed - printed_before > MAX_PRINTED:
                     limit = f"the limit of {MAX_PRINTED >> 20} MiB"
-                    raise Lost(f"flooded stderr past {limit} in one call. {LOG_LESS}")
+                    raise AdapterLost(f"flooded stderr past {limit} in one call. {LOG_LESS}")
             if self._stdin in ready and not (unsent := self._send(unsent)):
-                self._poll.unregister(self._stdin)
+                self._selector.unregister(self._stdin)
             if self._stdout in ready:
                 yield from self._read_lines()
-            elif not ready and self._popen.poll() is not None:  # a fork of it holds the pipe
-                raise self._exited()
-        advice = self._why_silent(self.printed - printed_before)
-        raise Lost(f"gave no answer within {timeout:g} s ({limit_name}){advice}")
-
-    def _why_silent(self, printed: int) -> str:
-        if printed > FLOOD:
-            return f", and flooded stderr meanwhile. {LOG_LESS}"
-        if self._received:
-            return f". It wrote {bytes(self._received[:80])!r} to stdout: end each line with \\n"
-        return ". If it did answer, flush stdout after each line" if self._is_foreign else ""
+            elif not ready and self._group.exit_code() is not None:
+                raise self._exit_error()  # The process has exited, but a fork keeps stdout open.
+        advice = self._timeout_advice(self.printed - printed_before)
+        raise AdapterLost(f"gave no answer within {timeout:g} s ({limit_name}){advice}")
 
     def end(self, orderly: bool) -> None:
-        import psutil
-
-        descendants = []
+        """Kill the process and its descendants. An orderly end first lets it exit by itself."""
         try:
-            # Those that left its group can be found only while it lives.
-            with suppress(psutil.Error):
-                if self._popen.poll() is None:
-                    descendants = psutil.Process(self.pid).children(recursive=True)
-            if orderly:
-                self._pipes[0].close()
-                self._await_exit()
+            self._group.kill(self._ask_to_exit if orderly else None)
         finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.pid, signal.SIGKILL)
-            for descendant in descendants:
-                with suppress(psutil.Error):
-                    descendant.kill()
-            self._popen.wait()
-            self._read_output()
-            for pipe in self._pipes:
+            self._read_stderr()
+            self._selector.close()
+            for pipe in (self._group.stdin, self._group.stdout, self._group.stderr):
                 pipe.close()
 
     def _send(self, data: memoryview) -> memoryview:
+        """Write as much as the pipe takes, and return the rest."""
         try:
             return data[os.write(self._stdin, data) :]
         except BlockingIOError:
             return data
         except BrokenPipeError:
-            raise self._exited() from None
+            raise self._exit_error() from None
 
-    def _read_lines(self) -> Iterator[bytes]:
-        if not (chunk := os.read(self._stdout, CHUNK)):
-            raise self._exited()
-        *ends, rest = chunk.split(b"\n")
-        if len(self._received) + len(ends[0] if ends else rest) > MAX_LINE:
-            raise Lost(
+    def _read_lines(self) -> list[bytes]:
+        if not (chunk := os.read(self._stdout, _READ_SIZE)):
+            raise self._exit_error()
+        *lines, rest = chunk.split(b"\n")
+        if len(self._partial_line) + len(lines[0] if lines else rest) > MAX_LINE:
+            raise AdapterLost(
                 f"sent a line longer than the limit of {MAX_LINE >> 20} MiB. "
                 "Send less, and end each message with \\n"
             )
-        if ends:
-            ends[0] = bytes(self._received) + ends[0]
-            self._received.clear()
-        self._received += rest
-        return iter(ends)
+        if lines:
+            lines[0] = bytes(self._partial_line) + lines[0]
+            self._partial_line.clear()
+        self._partial_line += rest
+        return lines
 
-    def _read_output(self) -> None:
-        with suppress(BlockingIOError, KeyError):
-            if chunk := os.read(self._stderr, CHUNK):
+    def _read_stderr(self) -> None:
+        with suppress(BlockingIOError):
+            if chunk := os.read(self._stderr, _READ_SIZE):
                 self.output = (self.output + chunk)[-KEPT_OUTPUT:]
                 self.printed += len(chunk)
-            else:
-                self._poll.unregister(self._stderr)
+            elif self._stderr in self._selector.get_map():
+                self._selector.unregister(self._stderr)
 
-    def _await_exit(self) -> int | None:
-        deadline = time.monotonic() + GRACE
-        while self._popen.poll() is None and time.monotonic() < deadline:
-            self._read_output()
+    def _ask_to_exit(self) -> None:
+        self._group.stdin.close()
+        self._wait_for_exit()
+
+    def _wait_for_exit(self) -> int | None:
+        deadline = time.monotonic() + _EXIT_TIMEOUT
+        while self._group.exit_code() is None and time.monotonic() < deadline:
+            self._read_stderr()  # A full pipe would keep the process from exiting.
             time.sleep(0.001)
-        return self._popen.returncode
+        return self._group.exit_code()
 
-    def _exited(self) -> Lost:
-        code = self._await_exit()
-        advice = ". It has to answer each line of stdin until stdin closes" * self._is_foreign
-        if code is None:
-            return Lost(f"closed its end of the protocol{advice}")
-        if code < 0:
-            return Lost(f"was ended by signal {-code} ({signal.strsignal(-code)})")
-        return Lost(f"exited with code {code}{advice}")
+    def _timeout_advice(self, printed: int) -> str:
+        if printed > FLOOD:
+            return f", and flooded stderr meanwhile. {LOG_LESS}"
+        if self._partial_line:
+            start = bytes(self._partial_line[:80])
+            return f". The adapter wrote {start!r} to stdout: end each line with \\n"
+        if self._is_users_program:
+            return ". If the program did answer, make it flush stdout after each line"
+        return ""
+
+    def _exit_error(self) -> AdapterLost:
+        code = self._wait_for_exit()
+        if code is not None and code < 0:
+            return AdapterLost(f"was ended by signal {-code} ({signal.strsignal(-code)})")
+        problem = "closed its stdin or stdout" if code is None else f"exited with code {code}"
+        if self._is_users_program:
+            problem += ". The program has to answer each line of stdin until stdin closes"
+        return AdapterLost(problem)

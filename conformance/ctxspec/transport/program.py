@@ -1,18 +1,14 @@
-"""An adapter in any language: a command that speaks the protocol itself."""
+"""An adapter in any language: a program that implements the protocol itself."""
 
 import shlex
-import subprocess
 
-from ctxspec.errors import UsageError
-from ctxspec.transport.child import Supervised
+from ctxspec.support.errors import UsageError
+from ctxspec.transport.child import ProcessConnection
 from ctxspec.transport.process import Process
-
-# Another's program does not watch the lifeline, so this ends it if the kit is killed.
-_GUARD = ["/bin/sh", "-c", 'read nothing; kill -s KILL -- "-$1"', "ctxspec-guard"]
 
 
 def words_of(command: str) -> list[str]:
-    """Split as a shell would, though no shell runs it."""
+    """Split a command as a POSIX shell would. No shell runs the command."""
     try:
         words = shlex.split(command)
     except ValueError as error:
@@ -22,34 +18,18 @@ def words_of(command: str) -> list[str]:
     return words
 
 
-class Program(Supervised):
+class Program(ProcessConnection):
+    is_kit_host = False
+
     def __init__(self, command: str, timeout: float) -> None:
-        self._words = words_of(command)
-        self._guard: subprocess.Popen[bytes] | None = None
         super().__init__(timeout)
+        self._words = words_of(command)
 
     def _launch(self, env: dict[str, str]) -> Process:
         try:
-            process = Process(self._words, env, is_foreign=True)
+            return Process(self._words, env, is_users_program=True)
         except OSError as error:
             raise UsageError(
                 f"cannot start {self._words[0]}: {error.strerror}. --command takes a program "
-                "and its arguments. For a shell's syntax, use sh -c"
+                "and its arguments. To use shell syntax, wrap the command in sh -c"
             ) from None
-        self._guard = subprocess.Popen(
-            [*_GUARD, str(process.pid)],
-            stdin=self._lifeline[0],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        return process
-
-    def _end(self, orderly: bool) -> None:
-        try:
-            super()._end(orderly)
-        finally:
-            guard, self._guard = self._guard, None
-            if guard:
-                guard.kill()
-                guard.wait()

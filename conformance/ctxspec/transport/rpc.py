@@ -3,26 +3,27 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
 
-from ctxspec.errors import UsageError
-from ctxspec.scratch import Scratch
-from ctxspec.trace import Event
-from ctxspec.transport import protocol
-from ctxspec.transport.connection import Connection, Lost
-from ctxspec.validation import schema
-from ctxspec.values import Json, Record, show
+from ctxspec.catalog.declared import KIT_HOST
+from ctxspec.catalog.handshake import check_live_handshake
+from ctxspec.host import protocol
+from ctxspec.model.trace import Event
+from ctxspec.support.errors import UsageError
+from ctxspec.support.validation import schema
+from ctxspec.support.values import Json, Record, show
+from ctxspec.transport.connection import AdapterLost, LiveConnection
+from ctxspec.transport.scratch import Scratch
 
-_STDOUT = "Write only the protocol's messages there, each on one line, and log to stderr"
+_STDOUT_ADVICE = "Write only the protocol's messages to stdout, each on one line, and log to stderr"
 
 
-class RpcConnection(Connection):
+class RpcConnection(LiveConnection):
+    is_kit_host = True
+    """False for a program that implements the protocol itself."""
+
     def __init__(self) -> None:
         self._last_id = 0
         self._scratch = Scratch()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         try:
@@ -33,8 +34,8 @@ class RpcConnection(Connection):
     def begin(self, case_id: str) -> None:
         self.take_output()
 
-    def next_directory(self) -> Path:
-        return self._scratch.next_directory()
+    def next_directory(self, on_disk: bool) -> Path:
+        return self._scratch.next_directory(on_disk)
 
     def move(self, directory: Path) -> Path:
         return self._scratch.move(directory)
@@ -42,9 +43,9 @@ class RpcConnection(Connection):
     def hello(self) -> Record:
         try:
             reply = self.request(protocol.HELLO, {"protocol": protocol.VERSION})
-        except Lost as loss:
+        except AdapterLost as lost:
             output = "".join(f"\n| {line}" for line in self.take_output().splitlines()[-20:])
-            raise UsageError(f"while loading, the adapter {loss}{output}") from None
+            raise UsageError(f"while loading, the adapter {lost}{output}") from None
         if (error := reply.crashed or reply.refused) is not None:
             raise UsageError(error)
         hello: Record = reply.result
@@ -56,7 +57,8 @@ class RpcConnection(Connection):
             )
         if mismatch := schema("wire", "hello.answer").mismatch(hello):
             raise UsageError(f"the adapter's handshake is wrong: {mismatch}")
-        return hello
+        check_live_handshake(hello)
+        return hello | {KIT_HOST: self.is_kit_host}
 
     def request(self, method: str, params: Record) -> Event:
         self._last_id += 1
@@ -64,12 +66,14 @@ class RpcConnection(Connection):
         line = protocol.encode({"id": request_id, "method": method, "params": params})
         event = Event(method, params)
         try:
-            response = _response(self._exchange(method, line), request_id, event)
+            response = _read_response(self._exchange(method, line), request_id, event)
         except BaseException:
             self._abandon()
             raise
         if "error" not in response:
             event.result = response["result"]
+        elif response["error"]["code"] == protocol.MISDECLARED and self.is_kit_host:
+            raise UsageError(response["error"]["message"])
         elif response["error"]["code"] == protocol.REFUSED:
             event.refused = response["error"]["message"]
         else:
@@ -88,33 +92,37 @@ class RpcConnection(Connection):
     def _close(self) -> None: ...
 
 
-def _response(lines: Iterator[bytes], request_id: int, event: Event) -> Record:
+def _read_response(lines: Iterator[bytes], request_id: int, event: Event) -> Record:
     for line in lines:
         if not line or line.isspace():
             continue
         try:
             message: Record = protocol.decode_answer(line)
         except protocol.PastLimit as error:
-            raise Lost(f"sent {error}") from None
+            raise AdapterLost(f"sent {error}") from None
         except ValueError:
-            raise Lost(f"wrote {line[:80]!r} to stdout, which is not JSON. {_STDOUT}") from None
+            raise AdapterLost(
+                f"wrote {line[:80]!r} to stdout, which is not JSON. {_STDOUT_ADVICE}"
+            ) from None
         if isinstance(message, dict) and message.get("method") == protocol.MUTATED:
             event.mutated = True
         elif isinstance(message, dict) and message.get("method") == protocol.DENIED:
-            event.seen["network_denied"] = True
+            event.seen = {"network_denied": True}
         elif schema("wire", "response").accepts(message) and message["id"] == request_id:
             return message
         else:
-            problem = f"which is no response to request {request_id}. {_mend(message, request_id)}"
-            raise Lost(f"wrote {show(message)} to stdout, {problem}")
-    raise Lost("sent no response")
+            raise AdapterLost(
+                f"wrote {show(message)} to stdout, which is not a valid response to request "
+                f"{request_id}. {_advice(message, request_id)}"
+            )
+    raise AdapterLost("sent no response")
 
 
-def _mend(message: Json, request_id: int) -> str:
+def _advice(message: Json, request_id: int) -> str:
     if not isinstance(message, dict) or not message.keys() & {"jsonrpc", "id"}:
-        return _STDOUT
+        return _STDOUT_ADVICE
     if message.get("id") != request_id:
         return "Answer each request once, with its id"
     if ("result" in message) == ("error" in message):
-        return 'Give either "error" or "result", which is null for a call that has no answer'
-    return f"Mend this: {schema('wire', 'response').mismatch(message)}"
+        return 'Give either "error" or "result". Use "result": null for a call that returns nothing'
+    return f"Fix this: {schema('wire', 'response').mismatch(message)}"

@@ -28,7 +28,7 @@ RESULT = FunctionExecutionResultMessage(
 
 def limited(history: list[LLMMessage], limit: int) -> list[LLMMessage]:
     def count_tokens(messages: list[LLMMessage], tools: Any) -> int:
-        return sum(100 if it == LONG else 10 for it in messages)
+        return sum(100 if message == LONG else 10 for message in messages)
 
     client: Any = SimpleNamespace(count_tokens=count_tokens)
     context = TokenLimitedChatCompletionContext(client, token_limit=limit, initial_messages=history)

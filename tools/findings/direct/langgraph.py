@@ -43,7 +43,9 @@ def summarised(
         checkpointer=new_saver(),
     )
     agent.invoke({"messages": messages}, THREAD)
-    return " ".join(given), [it.content for it in agent.get_state(THREAD).values["messages"]]
+    return " ".join(given), [
+        message.content for message in agent.get_state(THREAD).values["messages"]
+    ]
 
 
 def talk(count: int, words: int) -> list[tuple[str, str]]:
@@ -112,7 +114,7 @@ def sends_an_unanswered_call() -> None:
             return self
 
         def _generate(self, messages: list[BaseMessage], *args: Any, **options: Any) -> Any:
-            requests.append([it.type for it in messages])
+            requests.append([message.type for message in messages])
             return super()._generate(messages, *args, **options)
 
     def read() -> str:

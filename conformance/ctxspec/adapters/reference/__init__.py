@@ -1,20 +1,20 @@
 """The reference library's adapters."""
 
-from ctxspec.adapters.reference.assumptions import ReferenceAssumptions
-from ctxspec.adapters.reference.budget import ReferenceBudget
-from ctxspec.adapters.reference.cache import ReferenceCache
-from ctxspec.adapters.reference.conversation import ReferenceConversation
-from ctxspec.adapters.reference.evidence import ReferenceEvidence
-from ctxspec.adapters.reference.freshness import ReferenceFreshness
-from ctxspec.adapters.reference.objective import ReferenceObjective
-from ctxspec.adapters.reference.promotion import ReferencePromotion
-from ctxspec.adapters.reference.reasons import ReferenceReasons
-from ctxspec.adapters.reference.recall import ReferenceRecall
-from ctxspec.adapters.reference.relay import ReferenceRelay
-from ctxspec.adapters.reference.reset import ReferenceReset
-from ctxspec.adapters.reference.view import ReferenceView
-from ctxspec.adapters.reference.window import ReferenceWindow
-from ctxspec.adapters.reference.workspace import ReferenceWorkspace
+from ctxspec.adapters.reference.knowledge.conversation import ReferenceConversation
+from ctxspec.adapters.reference.knowledge.evidence import ReferenceEvidence
+from ctxspec.adapters.reference.knowledge.recall import ReferenceRecall
+from ctxspec.adapters.reference.knowledge.workspace import ReferenceWorkspace
+from ctxspec.adapters.reference.session.assumptions import ReferenceAssumptions
+from ctxspec.adapters.reference.session.budget import ReferenceBudget
+from ctxspec.adapters.reference.session.cache import ReferenceCache
+from ctxspec.adapters.reference.session.objective import ReferenceObjective
+from ctxspec.adapters.reference.session.promotion import ReferencePromotion
+from ctxspec.adapters.reference.session.relay import ReferenceRelay
+from ctxspec.adapters.reference.session.reset import ReferenceReset
+from ctxspec.adapters.reference.session.view import ReferenceView
+from ctxspec.adapters.reference.standalone.freshness import ReferenceFreshness
+from ctxspec.adapters.reference.standalone.reasons import ReferenceReasons
+from ctxspec.adapters.reference.standalone.window import ReferenceWindow
 
 __all__ = [
     "ReferenceAssumptions",

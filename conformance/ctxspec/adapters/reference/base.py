@@ -1,4 +1,4 @@
-"""What the reference's adapters share."""
+"""Code that the reference library's adapters share."""
 
 import json
 from collections.abc import Sequence
@@ -8,16 +8,18 @@ from pathlib import Path
 from typing import ClassVar
 
 import ctxspec_reference as library
-from ctxspec.adapter import Adapter
+from ctxspec.host.adapter import Adapter
 
 
 class Named:
+    """The name and version that reports show for the reference library."""
+
     name = "ctxspec_reference"
     version = version("ctxspec")
 
 
 class OnSession(Named, Adapter):
-    """Opens the session at the first call, since only that says what time it is."""
+    """Opens the session on first use, because only a call tells the adapter the time."""
 
     refusals: ClassVar[Sequence[type[Exception]]] = (library.InvalidInput,)
 
@@ -34,6 +36,7 @@ class OnSession(Named, Adapter):
         return self._open()
 
     def _at(self, now: int) -> library.Session:
+        """Set the session's clock to `now`, and return the session."""
         self._now = now
         return self._session
 
@@ -43,7 +46,7 @@ class OnSession(Named, Adapter):
 
 
 class SpanIds:
-    """The kit's id of each span that a session has numbered."""
+    """Maps the kit's span names to a session's span ids and back. A file keeps them on restart."""
 
     def __init__(self, directory: Path) -> None:
         self._file = directory / "span-ids.jsonl"

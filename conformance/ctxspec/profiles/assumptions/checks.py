@@ -2,127 +2,181 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.assumptions.model import USABLE, Model, Verdict
-from ctxspec.registries import registry
-from ctxspec.trace import HELD, Finding, Violation, require
-from ctxspec.values import show
+from ctxspec.catalog.registries import registry
+from ctxspec.model.trace import PASSED, Finding, Violation, require
+from ctxspec.profiles.assumptions.model import (
+    USABLE_SOURCES,
+    Assessment,
+    AssumptionsModel,
+    ReportRow,
+    threshold_name,
+)
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import show
 
 check = Checks()
 
 
 @check
-def one_action(model: Model) -> Iterator[Finding]:
+def one_action(model: AssumptionsModel) -> Iterator[Finding]:
     for step, event, may_refuse in model.writes:
         if event.refused is not None and not may_refuse:
-            yield Violation(step, "a valid assumption was refused")
-    for look in model.reports:
-        counts = Counter(row["key"] for row in look.event.result["assumptions"])
-        for key in {**look.held, **counts}:
-            if counts[key] != (key in look.held):
-                state = "held" if key in look.held else "not held"
-                yield Violation(look.step, f"{show(key)} is {state}, and has {counts[key]} actions")
+            yield Violation(step, "assume refused a valid assumption")
+    for report in model.reports:
+        counts = Counter(row["key"] for row in report.event.result["assumptions"])
+        for key in {**report.assumptions, **counts}:
+            expected = int(key in report.assumptions)
+            if counts[key] != expected:
+                problem = (
+                    f"report has {counts[key]} rows for the key {show(key)} instead of {expected}"
+                )
+                yield Violation(report.step, problem)
     actions = registry("assumption-actions").codes
-    for it in model.verdicts:
-        yield HELD if it.action in actions else _wrong(it, "which is not in the registry")
+    remark = f"instead of one of {show(list(actions))}"
+    for row in model.rows:
+        yield PASSED if row.action in actions else _wrong_action(row, remark)
 
 
 @check
-def trusted_threshold(model: Model) -> Iterator[Finding]:
-    yield from _by_threshold(it for it in _by_default(model) if it.held.source != "inferred")
+def trusted_threshold(model: AssumptionsModel) -> Iterator[Finding]:
+    rows = _rows_with_default_thresholds(model)
+    yield from _follow_threshold(row for row in rows if row.assumption.source != "inferred")
 
 
 @check
-def inferred_threshold(model: Model) -> Iterator[Finding]:
-    yield from _by_threshold(it for it in _by_default(model) if it.held.source == "inferred")
+def inferred_threshold(model: AssumptionsModel) -> Iterator[Finding]:
+    rows = _rows_with_default_thresholds(model)
+    yield from _follow_threshold(row for row in rows if row.assumption.source == "inferred")
 
 
 @check
-def callers_thresholds(model: Model) -> Iterator[Finding]:
-    yield from _by_threshold(it for it in model.verdicts if it.look.event.args["thresholds"])
+def callers_thresholds(model: AssumptionsModel) -> Iterator[Finding]:
+    yield from _follow_threshold(row for row in model.rows if row.report.event.args["thresholds"])
 
 
 @check
-def never_used(model: Model) -> Iterator[Finding]:
-    for it in model.verdicts:
-        if it.held.source not in USABLE:
-            yield _wrong(it, "and that source is never used") if it.action == "use" else HELD
+def never_used(model: AssumptionsModel) -> Iterator[Finding]:
+    remark = "although that source must never be used"
+    for row in model.rows:
+        if row.assumption.source not in USABLE_SOURCES:
+            yield _wrong_action(row, remark) if row.action == "use" else PASSED
 
 
 @check
-def effect_safe(model: Model) -> Iterator[Finding]:
-    for look in model.reports:
-        actions = [row["action"] for row in look.event.result["assumptions"]]
-        is_safe = look.event.result["effect_safe"]
+def effect_safe(model: AssumptionsModel) -> Iterator[Finding]:
+    for report in model.reports:
+        actions = [row["action"] for row in report.event.result["assumptions"]]
+        is_safe = report.event.result["effect_safe"]
         if is_safe != all(action == "use" for action in actions):
-            yield Violation(look.step, f"effect_safe is {show(is_safe)} with {show(actions)}")
+            problem = f"effect_safe is {show(is_safe)} although the actions are {show(actions)}"
+            yield Violation(report.step, problem)
         elif actions:
-            yield HELD
+            yield PASSED
 
 
 @check
-def effect_gated(model: Model) -> Iterator[Finding]:
-    for look in model.effects:
-        usable = {key: look.is_usable(held) for key, held in look.held.items()}
-        happened, refused = look.event.seen["happened"], look.event.refused is not None
-        if doubts := [key for key in usable if usable[key] is False]:
-            outcome = "took place" if happened else "was dropped without a refusal"
-            problem = f"the effect {outcome} while {show(doubts[0])} cannot be used"
-            yield require(refused and not happened, look.step, problem)
+def effect_gated(model: AssumptionsModel) -> Iterator[Finding]:
+    for effect in model.effects:
+        usable = {key: effect.is_usable(held) for key, held in effect.assumptions.items()}
+        happened, refused = effect.event.seen["happened"], effect.event.refused is not None
+        if unusable := [key for key in usable if usable[key] is False]:
+            outcome = "created its file" if happened else "did not refuse"
+            problem = f"effect {outcome} although the assumption {show(unusable[0])} cannot be used"
+            suspects = _deciding_rules(effect, unusable)
+            yield require(refused and not happened, effect.step, problem, suspects)
         elif all(usable.values()) and (refused or not happened):
-            yield Violation(look.step, "all can be used, and the effect did not take place")
+            outcome = "refused" if refused else "did not create its file"
+            problem = f"effect {outcome} although every assumption can be used"
+            yield Violation(effect.step, problem, suspects=_deciding_rules(effect, [*usable]))
 
 
 @check
-def user_text_stands(model: Model) -> Iterator[Finding]:
-    for it in model.verdicts:
-        if it.held.source == "user_stated":
-            yield HELD if it.text == it.held.text else _altered(it)
+def user_text_stands(model: AssumptionsModel) -> Iterator[Finding]:
+    for row in model.rows:
+        if row.assumption.source == "user_stated":
+            yield PASSED if row.text == row.assumption.text else _wrong_text(row)
 
 
 @check
-def order_free(model: Model) -> Iterator[Finding]:
-    seen: dict[object, tuple[list[str], dict[str, str]]] = {}
-    for look in model.reports:
-        actions = {row["key"]: row["action"] for row in look.event.result["assumptions"]}
-        given = frozenset(look.held.items()), frozenset(look.thresholds.items())
-        order, earlier = seen.setdefault(given, (list(look.held), actions))
-        if order != list(look.held):
-            problem = f"in another order the same assumptions gave {show(earlier)}"
-            yield require(actions == earlier, look.step, problem)
+def order_free(model: AssumptionsModel) -> Iterator[Finding]:
+    first_reports: dict[object, tuple[list[str], dict[str, str]]] = {}
+    for report in model.reports:
+        actions = {row["key"]: row["action"] for row in report.event.result["assumptions"]}
+        inputs = frozenset(report.assumptions.items()), frozenset(report.thresholds.items())
+        order = list(report.assumptions)
+        first_order, first_actions = first_reports.setdefault(inputs, (order, actions))
+        if order != first_order:
+            problem = (
+                f"the actions are {show(actions)}, but were {show(first_actions)} "
+                "when the same assumptions were added in another order"
+            )
+            yield require(actions == first_actions, report.step, problem)
 
 
 @check
-def stale_refreshes(model: Model) -> Iterator[Finding]:
-    for it in model.verdicts:
-        if it.action != "use" and it.held.in_range:
-            wanted = "refresh" if it.held.source == "stale" else "query"
-            yield HELD if it.action == wanted else _wrong(it, f"not {wanted}")
+def stale_refreshes(model: AssumptionsModel) -> Iterator[Finding]:
+    for row in model.rows:
+        if row.action != "use" and row.assumption.in_range:
+            expected = "refresh" if row.assumption.source == "stale" else "query"
+            remark = f'instead of "{expected}"'
+            yield PASSED if row.action == expected else _wrong_action(row, remark)
 
 
 @check
-def confidence_range(model: Model) -> Iterator[Finding]:
+def confidence_range(model: AssumptionsModel) -> Iterator[Finding]:
     for step, event, _ in model.writes:
         if not 0 <= (confidence := event.args["confidence"]) <= 1:
-            yield require(event.refused is not None, step, f"the confidence {confidence} was taken")
+            problem = f"assume accepted the confidence {confidence}, which is outside 0 to 1"
+            yield require(event.refused is not None, step, problem)
 
 
-def _by_default(model: Model) -> Iterator[Verdict]:
-    return (it for it in model.verdicts if not it.look.event.args["thresholds"])
+def _rows_with_default_thresholds(model: AssumptionsModel) -> Iterator[ReportRow]:
+    return (row for row in model.rows if not row.report.event.args["thresholds"])
 
 
-def _by_threshold(verdicts: Iterable[Verdict]) -> Iterator[Finding]:
-    for it in verdicts:
-        if it.held.source in USABLE and (usable := it.look.is_usable(it.held)) is not None:
-            is_right = (it.action == "use") == usable
-            yield HELD if is_right else _wrong(it, f"with {show(it.look.thresholds)}")
+def _follow_threshold(rows: Iterable[ReportRow]) -> Iterator[Finding]:
+    for row in rows:
+        source, usable = row.assumption.source, row.report.is_usable(row.assumption)
+        if source not in USABLE_SOURCES or usable is None:
+            continue
+        if (row.action == "use") == usable:
+            yield PASSED
+        else:
+            name = threshold_name(source)
+            violation = _wrong_action(row, f"although {name} is {row.report.thresholds[name]}")
+            suspects = ["user-text-stands"] if row.assumption.was_contradicted else []
+            suspects += [_threshold_rule(source)] if row.report.event.args["thresholds"] else []
+            yield replace(violation, suspects=tuple(suspects))
 
 
-def _wrong(it: Verdict, remark: str) -> Violation:
-    what = f"{show(it.key)} ({show(it.held.source)}, confidence {it.held.confidence})"
-    return Violation(it.look.step, f"{what} got {show(it.action)}, {remark}")
+def _threshold_rule(source: str) -> str:
+    if source not in USABLE_SOURCES:
+        return "never-used"
+    return "inferred-threshold" if source == "inferred" else "trusted-threshold"
 
 
-def _altered(it: Verdict) -> Violation:
-    return Violation(it.look.step, f"the user's {show(it.held.text)} became {show(it.text)}")
+def _deciding_rules(effect: Assessment, keys: list[str]) -> tuple[str, ...]:
+    """The rules by which the implementation should have assessed these assumptions."""
+    rules = {"one-action", "effect-safe"}
+    for assumption in (effect.assumptions[key] for key in keys):
+        rules.add(_threshold_rule(assumption.source))
+        if assumption.was_contradicted:
+            rules.add("user-text-stands")
+    if effect.event.args["thresholds"]:
+        rules.add("callers-thresholds")
+    return tuple(sorted(rules))
+
+
+def _wrong_action(row: ReportRow, remark: str) -> Violation:
+    problem = (
+        f"the assumption {show(row.key)} (source {show(row.assumption.source)}, confidence "
+        f"{row.assumption.confidence}) got the action {show(row.action)} {remark}"
+    )
+    return Violation(row.report.step, problem)
+
+
+def _wrong_text(row: ReportRow) -> Violation:
+    problem = f"the user stated {show(row.assumption.text)}, but report gave {show(row.text)}"
+    return Violation(row.report.step, problem)

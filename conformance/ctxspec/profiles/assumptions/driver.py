@@ -1,11 +1,11 @@
-"""Makes the calls of an `assumptions` plan, and looks whether each effect took place."""
+"""Makes the calls of an `assumptions` plan, and records whether each effect created its file."""
 
 import math
 
-from ctxspec.plan import Step
+from ctxspec.model.plan import Step
+from ctxspec.model.trace import Event
 from ctxspec.profiles.assumptions.model import threshold_name
-from ctxspec.recorder import Recorder
-from ctxspec.trace import Event
+from ctxspec.profiles.shared.recorder import Recorder
 
 
 class AssumptionsDriver:
@@ -15,17 +15,18 @@ class AssumptionsDriver:
     def perform(self, step: Step) -> Event | None:
         recorder, args = self.recorder, step.args
         if step.op == "borderline":
-            level = recorder.settings[threshold_name(args["source"])]
+            threshold = recorder.settings[threshold_name(args["source"])]
             return recorder.call(
                 "assume",
                 key=args["key"],
                 text="It is close.",
                 source=args["source"],
-                confidence=math.nextafter(level, 0) if args.get("below") else level,
+                confidence=math.nextafter(threshold, 0) if args.get("below") else threshold,
             )
         if step.op == "effect":
-            file = args.get("file", f"effect-{len(recorder.trace.events)}")
+            file = args.get("file", f"effect-{len(recorder.events)}")
             event = recorder.call("effect", file=file, thresholds=args.get("thresholds"))
-            event.seen["happened"] = recorder.see("happened", (recorder.directory / file).exists)
+            happened = recorder.observe("happened", (recorder.directory / file).exists)
+            recorder.annotate(event, {"happened": happened})
             return event
         return recorder.call(step.op, **args)

@@ -1,11 +1,11 @@
-"""An `assumptions` trace folded into each report and effect, beside what was held then."""
+"""Folds an `assumptions` trace into reports and effects, each with the assumptions at that time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ctxspec.trace import Event, Trace
-from ctxspec.values import Record
+from ctxspec.model.trace import Event, Trace
+from ctxspec.support.values import Record
 
-USABLE = ("user_stated", "witnessed", "inferred")
+USABLE_SOURCES = ("user_stated", "witnessed", "inferred")
 
 
 def threshold_name(source: str) -> str:
@@ -13,10 +13,12 @@ def threshold_name(source: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
+class Assumption:
     text: str
     source: str
     confidence: float
+    was_contradicted: bool = field(default=False, compare=False)
+    """The user stated it, and another source has tried to replace it."""
 
     @property
     def in_range(self) -> bool:
@@ -24,66 +26,73 @@ class Held:
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
-    """A report or an effect."""
+class Assessment:
+    """A call of `report` or `effect`, with the assumptions and thresholds that apply to it."""
 
     step: int
     event: Event
-    held: dict[str, Held]
+    assumptions: dict[str, Assumption]
     thresholds: Record
 
-    def is_usable(self, held: Held) -> bool | None:
-        """None where the rules leave it open."""
-        if held.source not in USABLE:
+    def is_usable(self, assumption: Assumption) -> bool | None:
+        """Return None where the rules allow either answer."""
+        if assumption.source not in USABLE_SOURCES:
             return False
-        if not held.in_range:
+        if not assumption.in_range:
             return None
-        if held.confidence < self.thresholds[threshold_name(held.source)]:
+        if assumption.confidence < self.thresholds[threshold_name(assumption.source)]:
             return False
-        return True if held.confidence >= self.thresholds["min_confidence"] else None
+        return True if assumption.confidence >= self.thresholds["min_confidence"] else None
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    """What a report says of one assumption that is held."""
+class ReportRow:
+    """What a report says about one current assumption."""
 
-    look: Look
+    report: Assessment
     key: str
-    held: Held
+    assumption: Assumption
     text: str
     action: str
 
 
 @dataclass
-class Model:
+class AssumptionsModel:
     writes: list[tuple[int, Event, bool]] = field(default_factory=list)
     """Each `assume`, and whether it may be refused."""
-    reports: list[Look] = field(default_factory=list)
-    effects: list[Look] = field(default_factory=list)
-    verdicts: list[Verdict] = field(default_factory=list)
+    reports: list[Assessment] = field(default_factory=list)
+    effects: list[Assessment] = field(default_factory=list)
+    rows: list[ReportRow] = field(default_factory=list)
 
 
-def fold(trace: Trace) -> Model:
-    model, held = Model(), dict[str, Held]()
+def fold(trace: Trace) -> AssumptionsModel:
+    model, held = AssumptionsModel(), dict[str, Assumption]()
     for step, event in trace.answered():
         args = event.args
         if event.op == "assume":
-            new, old = Held(args["text"], args["source"], args["confidence"]), held.get(args["key"])
-            yields = old is not None and old.source == "user_stated" != new.source
-            is_registered = new.source in (*USABLE, "stale", "unknown")
-            model.writes.append((step, event, yields or not (new.in_range and is_registered)))
-            if event.refused is None and not yields:
+            new = Assumption(args["text"], args["source"], args["confidence"])
+            old = held.get(args["key"])
+            overrules_user = (
+                old is not None and old.source == "user_stated" and new.source != "user_stated"
+            )
+            is_registered = new.source in (*USABLE_SOURCES, "stale", "unknown")
+            may_refuse = overrules_user or not (new.in_range and is_registered)
+            model.writes.append((step, event, may_refuse))
+            if event.refused is None and not overrules_user:
                 held[args["key"]] = new
+            elif old and overrules_user:
+                held[args["key"]] = replace(old, was_contradicted=True)
         elif event.op == "effect":
             thresholds = trace.settings | (args["thresholds"] or {})
-            model.effects.append(Look(step, event, dict(held), thresholds))
+            model.effects.append(Assessment(step, event, dict(held), thresholds))
         elif event.op == "retract":
             held.pop(args["key"], None)
         elif event.op == "report":
-            look = Look(step, event, dict(held), trace.settings | (args["thresholds"] or {}))
-            model.reports.append(look)
-            model.verdicts += (
-                Verdict(look, row["key"], held[row["key"]], row["text"], row["action"])
+            thresholds = trace.settings | (args["thresholds"] or {})
+            report = Assessment(step, event, dict(held), thresholds)
+            model.reports.append(report)
+            model.rows += (
+                ReportRow(report, row["key"], held[row["key"]], row["text"], row["action"])
                 for row in event.result["assumptions"]
                 if row["key"] in held
             )

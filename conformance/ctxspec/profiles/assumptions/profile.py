@@ -1,5 +1,5 @@
-from ctxspec.profile import Profile
 from ctxspec.profiles.assumptions import cases, checks, driver, model, plans
+from ctxspec.profiles.shared.profile import Profile
 
 PROFILE = Profile(
     generate=cases.generate,
@@ -7,5 +7,6 @@ PROFILE = Profile(
     driver=driver.AssumptionsDriver,
     fold=model.fold,
     checks=checks.check,
-    suits=plans.suits,
+    is_applicable=plans.is_applicable,
+    restrict=plans.restrict,
 )

@@ -1,1 +1,1 @@
-"""Five limits on what a session may spend."""
+"""The `budget` profile: five limits on what a session may spend."""

@@ -1,11 +1,11 @@
 """The generator of `budget` cases."""
 
-from ctxspec.dice import Dice
-from ctxspec.plan import Plan
-from ctxspec.profiles.axes import CONTEXT, OUTPUT, QUERIES, REASONS, TIME, TURNS
-from ctxspec.profiles.clock import EPOCH
-from ctxspec.profiles.story import Story
-from ctxspec.values import Record
+from ctxspec.model.plan import Plan
+from ctxspec.model.rng import Rng
+from ctxspec.profiles.shared.axes import CONTEXT, OUTPUT, QUERIES, REASONS, TIME, TURNS
+from ctxspec.profiles.shared.builder import PlanBuilder
+from ctxspec.profiles.shared.clock import EPOCH
+from ctxspec.support.values import Record
 
 _LIMITS = {
     TURNS: [1, 2, 5, 10, 11, 50, 200],
@@ -18,62 +18,62 @@ _ACTIONS = {"spend": 10, "wait": 5, "warning": 6, "limit": 3, "reset": 6, "resta
 _ACTIONS |= {"warn-again": 2, "costly-summary": 1}
 
 
-def generate(dice: Dice, new_process: bool) -> Plan:
-    story = _Story(dice)
-    for _ in range(dice.between(5, 13)):
-        action = dice.weighted(_ACTIONS)
-        # A second time shows what the first has left behind.
-        for _ in range(dice.weighted({1: 14, 2: 4, 3: 1, 12: action == "reset"})):
-            story.act(action)
+def generate(rng: Rng, new_process: bool) -> Plan:
+    builder = BudgetPlanBuilder(rng)
+    for _ in range(rng.between(5, 13)):
+        action = rng.weighted(_ACTIONS)
+        # Repeating an action finds bugs in the state that the first time left behind.
+        for _ in range(rng.weighted({1: 14, 2: 4, 3: 1, 12: action == "reset"})):
+            builder.act(action)
     if new_process:
-        story.restart(new_process=True)
-    story.look(100)
-    return story.plan
+        builder.restart(new_process=True)
+    builder.maybe_read(100)
+    return builder.plan
 
 
-class _Story(Story):
-    def __init__(self, dice: Dice) -> None:
-        super().__init__(dice)
+class BudgetPlanBuilder(PlanBuilder):
+    def __init__(self, rng: Rng) -> None:
+        super().__init__(rng)
         self.limits: Record = {}
         for axis, sizes in _LIMITS.items():
-            kind = dice.weighted({"set": 26, "absent": 5, "null": 4, "zero": 2})
+            kind = rng.weighted({"set": 26, "absent": 5, "null": 4, "zero": 2})
             if kind != "absent":
-                self.limits[axis] = {"set": dice.pick(sizes), "null": None, "zero": 0}[kind]
+                self.limits[axis] = {"set": rng.pick(sizes), "null": None, "zero": 0}[kind]
         cap = self.limits.get(CONTEXT, 100)
-        self.add("wait", ms=dice.pick([0, 1, EPOCH, EPOCH + 999]))
-        seed = dice.pick([0, 1, 3, (cap or 0) // 4]) if cap != 0 else 0
+        self.add("wait", ms=rng.pick([0, 1, EPOCH, EPOCH + 999]))
+        seed = rng.pick([0, 1, 3, (cap or 0) // 4]) if cap != 0 else 0
         self.add("start", limits=self.limits, seed=seed)
-        self.look(60)
+        self.maybe_read(60)
 
-    def look(self, percent: int) -> None:
-        """Not always, since a look can itself save or settle something."""
-        for op in self.dice.sample(["status", "warnings"], 2):
-            if self.dice.chance(percent):
+    def maybe_read(self, percent: int) -> None:
+        """Not every time, because a read may make the adapter save or update its state."""
+        for op in self.rng.sample(["status", "warnings"], 2):
+            if self.rng.chance(percent):
                 self.add(op)
 
     def act(self, action: str) -> None:
-        dice = self.dice
+        rng = self.rng
         limited = [axis for axis in REASONS if self.limits.get(axis)]
         match action:
             case "spend":
-                self.spend(dice.pick([TURNS, OUTPUT, OUTPUT, CONTEXT, CONTEXT, QUERIES]))
+                self.spend(rng.pick([TURNS, OUTPUT, OUTPUT, CONTEXT, CONTEXT, QUERIES]))
             case "wait":
                 self.wait()
             case "warning" if limited:
-                axis = dice.pick(limited)
-                for offset in dice.pick([[-1, 0], [0], [0, 1]]):
+                axis = rng.pick(limited)
+                for offset in rng.pick([[-1, 0], [0], [0, 1]]):
                     self.add("reach", axis=axis, mark="warning", offset=offset)
                     self.add("warnings")
             case "limit" if limited:
-                axis = dice.pick(limited)
-                for offset in dice.pick([[-1, 0], [-1], [0], [1], [0, 1], [2], [1000]]):
+                axis = rng.pick(limited)
+                for offset in rng.pick([[-1, 0], [-1], [0], [1], [0, 1], [2], [1000]]):
                     self.add("reach", axis=axis, mark="limit", offset=offset)
                     self.add("status")
             case "warn-again" if limited:
-                axis = dice.pick([it for it in limited if it == CONTEXT] + limited[:1])
+                axis = rng.pick([CONTEXT, limited[0]] if CONTEXT in limited else limited[:1])
                 self.add("reach", axis=axis, mark="warning")
                 self.add("reset", summary=None)
-                self.look(50)
+                self.maybe_read(50)
                 self.add("reach", axis=axis, mark="warning")
                 self.add("warnings")
             case "costly-summary" if self.limits.get(OUTPUT):
@@ -85,32 +85,32 @@ class _Story(Story):
                 self.reset()
             case "restart":
                 self.restart(new_process=False)
-        self.look(75)
+        self.maybe_read(75)
 
     def spend(self, axis: str) -> None:
         limit = self.limits.get(axis)
         amounts = [0, 1, 1, 7, 10**6, 2**33] if limit is None else [0, 1, 1, 1 + limit // 9]
-        amount = self.dice.pick(amounts)
+        amount = self.rng.pick(amounts)
         self.add("spend", axis=axis, amount=min(amount, 50_000) if axis == CONTEXT else amount)
 
     def wait(self) -> None:
         limit = self.limits.get(TIME) or 10**9
-        self.add("wait", ms=self.dice.pick([1, 1, min(999, limit // 7), limit // 9]))
+        self.add("wait", ms=self.rng.pick([1, 1, min(999, limit // 7), limit // 9]))
 
     def reset(self) -> None:
-        dice = self.dice
+        rng = self.rng
         self.spend(CONTEXT)
-        if dice.chance(50):
+        if rng.chance(50):
             self.wait()
-        self.look(60)
-        summary = {"billed": dice.pick([1, 3, 40]), "size": dice.pick([1, 2, 25])}
-        self.add("reset", summary=summary if dice.chance(45) else None)
+        self.maybe_read(60)
+        summary = {"billed": rng.pick([1, 3, 40]), "size": rng.pick([1, 2, 25])}
+        self.add("reset", summary=summary if rng.chance(45) else None)
 
     def restart(self, new_process: bool) -> None:
         self.add("warnings")
-        if self.dice.chance(40):  # the last write, with no later call to flush it
-            self.spend(self.dice.pick([TURNS, OUTPUT, CONTEXT, QUERIES]))
+        if self.rng.chance(40):  # A last write, with no later call that could flush it.
+            self.spend(self.rng.pick([TURNS, OUTPUT, CONTEXT, QUERIES]))
         self.add_restart(new_process)
-        if self.dice.chance(50):
+        if self.rng.chance(50):
             self.wait()
         self.add("status")

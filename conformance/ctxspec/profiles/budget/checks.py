@@ -1,117 +1,166 @@
 """The checks of `budget`, one for each rule."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.axes import REASONS, TIME
-from ctxspec.profiles.budget.model import Cause, Figure, Model, Signal
-from ctxspec.trace import HELD, Finding, Violation, require
-from ctxspec.values import show
+from ctxspec.model.trace import PASSED, Finding, Violation, require
+from ctxspec.profiles.budget.model import AxisEvent, AxisStatus, BudgetModel, ExhaustionReport
+from ctxspec.profiles.shared.axes import REASONS, TIME
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import show
 
 check = Checks()
 
-
-@check
-def answers(model: Model) -> Iterator[Finding]:
-    for step in model.needless_refusals:
-        yield Violation(step, "the call was refused, and no axis had run out")
-
-
-@check
-def exact_debit(model: Model) -> Iterator[Finding]:
-    yield from _after(model, Cause.DEBIT)
-
-
-@check
-def independent(model: Model) -> Iterator[Finding]:
-    yield from _after(model, Cause.OTHER_DEBIT)
+# The rule that an amount breaks if it is wrong after each kind of event.
+_RULES = {
+    AxisEvent.NOTHING: "limits-stand",
+    AxisEvent.OTHER_DEBIT: "independent",
+    AxisEvent.DEBIT: "exact-debit",
+    AxisEvent.WAIT: "time-passes",
+    AxisEvent.RESET: "reset-carries",
+    AxisEvent.NEW_CONTEXT: "context-rearms",
+    AxisEvent.SUMMARY: "summary-charged",
+    AxisEvent.RESTART: "restart-carries",
+}
+_REBUILDS = frozenset([AxisEvent.RESET, AxisEvent.RESTART])  # These may copy a limit wrongly.
 
 
 @check
-def limits_stand(model: Model) -> Iterator[Finding]:
-    yield from _after(model, Cause.NOTHING)
+def answers(model: BudgetModel) -> Iterator[Finding]:
+    for step, unconfirmed in model.needless_refusals:
+        problem = "the call was refused, although the budget it needs was not exhausted"
+        causes = ("unset-is-unbounded", "own-reason", *_suspects(unconfirmed))
+        yield Violation(step, problem, suspects=causes)
 
 
 @check
-def time_passes(model: Model) -> Iterator[Finding]:
-    yield from _after(model, Cause.WAIT)
+def exact_debit(model: BudgetModel) -> Iterator[Finding]:
+    yield from _correct_after(model, AxisEvent.DEBIT)
 
 
 @check
-def unset_is_unbounded(model: Model) -> Iterator[Finding]:
-    for it in model.figures:
-        if it.limit is None and (it.shown["limit"], it.shown["left"]) != (None, None):
-            yield _wrong(it)
-    yield from _signalled(
-        it for it in model.signals if it.limit is None and (it.spent or it.is_given)
+def independent(model: BudgetModel) -> Iterator[Finding]:
+    yield from _correct_after(model, AxisEvent.OTHER_DEBIT)
+
+
+@check
+def limits_stand(model: BudgetModel) -> Iterator[Finding]:
+    yield from _correct_after(model, AxisEvent.NOTHING)
+
+
+@check
+def time_passes(model: BudgetModel) -> Iterator[Finding]:
+    yield from _correct_after(model, AxisEvent.WAIT)
+
+
+@check
+def unset_is_unbounded(model: BudgetModel) -> Iterator[Finding]:
+    for status in model.statuses:
+        if status.limit is None and status.misreads_limit:
+            yield _wrong_status(status, _suspects(status.since_last_status & _REBUILDS))
+    for report in model.exhaustion_reports:
+        if report.limit is None and (report.spent or report.is_listed):
+            yield _check_exhaustion(
+                report, ("own-reason", *_suspects(report.unconfirmed & _REBUILDS))
+            )
+
+
+@check
+def zero_allows_nothing(model: BudgetModel) -> Iterator[Finding]:
+    for status in model.statuses:
+        if status.limit == 0 and status.misreads_limit:
+            yield _wrong_status(status, _suspects(status.since_last_status & _REBUILDS))
+    for report in model.exhaustion_reports:
+        if report.limit == 0:
+            yield _check_exhaustion(report, _suspects(report.unconfirmed & _REBUILDS))
+
+
+@check
+def own_reason(model: BudgetModel) -> Iterator[Finding]:
+    for report in model.exhaustion_reports:
+        if report.limit and (report.is_listed or report.spent >= report.limit):
+            yield _check_exhaustion(report, _suspects(report.unconfirmed))
+
+
+@check
+def warns_once(model: BudgetModel) -> Iterator[Finding]:
+    for warnings in model.warning_counts:
+        suspects = _suspects(warnings.unconfirmed)
+        if warnings.count < warnings.minimum:
+            problem = f"`{warnings.axis}` reached warn_at * limit, but its warning is missing"
+            yield Violation(warnings.step, problem, suspects=suspects)
+        elif warnings.count > warnings.maximum:
+            problem = f"`{warnings.axis}` warned before it reached warn_at * limit, or warned twice"
+            yield Violation(warnings.step, problem, suspects=suspects)
+        elif warnings.minimum:
+            yield PASSED
+
+
+@check
+def reset_carries(model: BudgetModel) -> Iterator[Finding]:
+    yield from _correct_after(model, AxisEvent.RESET)
+
+
+@check
+def restart_carries(model: BudgetModel) -> Iterator[Finding]:
+    yield from _correct_after(model, AxisEvent.RESTART)
+
+
+@check
+def context_rearms(model: BudgetModel) -> Iterator[Finding]:
+    for reset in model.resets:
+        if reset.carried < reset.seed:
+            yield Violation(
+                reset.step,
+                f"`carried` is {reset.carried}, but every reset has to carry at least the "
+                f"{reset.seed} tokens of the `seed` that `start` was given",
+            )
+    has_dropped_text = any(reset.carried < reset.cost_before for reset in model.resets)
+    for finding in _correct_after(model, AxisEvent.NEW_CONTEXT):
+        if finding is not PASSED or has_dropped_text:
+            yield finding
+
+
+@check
+def summary_charged(model: BudgetModel) -> Iterator[Finding]:
+    yield from _correct_after(model, AxisEvent.SUMMARY)
+
+
+def _correct_after(model: BudgetModel, happened: AxisEvent) -> Iterator[Finding]:
+    # For most rules, a correct 0 proves nothing: there was no spending to lose or to miscount.
+    zero_counts = happened in (AxisEvent.NOTHING, AxisEvent.NEW_CONTEXT)
+    for status in model.statuses:
+        if status.after is not happened:
+            continue
+        if status.misreads_limit:
+            if happened in _REBUILDS:
+                misreading = "unset-is-unbounded" if status.limit is None else "zero-allows-nothing"
+                yield _wrong_status(status, (misreading,))
+        elif not status.is_correct:
+            yield _wrong_status(status, _suspects(status.since_last_status - {happened}))
+        elif status.reported["spent"] or zero_counts:
+            yield PASSED
+
+
+def _suspects(events: frozenset[AxisEvent]) -> tuple[str, ...]:
+    return tuple(_RULES[event] for event in sorted(events))
+
+
+def _wrong_status(status: AxisStatus, suspects: tuple[str, ...] = ()) -> Violation:
+    return Violation(
+        status.step,
+        f"`status` reports {show(status.reported)} for `{status.axis}`, but {_expected(status)}",
+        suspects=suspects,
     )
 
 
-@check
-def zero_allows_nothing(model: Model) -> Iterator[Finding]:
-    yield from _signalled(it for it in model.signals if it.limit == 0)
+def _check_exhaustion(report: ExhaustionReport, suspects: tuple[str, ...] = ()) -> Finding:
+    is_exhausted = report.limit is not None and report.spent >= report.limit
+    verb = "lists" if report.is_listed else "does not list"
+    problem = f"`exhausted` {verb} {REASONS[report.axis]}, although {_expected(report)}"
+    return require(report.is_listed == is_exhausted, report.step, problem, suspects)
 
 
-@check
-def own_reason(model: Model) -> Iterator[Finding]:
-    yield from _signalled(
-        it for it in model.signals if it.limit and (it.is_given or it.spent >= it.limit)
-    )
-
-
-@check
-def warns_once(model: Model) -> Iterator[Finding]:
-    for it in model.warned:
-        if it.count < it.least:
-            yield Violation(it.step, f"{it.axis} passed the declared share without a warning")
-        elif it.count > it.most:
-            yield Violation(it.step, f"a warning for {it.axis} came too early, or once more")
-        elif it.least:
-            yield HELD
-
-
-@check
-def reset_carries(model: Model) -> Iterator[Finding]:
-    yield from _after(model, Cause.RESET)
-
-
-@check
-def restart_carries(model: Model) -> Iterator[Finding]:
-    yield from _after(model, Cause.RESTART)
-
-
-@check
-def context_rearms(model: Model) -> Iterator[Finding]:
-    for it in model.rearms:
-        if it.carried < it.seed:
-            yield Violation(it.step, f"it carried {it.carried}, and the standing text is {it.seed}")
-    has_dropped = any(it.carried < it.before for it in model.rearms)
-    yield from (it for it in _after(model, Cause.REARM) if it or has_dropped)
-
-
-@check
-def summary_charged(model: Model) -> Iterator[Finding]:
-    yield from _after(model, Cause.SUMMARY)
-
-
-def _after(model: Model, cause: Cause) -> Iterator[Finding]:
-    """An axis on which nothing was spent has nothing to lose."""
-    for it in model.figures:
-        if it.cause is cause and not it.is_right:
-            yield _wrong(it)
-        elif it.cause is cause and (it.spent or cause in (Cause.NOTHING, Cause.REARM)):
-            yield HELD
-
-
-def _wrong(it: Figure) -> Violation:
-    verb = "have passed" if it.axis == TIME else "are spent"
-    truth = f"{it.spent} {verb}, " + ("with no limit" if it.limit is None else f"of {it.limit}")
-    return Violation(it.step, f"{it.axis} shows {show(it.shown)}, but {truth}")
-
-
-def _signalled(signals: Iterable[Signal]) -> Iterator[Finding]:
-    for it in signals:
-        is_exhausted = it.limit is not None and it.spent >= it.limit
-        state = f"{it.spent} spent and the limit {show(it.limit)}"
-        problem = f"{REASONS[it.axis]} is {'given' if it.is_given else 'missing'}, with {state}"
-        yield require(it.is_given == is_exhausted, it.step, problem)
+def _expected(row: AxisStatus | ExhaustionReport) -> str:
+    spent = f"{row.spent} ms have passed" if row.axis == TIME else f"the total spent is {row.spent}"
+    limit = "there is no limit" if row.limit is None else f"the limit is {row.limit}"
+    return f"{spent} and {limit}"

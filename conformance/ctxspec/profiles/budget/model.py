@@ -1,161 +1,207 @@
-"""A `budget` trace folded into each figure that was shown, beside what it should have been."""
+"""Folds a `budget` trace into what the adapter reported, next to what the kit expected."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 
-from ctxspec.profiles.axes import CONTEXT, OUTPUT, REASONS, TIME, TURNS
-from ctxspec.profiles.budget.alerts import Alerts
-from ctxspec.profiles.budget.truth import Truth, carried_by, is_summarised
-from ctxspec.trace import Event, Trace
-from ctxspec.values import Record
+from ctxspec.model.trace import Event, Trace
+from ctxspec.profiles.budget.expected import (
+    ExpectedSpending,
+    ExpectedWarnings,
+    carried_by,
+    is_summarised,
+)
+from ctxspec.profiles.shared.axes import CONTEXT, OUTPUT, REASONS, TIME
+from ctxspec.support.values import Record
 
 
-class Cause(Enum):
-    """What has happened to an axis since the last status. The later ones answer for it first."""
+class AxisEvent(IntEnum):
+    """What happened to an axis since the last `status`.
+
+    This decides which rule a wrong number fails. If several things happened, the highest counts,
+    and the rules of the others are suspects.
+    """
 
     NOTHING = auto()
     OTHER_DEBIT = auto()
     DEBIT = auto()
     WAIT = auto()
     RESET = auto()
-    REARM = auto()
+    NEW_CONTEXT = auto()
     SUMMARY = auto()
     RESTART = auto()
 
 
+_NOTHING = frozenset([AxisEvent.NOTHING])
+
+
 @dataclass(frozen=True, slots=True)
-class Figure:
+class AxisStatus:
+    """What `status` reported for one axis. `limit` and `spent` are the expected values."""
+
     step: int
     axis: str
-    shown: Record
+    reported: Record
     limit: int | None
     spent: int
-    cause: Cause
+    since_last_status: frozenset[AxisEvent]
 
     @property
-    def is_right(self) -> bool:
-        if self.shown["spent"] != self.spent or self.shown["limit"] != self.limit:
-            return False
+    def after(self) -> AxisEvent:
+        return max(self.since_last_status)
+
+    @property
+    def misreads_limit(self) -> bool:
+        """Whether "no limit" is shown as a limit, or a limit of 0 as something else."""
         if self.limit is None:
-            return self.shown["left"] is None
-        return self.shown["left"] in (self.limit - self.spent, max(0, self.limit - self.spent))
+            return (self.reported["limit"], self.reported["left"]) != (None, None)
+        return self.limit == 0 and (self.reported["limit"] != 0 or self.reported["left"] is None)
+
+    @property
+    def is_correct(self) -> bool:
+        if self.limit is None:
+            return not self.misreads_limit and self.reported["spent"] in (None, self.spent)
+        left = self.limit - self.spent
+        return (
+            self.reported["spent"] == self.spent
+            and self.reported["limit"] == self.limit
+            and self.reported["left"] in (left, max(0, left))
+        )
 
 
 @dataclass(frozen=True, slots=True)
-class Signal:
-    """Whether an answer gave an axis's reason."""
+class ExhaustionReport:
+    """Whether an answer's `exhausted` list had the reason of one axis."""
 
     step: int
     axis: str
     limit: int | None
     spent: int
-    is_given: bool
+    is_listed: bool
+    unconfirmed: frozenset[AxisEvent]
+    """What has happened to the axis since a `status` last showed the right amounts."""
 
 
 @dataclass(frozen=True, slots=True)
-class Rearm:
+class ContextReset:
     step: int
-    before: int
+    cost_before: int
     seed: int
     carried: int
 
 
 @dataclass(frozen=True, slots=True)
-class Warned:
+class WarningCount:
     step: int
     axis: str
     count: int
-    least: int
-    most: int
+    minimum: int
+    maximum: int
+    unconfirmed: frozenset[AxisEvent]
 
 
 @dataclass
-class Model:
-    figures: list[Figure] = field(default_factory=list)
-    signals: list[Signal] = field(default_factory=list)
-    rearms: list[Rearm] = field(default_factory=list)
-    warned: list[Warned] = field(default_factory=list)
-    needless_refusals: list[int] = field(default_factory=list)
+class BudgetModel:
+    statuses: list[AxisStatus] = field(default_factory=list)
+    exhaustion_reports: list[ExhaustionReport] = field(default_factory=list)
+    resets: list[ContextReset] = field(default_factory=list)
+    warning_counts: list[WarningCount] = field(default_factory=list)
+    needless_refusals: list[tuple[int, frozenset[AxisEvent]]] = field(default_factory=list)
+    """The step of each, and what had happened to any axis since the last `status`."""
 
 
-def fold(trace: Trace) -> Model:
-    folder = _Folder(trace.settings["warn_at"])
+def fold(trace: Trace) -> BudgetModel:
+    builder = _BudgetModelBuilder(trace.settings)
     for step, event in trace.answered():
-        if not folder.take(step, event):
-            break
-    return folder.model
+        builder.add_event(step, event)
+    return builder.model
 
 
-class _Folder:
-    def __init__(self, warn_at: float) -> None:
-        self.model = Model()
-        self.truth = Truth()
-        self.alerts = Alerts(warn_at)
-        self.causes = dict.fromkeys(REASONS, Cause.NOTHING)
+class _BudgetModelBuilder:
+    def __init__(self, settings: Record) -> None:
+        self.model = BudgetModel()
+        self.spending = ExpectedSpending()
+        self.warnings = ExpectedWarnings(settings["warn_at"])
+        self.warned_axes = settings["warned_axes"]
+        self.since_status = {axis: _NOTHING for axis in REASONS if axis in settings["limited_axes"]}
+        """An axis leaves this once a `status` was wrong about it, and is not judged again."""
+        self.has_wrong_axis = False
 
-    def take(self, step: int, event: Event) -> bool:
-        """False once the two accounts differ, so that later steps are not blamed for that."""
-        truth, elapsed = self.truth, self.truth.spent[TIME]
-        truth.debit(event)
-        if truth.spent[TIME] != elapsed:
-            self.blame(Cause.WAIT, TIME)
+    def add_event(self, step: int, event: Event) -> None:
+        spending, elapsed = self.spending, self.spending.spent[TIME]
+        spending.debit(event)
+        if spending.spent[TIME] != elapsed:
+            self.note(AxisEvent.WAIT, TIME)
         if event.refused is not None:
             axes = [CONTEXT] if event.op == "start" else REASONS
-            if not any(map(truth.may_be_exhausted, axes)):
-                self.model.needless_refusals.append(step)
-            return True
-        debited = TIME if event.op == "warnings" else event.args.get("axis")
-        self.alerts.note(truth, OUTPUT if is_summarised(event) else debited)
+            if not (self.has_wrong_axis or any(map(spending.may_be_exhausted, axes))):
+                self.model.needless_refusals.append(
+                    (step, _NOTHING.union(*self.since_status.values()))
+                )
+            return
+        debited_axis = TIME if event.op == "warnings" else event.args.get("axis")
+        self.warnings.update(spending, OUTPUT if is_summarised(event) else debited_axis)
         match event.op:
             case "status":
-                return self.status(step, event.result)
+                self.add_status(step, event.result)
             case "warnings":
-                for axis in REASONS:
-                    count = event.result.count(axis)
-                    bounds = self.alerts.settle(axis, count)
-                    self.model.warned.append(Warned(step, axis, count, *bounds))
+                self.add_warnings(step, event.result)
             case "spend":
-                self.blame(Cause.OTHER_DEBIT, *REASONS)
-                self.blame(Cause.DEBIT, event.args["axis"])
-                self.signal(step, event.result["exhausted"], [event.args["axis"]])
+                debited = event.args["axis"]
+                self.note(AxisEvent.OTHER_DEBIT, *(axis for axis in REASONS if axis != debited))
+                self.note(AxisEvent.DEBIT, debited)
+                self.add_exhaustion_reports(step, event.result["exhausted"], [debited])
             case "restart":
-                self.blame(Cause.RESTART, *REASONS)
-                self.alerts.restart()
+                self.note(AxisEvent.RESTART, *REASONS)
+                self.warnings.restart()
         if (carried := carried_by(event)) is not None:
-            self.rearm(step, event, carried)
-        return True
+            self.add_reset(step, event, carried)
 
-    def blame(self, cause: Cause, *axes: str) -> None:
-        for axis in axes:
-            self.causes[axis] = max(self.causes[axis], cause, key=lambda it: it.value)
+    def note(self, happened: AxisEvent, *axes: str) -> None:
+        for axis in self.since_status.keys() & axes:
+            self.since_status[axis] |= {happened}
 
-    def rearm(self, step: int, event: Event, carried: int) -> None:
-        self.model.rearms.append(Rearm(step, self.truth.spent[CONTEXT], self.truth.seed, carried))
-        self.truth.rearm(event)
-        self.alerts.renew(CONTEXT)
-        self.alerts.note(self.truth, None)
-        self.blame(Cause.RESET, *REASONS)
-        self.blame(Cause.REARM, CONTEXT)
+    def add_warnings(self, step: int, warned: list[str]) -> None:
+        for axis, unconfirmed in self.since_status.items():
+            count = warned.count(axis)
+            bounds = self.warnings.receive(axis, count)
+            if axis in self.warned_axes:
+                warning = WarningCount(step, axis, count, *bounds, unconfirmed)
+                self.model.warning_counts.append(warning)
+
+    def add_reset(self, step: int, event: Event, carried: int) -> None:
+        spending = self.spending
+        if CONTEXT in self.since_status:
+            reset = ContextReset(step, spending.spent[CONTEXT], spending.seed, carried)
+            self.model.resets.append(reset)
+        spending.apply_reset(event)
+        self.warnings.allow_another(CONTEXT)
+        self.warnings.update(spending, None)
+        self.note(AxisEvent.RESET, *(axis for axis in REASONS if axis != CONTEXT))
+        self.note(AxisEvent.NEW_CONTEXT, CONTEXT)
         if is_summarised(event):
-            self.blame(Cause.SUMMARY, OUTPUT)
+            self.note(AxisEvent.SUMMARY, OUTPUT)
 
-    def status(self, step: int, status: Record) -> bool:
-        limits, spent = self.truth.limits, self.truth.spent
-        figures = [
-            Figure(step, axis, status["axes"][axis], limits[axis], spent[axis], self.causes[axis])
-            for axis in REASONS
+    def add_status(self, step: int, answer: Record) -> None:
+        limits, spent = self.spending.limits, self.spending.spent
+        statuses = [
+            AxisStatus(step, axis, answer["axes"][axis], limits[axis], spent[axis], happened)
+            for axis, happened in self.since_status.items()
         ]
-        self.model.figures += figures
-        self.causes = dict.fromkeys(REASONS, Cause.NOTHING)
-        self.signal(step, status["exhausted"], list(REASONS))
-        return all(it.is_right for it in figures)
+        self.model.statuses += statuses
+        self.since_status = {status.axis: _NOTHING for status in statuses if status.is_correct}
+        self.has_wrong_axis |= len(self.since_status) < len(statuses)
+        self.add_exhaustion_reports(step, answer["exhausted"], list(REASONS), is_confirmed=True)
 
-    def signal(self, step: int, reasons: list[str], owed: list[str]) -> None:
-        truth = self.truth
-        for axis, reason in REASONS.items():
-            is_sure = axis != TURNS or truth.is_exhausted(axis) == truth.may_be_exhausted(axis)
-            if is_sure and (axis in owed or reason in reasons):
-                signal = Signal(
-                    step, axis, truth.limits[axis], truth.spent[axis], reason in reasons
-                )
-                self.model.signals.append(signal)
+    def add_exhaustion_reports(
+        self, step: int, listed: list[str], covered_axes: list[str], is_confirmed: bool = False
+    ) -> None:
+        """`covered_axes` are the axes that the answer has to list if they are exhausted."""
+        spending = self.spending
+        for axis, happened in self.since_status.items():
+            is_listed = REASONS[axis] in listed
+            is_certain = spending.is_exhausted(axis) == spending.may_be_exhausted(axis)
+            if is_certain and (axis in covered_axes or is_listed):
+                limit, spent = spending.limits[axis], spending.spent[axis]
+                unconfirmed = frozenset() if is_confirmed else happened
+                report = ExhaustionReport(step, axis, limit, spent, is_listed, unconfirmed)
+                self.model.exhaustion_reports.append(report)

@@ -3,14 +3,14 @@
 from abc import abstractmethod
 from typing import Any, ClassVar
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class Cache(Adapter):
-    """Derives the cache key and holds a belief about warmth. `now` is in milliseconds."""
+    """Derives the cache key, and tracks whether it is cached (warm). `now` is in milliseconds."""
 
     lifetime_ms: ClassVar[int] = 300_000
-    """How long the provider is taken to keep an unused prefix."""
+    """How long the provider is assumed to keep an unused prefix."""
 
     governor: ClassVar[bool] = False
     """Whether the implementation classifies and warms prefixes. If so, it needs `govern`."""

@@ -4,117 +4,137 @@ import json
 import re
 from collections.abc import Callable, Hashable, Iterator
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.cache.model import Model, Request
-from ctxspec.profiles.cache.workloads import TOLERANCE, classes_for, exponent_of
-from ctxspec.trace import HELD, Finding, Violation, require
-from ctxspec.values import show
+from ctxspec.model.trace import PASSED, Finding, Violation, require
+from ctxspec.profiles.cache.model import CacheModel, CacheRequest
+from ctxspec.profiles.cache.workloads import EXPONENT_TOLERANCE, allowed_classes, zipf_exponent
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import show
 
 check = Checks()
 
 
 @check
-def key_format(model: Model) -> Iterator[Finding]:
-    for it in model.requests:
-        is_hex = re.fullmatch("[0-9a-fA-F]{32}", it.sent["key"])
-        yield require(is_hex, it.step, f"the key {show(it.sent['key'])} is not 32 hex digits")
+def key_format(model: CacheModel) -> Iterator[Finding]:
+    for request in model.requests:
+        is_hex = re.fullmatch("[0-9a-fA-F]{32}", request.sent["key"])
+        yield require(
+            is_hex, request.step, f"the key {show(request.sent['key'])} is not 32 hex digits"
+        )
 
 
 @check
-def key_stable(model: Model) -> Iterator[Finding]:
-    for first, it in _repeats(model, lambda it: it.head):
-        problem = f"the same model, instructions and tools had the key {first.sent['key']}"
-        yield require(it.sent["key"] == first.sent["key"], it.step, problem)
+def key_stable(model: CacheModel) -> Iterator[Finding]:
+    for earlier, request in _repeats(model, lambda request: request.head):
+        problem = (
+            f"the key is {request.sent['key']}, but an earlier request with the same model, "
+            f"instructions and tools had the key {earlier.sent['key']}"
+        )
+        yield require(request.sent["key"] == earlier.sent["key"], request.step, problem)
 
 
 @check
-def key_distinct(model: Model) -> Iterator[Finding]:
-    for first, it in _repeats(model, lambda it: it.sent["key"]):
+def key_distinct(model: CacheModel) -> Iterator[Finding]:
+    for earlier, request in _repeats(model, lambda request: request.sent["key"]):
         for part in ("model", "instructions", "tools"):
-            if _unordered(first.given[part]) != _unordered(it.given[part]):
-                problem = f"an earlier request had the same key, and differs in its {part}"
-                yield Violation(it.step, f"{problem}: {show(first.given[part])}")
-    if len({it.head for it in model.requests}) > 1:
-        yield HELD
+            if _unordered(earlier.given[part]) != _unordered(request.given[part]):
+                problem = f"an earlier request had the same key although it differs in its {part}"
+                yield Violation(request.step, f"{problem}: {show(earlier.given[part])}")
+    if len({request.head for request in model.requests}) > 1:
+        yield PASSED
 
 
 @check
-def stable_head(model: Model) -> Iterator[Finding]:
-    for first, it in _repeats(model, lambda it: it.head):
+def stable_head(model: CacheModel) -> Iterator[Finding]:
+    for earlier, request in _repeats(model, lambda request: request.head):
         for part in ("instructions", "tools"):
-            if json.dumps(it.sent[part]) != json.dumps(first.sent[part]):
-                problem = f"for the same input, the {part} were {show(first.sent[part])}"
-                yield Violation(it.step, problem)
-        if it.is_whole:
-            yield HELD
+            if json.dumps(request.sent[part]) != json.dumps(earlier.sent[part]):
+                problem = (
+                    f"the {part} that are sent have changed although the input has not: "
+                    f"an earlier request sent {show(earlier.sent[part])}"
+                )
+                yield Violation(request.step, problem)
+        if request.is_complete:
+            yield PASSED
 
 
 @check
-def same_content(model: Model) -> Iterator[Finding]:
-    for first, it in _repeats(model, lambda it: (it.head, it.conversation)):
-        if it.kept != first.kept:
-            problem = f"of the same conversation, an earlier request held {show(first.kept)}"
-            yield Violation(it.step, problem)
-        elif it.hits != first.hits:
-            if any(it.sent[part] != first.sent[part] for part in ("instructions", "tools")):
-                yield Violation(it.step, "the head changed once the provider reported a read")
-            elif it.is_whole:
-                yield HELD
-
-
-@check
-def belief_follows_telemetry(model: Model) -> Iterator[Finding]:
-    for it in model.beliefs:
-        problem = f"the belief is {it.shown}, and {it.why}"
-        yield require((it.shown == "warm") == it.is_warm, it.step, problem)
-
-
-@check
-def prefix_classes(model: Model) -> Iterator[Finding]:
-    for step, event in model.plans:
-        for prefix in event.args["prefixes"]:
-            given = event.result["classes"].get(prefix["id"])
-            right = classes_for(prefix, model.lifetime_ms)
-            is_right = given in right
-            yield (
-                HELD if is_right else Violation(step, f"{show(prefix)} is {right[0]}, not {given}")
+def same_content(model: CacheModel) -> Iterator[Finding]:
+    for earlier, request in _repeats(model, lambda request: (request.head, request.position)):
+        if request.messages != earlier.messages:
+            problem = (
+                "the messages that are sent have changed although the conversation has not: "
+                f"an earlier request held {show(earlier.messages)}"
             )
+            yield Violation(request.step, problem)
+        elif request.hits != earlier.hits:
+            if any(request.sent[part] != earlier.sent[part] for part in ("instructions", "tools")):
+                problem = "the instructions or tools changed after the provider reported a read"
+                yield Violation(request.step, problem)
+            elif request.is_complete:
+                yield PASSED
 
 
 @check
-def within_headroom(model: Model) -> Iterator[Finding]:
-    for step, event in model.plans:
-        tokens = {it["id"]: it["tokens"] for it in event.args["prefixes"]}
+def belief_follows_telemetry(model: CacheModel) -> Iterator[Finding]:
+    for belief in model.beliefs:
+        problem = f"belief answered {belief.actual} although {belief.reason}"
+        yield require((belief.actual == "warm") == belief.must_be_warm, belief.step, problem)
+
+
+@check
+def prefix_classes(model: CacheModel) -> Iterator[Finding]:
+    for step, event in model.govern_calls:
+        for prefix in event.args["prefixes"]:
+            actual = event.result["classes"].get(prefix["id"])
+            allowed = allowed_classes(prefix, model.lifetime_ms)
+            if actual in allowed:
+                yield PASSED
+            else:
+                problem = (
+                    f"govern gave the class {actual} instead of {allowed[0]} to {show(prefix)}"
+                )
+                yield Violation(step, problem)
+
+
+@check
+def within_headroom(model: CacheModel) -> Iterator[Finding]:
+    for step, event in model.govern_calls:
+        tokens = {prefix["id"]: prefix["tokens"] for prefix in event.args["prefixes"]}
         warm, headroom = event.result["warm"], event.args["headroom"]
-        if strays := [name for name in warm if name not in tokens]:
-            yield Violation(step, f"it warms {show(strays[0])}, which is no prefix")
+        if unknown := [name for name in warm if name not in tokens]:
+            yield Violation(step, f"govern warms {show(unknown[0])}, which is not a prefix's id")
         elif warm:
             used = {"requests": len(warm), "tokens": sum(tokens[name] for name in warm)}
             fits = all(used[unit] <= headroom[unit] for unit in used)
-            yield require(fits, step, f"warming takes {show(used)} of {show(headroom)}")
+            problem = f"warming takes {show(used)}, but the headroom is only {show(headroom)}"
+            yield require(fits, step, problem)
 
 
 @check
-def flat_is_defeated(model: Model) -> Iterator[Finding]:
-    for step, event in model.plans:
-        exponent, defeated = exponent_of(event.args["prefixes"]), event.result["defeated"]
+def flat_is_defeated(model: CacheModel) -> Iterator[Finding]:
+    for step, event in model.govern_calls:
+        exponent, defeated = zipf_exponent(event.args["prefixes"]), event.result["defeated"]
         if defeated and event.result["warm"]:
-            yield Violation(step, "the workload is reported as defeated, and is warmed")
-        if exponent is not None and abs(exponent - 1) > TOLERANCE:
-            problem = f"defeated is {show(defeated)} for an exponent of {abs(exponent):.2f}"
+            yield Violation(step, "govern answered that defeated is true, but warms prefixes")
+        if exponent is not None and abs(exponent - 1) > EXPONENT_TOLERANCE:
+            problem = (
+                f"defeated is {show(defeated)} although the Zipf exponent is {abs(exponent):.2f}"
+            )
             yield require(defeated == (exponent < 1), step, problem)
 
 
 def _unordered(part: str | list[object]) -> object:
-    return part if isinstance(part, str) else sorted(json.dumps(it, sort_keys=True) for it in part)
+    if isinstance(part, str):
+        return part
+    return sorted(json.dumps(tool, sort_keys=True) for tool in part)
 
 
 def _repeats(
-    model: Model, what: Callable[[Request], Hashable]
-) -> Iterator[tuple[Request, Request]]:
-    """Each request beside the last one that is the same in that respect."""
-    last: dict[Hashable, Request] = {}
+    model: CacheModel, group_of: Callable[[CacheRequest], Hashable]
+) -> Iterator[tuple[CacheRequest, CacheRequest]]:
+    """Pair each request with the latest earlier one that has the same `group_of`."""
+    last: dict[Hashable, CacheRequest] = {}
     for request in model.requests:
-        if what(request) in last:
-            yield last[what(request)], request
-        last[what(request)] = request
+        if group_of(request) in last:
+            yield last[group_of(request)], request
+        last[group_of(request)] = request

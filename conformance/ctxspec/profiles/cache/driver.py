@@ -1,16 +1,17 @@
 """Makes the calls of a `cache` plan, with the keys that the adapter gave."""
 
-from ctxspec.plan import Step
-from ctxspec.profiles.cache.workloads import invent_prefixes
-from ctxspec.profiles.clock import TimedDriver
-from ctxspec.recorder import Recorder
-from ctxspec.trace import Event
+from ctxspec.model.plan import Step
+from ctxspec.model.trace import Event
+from ctxspec.profiles.cache.workloads import generate_prefixes
+from ctxspec.profiles.shared.clock import TimedDriver
+from ctxspec.profiles.shared.recorder import Recorder
 
 
 class CacheDriver(TimedDriver):
     def __init__(self, recorder: Recorder) -> None:
         super().__init__(recorder)
         self.keys: list[str] = []
+        recorder.allow_missing(["key"] if "cache-key" in recorder.lacks else [])
 
     def perform(self, step: Step) -> Event | None:
         settings, args = self.recorder.settings, dict(step.args)
@@ -29,9 +30,9 @@ class CacheDriver(TimedDriver):
                 return None
             case "workload":
                 headroom = args.pop("headroom")
-                prefixes = invent_prefixes(settings["lifetime_ms"], **args)
+                prefixes = generate_prefixes(settings["lifetime_ms"], **args)
                 return self.call("govern", prefixes=prefixes, headroom=headroom)
         event = super().perform(step)
         if event and event.op == "request":
-            self.keys.append(event.result["key"])
+            self.keys.append(event.result.get("key", ""))
         return event

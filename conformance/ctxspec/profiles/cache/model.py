@@ -1,97 +1,107 @@
-"""A `cache` trace folded into requests, beliefs and a governor's plans."""
+"""Folds a `cache` trace into requests, beliefs and the answers of `govern`."""
 
 import json
 from dataclasses import dataclass, field
 
-from ctxspec.trace import Event, Trace
-from ctxspec.values import Record
+from ctxspec.model.trace import Event, Trace
+from ctxspec.support.values import Record
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class CacheRequest:
     step: int
     given: Record
     head: str
     """The model, instructions and tools that were given."""
     sent: Record
-    conversation: tuple[int, int]
-    """The messages and the restarts so far."""
-    kept: list[str]
+    position: tuple[int, int]
+    """The numbers of messages and of restarts so far."""
+    messages: list[str]
     """The messages that the request holds."""
     hits: int
-    """How often the provider had reported a read for its key."""
-    is_whole: bool
-    """Whether it has the instructions and the latest message."""
+    """How often the provider had reported a read for the request's key."""
+    is_complete: bool
+    """Whether the request holds the instructions and the latest message."""
 
 
 @dataclass(frozen=True, slots=True)
-class Belief:
+class CacheBelief:
     step: int
-    shown: str
-    is_warm: bool
-    why: str
+    actual: str
+    must_be_warm: bool
+    reason: str
 
 
 @dataclass
-class Model:
+class CacheModel:
     lifetime_ms: int
-    requests: list[Request] = field(default_factory=list)
-    beliefs: list[Belief] = field(default_factory=list)
-    plans: list[tuple[int, Event]] = field(default_factory=list)
+    requests: list[CacheRequest] = field(default_factory=list)
+    beliefs: list[CacheBelief] = field(default_factory=list)
+    govern_calls: list[tuple[int, Event]] = field(default_factory=list)
 
 
 @dataclass
-class _Prefix:
+class _KeyHistory:
     report: Record | None = None
     last_use: int = 0
     hits: int = 0
     may_be_forgotten: bool = False
 
-    def warmth(self, now: int, lifetime_ms: int) -> tuple[bool, str] | None:
-        """Nothing where the rules leave it open."""
+    def expected_warmth(self, now: int, lifetime_ms: int) -> tuple[bool, str] | None:
+        """Return whether the key must be believed warm and why, or None if either is allowed."""
         if self.report is None:
             return False, "the provider has reported nothing for this key"
         if not self.report["read"] and not self.report["written"]:
             return False, "the provider last reported neither a read nor a write"
         if now - self.last_use > lifetime_ms:
-            return False, f"the key has been unused for {now - self.last_use} ms"
+            return False, f"the key has been unused for {now - self.last_use} ms, over lifetime_ms"
         if self.report["read"] and now - self.report["now"] < lifetime_ms:
-            return None if self.may_be_forgotten else (True, "the provider last reported a read")
+            reason = "the provider reported a read less than lifetime_ms ago"
+            return None if self.may_be_forgotten else (True, reason)
         return None
 
 
-def fold(trace: Trace) -> Model:
-    model = Model(trace.settings["lifetime_ms"])
-    said: list[str] = []
+def fold(trace: Trace) -> CacheModel:
+    model = CacheModel(trace.settings["lifetime_ms"])
+    conversation: list[str] = []
     restarts = 0
-    prefixes: dict[str, _Prefix] = {}
+    histories: dict[str, _KeyHistory] = {}
     for step, event in trace.answered():
         args = event.args
-        key = event.result["key"] if event.op == "request" else args.get("key", "")
-        prefix = prefixes.setdefault(key, _Prefix())
+        key = event.result.get("key", "") if event.op == "request" else args.get("key", "")
+        history = histories.setdefault(key, _KeyHistory())
         match event.op:
             case "say":
-                said.append(args["text"])
+                conversation.append(args["text"])
             case "request":
-                prefix.last_use = args["now"]
-                model.requests.append(_request(step, event, said, restarts, prefix.hits))
+                history.last_use = args["now"]
+                model.requests.append(
+                    _request(
+                        step, event, conversation, restarts, history.hits, "say" not in trace.lacks
+                    )
+                )
             case "telemetry":
-                prefixes[key] = _Prefix(args, args["now"], prefix.hits + bool(args["read"]))
-            case "belief" if warmth := prefix.warmth(args["now"], model.lifetime_ms):
-                model.beliefs.append(Belief(step, event.result, *warmth))
+                histories[key] = _KeyHistory(args, args["now"], history.hits + bool(args["read"]))
+            case "belief" if expected := history.expected_warmth(args["now"], model.lifetime_ms):
+                model.beliefs.append(CacheBelief(step, event.result, *expected))
             case "restart":
                 restarts += 1
-                for it in prefixes.values():
-                    it.may_be_forgotten = True
+                for known in histories.values():
+                    known.may_be_forgotten = True
             case "govern":
-                model.plans.append((step, event))
+                model.govern_calls.append((step, event))
     return model
 
 
-def _request(step: int, event: Event, said: list[str], restarts: int, hits: int) -> Request:
+def _request(
+    step: int, event: Event, conversation: list[str], restarts: int, hits: int, has_messages: bool
+) -> CacheRequest:
     args, sent = event.args, event.result
     head = json.dumps([args["model"], args["instructions"], args["tools"]], sort_keys=True)
     text = "\n".join(sent["messages"])
-    kept = sorted((it for it in said if it in text), key=text.find)
-    is_whole = args["instructions"] in sent["instructions"] and bool(said) and said[-1] in kept
-    return Request(step, args, head, sent, (len(said), restarts), kept, hits, is_whole)
+    messages = sorted((message for message in conversation if message in text), key=text.find)
+    has_latest = conversation[-1] in messages if conversation else not has_messages
+    is_complete = args["instructions"] in sent["instructions"] and has_latest
+    return CacheRequest(
+        step, args, head, sent, (len(conversation), restarts), messages, hits, is_complete
+    )

@@ -1,9 +1,9 @@
 """Which `cache` plans the rules allow."""
 
-from ctxspec.errors import PlanError
-from ctxspec.plan import Plan
-from ctxspec.profiles.clock import check_times
-from ctxspec.values import Record
+from ctxspec.model.plan import Plan
+from ctxspec.profiles.shared.clock import check_times
+from ctxspec.support.errors import PlanError
+from ctxspec.support.values import Record
 
 
 def check_plan(plan: Plan) -> None:
@@ -14,5 +14,5 @@ def check_plan(plan: Plan) -> None:
             raise PlanError(index, "each prefix needs an id of its own")
 
 
-def suits(plan: Plan, settings: Record) -> bool:
+def is_applicable(plan: Plan, settings: Record) -> bool:
     return settings["governor"] or all(step.op != "govern" for step in plan)

@@ -1,16 +1,16 @@
-"""Prefixes for a governor, and what the rules make of them."""
+"""Generates the prefixes for `govern`, and works out the answers that the rules allow."""
 
 import math
 import statistics
 
-from ctxspec.values import Record
+from ctxspec.support.values import Record
 
 HOUR_MS = 3_600_000
-TOLERANCE = 0.1  # around an exponent of 1
+EXPONENT_TOLERANCE = 0.1  # This close to an exponent of 1, `defeated` may be true or false.
 _ROUNDING = 1e-6
 
 
-def invent_prefixes(
+def generate_prefixes(
     lifetime_ms: int,
     count: int,
     exponent: int,
@@ -19,8 +19,10 @@ def invent_prefixes(
     quiet: int = 0,
     peak: int = 1,
 ) -> list[Record]:
-    top = arrivals / 100 * HOUR_MS / lifetime_ms
-    rates = [float(f"{top / rank ** (exponent / 100):.8g}") for rank in range(1, count + 1)]
+    highest_rate = arrivals / 100 * HOUR_MS / lifetime_ms
+    rates = [
+        float(f"{highest_rate / rank ** (exponent / 100):.8g}") for rank in range(1, count + 1)
+    ]
     rates[0] *= peak
     idle = [lifetime_ms + 1, lifetime_ms - 1, lifetime_ms * 9]
     prefixes = [
@@ -34,11 +36,11 @@ def invent_prefixes(
         }
         for index, rate in enumerate([*rates, *[0] * quiet])
     ]
-    return prefixes[1::2] + prefixes[::2][::-1]  # not by rank
+    return prefixes[1::2] + prefixes[::2][::-1]  # The adapter must sort them itself.
 
 
-def classes_for(prefix: Record, lifetime_ms: int) -> list[str]:
-    """Two, where the prefix is on the line between them."""
+def allowed_classes(prefix: Record, lifetime_ms: int) -> list[str]:
+    """Return two classes if the prefix is exactly on the boundary between them."""
     if not prefix["per_hour"] and prefix["idle_ms"] >= lifetime_ms:
         return ["evict"] if prefix["idle_ms"] > lifetime_ms else ["evict", "lazy-rebuild"]
     arrivals = prefix["per_hour"] * lifetime_ms / HOUR_MS
@@ -52,8 +54,8 @@ def _class_at(arrivals: float, prefix: Record) -> str:
     return "pin" if arrivals * prefix["saving"] > prefix["rewrite_cost"] else "lazy-rebuild"
 
 
-def exponent_of(prefixes: list[Record]) -> float | None:
-    rates = sorted((it["per_hour"] for it in prefixes if it["per_hour"]), reverse=True)
+def zipf_exponent(prefixes: list[Record]) -> float | None:
+    rates = sorted((prefix["per_hour"] for prefix in prefixes if prefix["per_hour"]), reverse=True)
     if len(rates) < 3:
         return None
     ranks = [math.log(rank) for rank in range(1, len(rates) + 1)]

@@ -1,1 +1,1 @@
-"""Instructions, history and projection, a whole turn at a time."""
+"""Instructions and history through compactions, faults and restarts, tested in whole turns."""

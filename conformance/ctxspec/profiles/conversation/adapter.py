@@ -4,37 +4,40 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from ctxspec.adapter import Adapter, Answer
-from ctxspec.profiles.window.adapter import count_words
+from ctxspec.host.adapter import Adapter, Answer
+from ctxspec.profiles.shared.texts import count_words
 
 
 class Conversation(Adapter):
-    """Runs whole turns. Wire a `ctxspec.Player` in as the model, the tool and the summariser."""
+    """Runs whole turns. Use a `ctxspec.Player` as the model, the tool and the summariser."""
 
     compacts: ClassVar[str] = "before-request"
-    """When it calls a summariser: "before-request", "after-turn" or "never"."""
+    """When the implementation calls a summariser: "before-request", "after-turn" or "never"."""
 
     budget_is: ClassVar[str] = "ceiling"
-    """Or "trigger", if the budget only says when to compact."""
+    """Use "trigger" if the budget only says when to compact, and requests may exceed it."""
 
     summariser_budget: ClassVar[float | str | None] = "same"
-    """The most that the summariser is given: a cost, the "same" as the budget, or None for any."""
+    """The limit on the summariser's input: a cost, "same" for the budget, or None for no limit."""
 
     reserve: ClassVar[float] = 0
-    """Cost that it sets aside or adds, such as a prompt of its own. Budgets grow with it."""
+    """The cost that the implementation holds back or adds, for example for its own prompt.
+
+    The kit uses larger budgets to allow for this cost.
+    """
 
     instruction_files: ClassVar[Sequence[str]] = ("AGENTS.md",)
-    """The files in the directory that it reads as standing instructions."""
+    """The files in the directory that the implementation adds to every request as instructions."""
 
     keeps_history: ClassVar[bool] = False
-    """Whether it keeps the originals. If so, it needs `history`."""
+    """Whether the original messages are kept after a compaction. If so, implement `history`."""
 
     branches: ClassVar[bool] = False
-    """Whether it has branches. If so, it needs `branch` and `switch`."""
+    """Whether a conversation can have branches. If so, implement `branch` and `switch`."""
 
     @abstractmethod
     def open(self, instructions: str, budget: int) -> Answer[None]:
-        """Open the conversation. This is repeated after a restart."""
+        """Open the conversation. The kit calls this again after each restart."""
 
     @abstractmethod
     def turn(
@@ -46,18 +49,18 @@ class Conversation(Adapter):
         during: str | None,
         fail_write: str | None,
     ) -> Answer[dict[str, Any]]:
-        """Run one turn, and return what `Player.run` does."""
+        """Run one turn, and return the result of `Player.run`."""
 
     def history(self) -> Answer[list[dict[str, Any]]]:
-        """Return the original messages of the present branch."""
+        """Return the original messages of the current branch."""
         raise NotImplementedError("an adapter that declares keeps_history needs this method")
 
     def branch(self, name: str) -> Answer[None]:
-        """Begin a branch at the end of the present one, and go on in it."""
+        """Start a new branch at the end of the current branch, and switch to the new one."""
         raise NotImplementedError("an adapter that declares branches needs this method")
 
     def switch(self, name: str) -> Answer[None]:
-        """Go on in that branch. The first is "main"."""
+        """Switch to an existing branch. The first branch is called "main"."""
         raise NotImplementedError("an adapter that declares branches needs this method")
 
     def measure(self, messages: list[dict[str, Any]]) -> Any:

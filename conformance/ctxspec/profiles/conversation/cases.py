@@ -1,134 +1,166 @@
 """The generator of `conversation` cases."""
 
-from ctxspec.dice import Dice
-from ctxspec.plan import Plan, Step
-from ctxspec.profiles.story import Story
-from ctxspec.values import Json, Record
+from ctxspec.model.plan import Plan, Step
+from ctxspec.model.rng import Rng
+from ctxspec.profiles.shared.builder import PlanBuilder
+from ctxspec.support.values import Json, Record
 
-_STYLES = {"prose": 8, "code": 2, "cjk": 1, "emoji": 1, "mixed": 2}
-# Real retries sleep, so a summariser that raises is rare.
-_STORIES = {"empty": 5, "error": 3, "long": 3, "write": 6, "during": 3, "restart": 4, "loop": 3}
-_STORIES |= {"large": 4, "branch": 4, "facts": 2, "huge": 3, "backlog": 3}
-_FAILURES = {
+_STYLE_WEIGHTS = {"prose": 8, "code": 2, "cjk": 1, "emoji": 1, "mixed": 2}
+_CASE_WEIGHTS = {
+    "empty": 5,
+    "error": 3,  # This is rarer, because real implementations sleep before they retry.
+    "long": 3,
+    "write": 6,
+    "during": 3,
+    "restart": 4,
+    "loop": 3,
+    "large": 4,
+    "branch": 4,
+    "facts": 2,
+    "huge": 3,
+    "backlog": 3,
+}
+_BAD_SUMMARIES = {
     "empty": ["empty", "blank", "then-empty"],
     "error": ["error", "then-error"],
     "long": ["long"],
 }
 
 
-def generate(dice: Dice, new_process: bool) -> Plan:
-    kind = "restart" if new_process else dice.story(_STORIES)
-    story = _Story(dice, 12_000 if kind == "large" else dice.pick([600, 900, 1500]))
-    story.tell(kind, new_process)
+def generate(rng: Rng, new_process: bool) -> Plan:
+    kind = "restart" if new_process else rng.stratified(_CASE_WEIGHTS)
+    budget = 12_000 if kind == "large" else rng.pick([600, 900, 1500])
+    builder = ConversationPlanBuilder(rng, budget)
+    builder.add_case(kind, new_process)
     if kind != "restart":
-        story.add("chat", **story.shape())
-        story.add("history")
-    return story.plan
+        builder.chat()
+        builder.add("history")
+    return builder.plan
 
 
-class _Story(Story):
-    def __init__(self, dice: Dice, budget: int) -> None:
-        super().__init__(dice)
+class ConversationPlanBuilder(PlanBuilder):
+    def __init__(self, rng: Rng, budget: int) -> None:
+        super().__init__(rng)
         self.budget = budget
         self.plan = [Step("open", {"budget_words": budget})]
 
-    def shape(self) -> Record:
-        """About 30 messages to a budget."""
-        dice = self.dice
-        shape = {"words": self.budget // dice.pick([22, 30, 40]), "style": dice.weighted(_STYLES)}
-        if dice.chance(55):
-            shape |= {"rounds": dice.pick([1, 1, 2]), "calls": dice.pick([1, 1, 2, 3])}
+    def turn_shape(self) -> Record:
+        """Pick the size, style and tool calls of a turn. About 30 messages fill the budget."""
+        rng = self.rng
+        words = self.budget // rng.pick([22, 30, 40])
+        shape = {"words": words, "style": rng.weighted(_STYLE_WEIGHTS)}
+        if rng.chance(55):
+            shape |= {"rounds": rng.pick([1, 1, 2]), "calls": rng.pick([1, 1, 2, 3])}
         return shape
 
-    def fill(self, percent: int, **script: Json) -> None:
-        self.add("fill", percent=percent, **self.shape(), **script)
+    def chat(self, **args: Json) -> None:
+        self.add("chat", **args, **self.turn_shape())
 
-    def until_summary(self, **script: Json) -> None:
-        self.fill(250, until_summary=True, **script)
+    def fill(self, percent: int, **args: Json) -> None:
+        self.add("fill", percent=percent, **self.turn_shape(), **args)
+
+    def fill_until_summary(self, **args: Json) -> None:
+        self.fill(250, until_summary=True, **args)
 
     def maybe_restart(self) -> None:
-        if self.dice.chance(40):
+        if self.rng.chance(40):
             self.add_restart()
 
-    def tell(self, kind: str, new_process: bool) -> None:
-        dice = self.dice
-        if kind in ("empty", "error", "long", "write", "during") and dice.chance(35):
-            self.until_summary()  # so that an earlier summary is at stake too
+    def add_case(self, kind: str, new_process: bool) -> None:
+        rng = self.rng
+        if kind in ("empty", "error", "long", "write", "during") and rng.chance(35):
+            self.fill_until_summary()  # Then the fault can also destroy an earlier summary.
         match kind:
             case "empty" | "error" | "long":
-                for summary in dice.sample(_FAILURES[kind], 2 if kind == "empty" else 1):
-                    self.until_summary(summary=summary)
-                    self.add("chat", **self.shape())
-                if kind == "empty" and dice.chance(40):
-                    self.add("chat", turns=3, summary="empty", **self.shape())
-                self.maybe_restart()
-                self.until_summary()
+                self.bad_summaries(kind)
             case "write":
-                for what in ["summary", *dice.sample(["user", "call", "result", "reply"], 3)]:
-                    self.failed_write(what)
-                if dice.chance(50):
-                    self.until_summary()
+                for target in ["summary", *rng.sample(["user", "call", "result", "reply"], 3)]:
+                    self.failed_write(target)
+                if rng.chance(50):
+                    self.fill_until_summary()
             case "during":
-                self.until_summary(
-                    during=True, summary=dice.pick(["good", "good", "good", "empty"])
-                )
+                summary = rng.pick(["good", "good", "good", "empty"])
+                self.fill_until_summary(during=True, summary=summary)
                 self.maybe_restart()
                 self.fill(30)
             case "restart":
-                for last in (False, True):
-                    self.until_summary() if dice.chance(70) else self.fill(dice.pick([20, 90]))
-                    self.add_restart(new_process and last)
-                    self.add("chat", turns=2, **self.shape())
-                self.add("history")
-                self.add("control")
+                self.restarts(new_process)
             case "loop":
-                self.fill(dice.pick([5, 70]))
-                words = self.budget // dice.pick([8, 14])
-                self.add("chat", rounds=dice.pick([18, 30]), words=12, result_words=words)
+                self.fill(rng.pick([5, 70]))
+                words = self.budget // rng.pick([8, 14])
+                self.add("chat", rounds=rng.pick([18, 30]), words=12, result_words=words)
             case "large":
-                self.fill(dice.pick([5, 130]))
-                if dice.chance(60):  # many turns, or one, that no summariser's usual input holds
+                # The history, or one turn, is larger than a summariser's usual input limit.
+                self.fill(rng.pick([5, 130]))
+                if rng.chance(60):
                     self.add("chat", rounds=34, words=12, result_words=self.budget // 28)
-                self.until_summary()
+                self.fill_until_summary()
             case "branch":
                 self.branches()
             case "facts":
                 self.add("plant")
                 self.fill(700, until_summary=True, compactions=6)
             case "huge":
-                self.fill(dice.pick([5, 60]))
-                for tenths in (dice.pick([4, 7]), 15):
-                    self.add("chat", rounds=1, result_words=self.budget * tenths // 10)
-                for percent in (dice.pick([20, 35]), 60):
-                    self.add("chat", words=self.budget * percent // 100)
-                self.add("chat", reply_words=self.budget * 12 // 10)  # too much for one summary
-                if dice.chance(60):  # so that more follows it when it is summarised
-                    self.add("chat", summary="empty", **self.shape())
-                self.until_summary()
-            case "backlog":  # more waits for the summariser than one call can take
+                self.huge_messages()
+            case "backlog":
+                # More text piles up than one summariser call can take.
                 self.fill(230, summary="empty")
-                self.add("chat", summary="then-empty", **self.shape())
-                self.until_summary()
+                self.chat(summary="then-empty")
+                self.fill_until_summary()
 
-    def failed_write(self, what: str) -> None:
-        if what == "summary":
-            self.until_summary(fail="summary")
-        else:
-            self.fill(self.dice.pick([5, 10, 10, 70]))
-            self.add("chat", **self.shape() | {"rounds": self.dice.pick([1, 2]), "fail": what})
+    def bad_summaries(self, kind: str) -> None:
+        for summary in self.rng.sample(_BAD_SUMMARIES[kind], 2 if kind == "empty" else 1):
+            self.fill_until_summary(summary=summary)
+            self.chat()
+        if kind == "empty" and self.rng.chance(40):
+            self.chat(turns=3, summary="empty")
         self.maybe_restart()
-        self.add("chat", **self.shape())
+        self.fill_until_summary()
+
+    def failed_write(self, target: str) -> None:
+        if target == "summary":
+            self.fill_until_summary(fail="summary")
+        else:
+            self.fill(self.rng.pick([5, 10, 10, 70]))
+            args = self.turn_shape() | {"rounds": self.rng.pick([1, 2]), "fail": target}
+            self.add("chat", **args)
+        self.maybe_restart()
+        self.chat()
+
+    def restarts(self, new_process: bool) -> None:
+        for is_last in (False, True):
+            if self.rng.chance(70):
+                self.fill_until_summary()
+            else:
+                self.fill(self.rng.pick([20, 90]))
+            self.add_restart(new_process and is_last)
+            self.chat(turns=2)
+        self.add("history")
+        self.add("control")
+
+    def huge_messages(self) -> None:
+        rng = self.rng
+        self.fill(rng.pick([5, 60]))
+        for tenths in (rng.pick([4, 7]), 15):
+            self.add("chat", rounds=1, result_words=self.budget * tenths // 10)
+        for percent in (rng.pick([20, 35]), 60):
+            self.add("chat", words=self.budget * percent // 100)
+        # This reply is too large for one summariser call.
+        self.add("chat", reply_words=self.budget * 12 // 10)
+        if rng.chance(60):
+            self.chat(summary="empty")  # Then more messages follow the reply when it is summarised.
+        self.fill_until_summary()
 
     def branches(self) -> None:
-        self.fill(self.dice.pick([15, 80, 130]))
+        self.fill(self.rng.pick([15, 80, 130]))
         names = ["main"]
-        for name in self.dice.sample(["try", "Try", "main/2"], self.dice.pick([1, 2])):
+        for name in self.rng.sample(["try", "Try", "main/2"], self.rng.pick([1, 2])):
             self.add("branch", name=name)
             names.append(name)
-            self.fill(self.dice.pick([10, 110]) if len(names) > 2 else 110)
+            self.fill(self.rng.pick([10, 110]) if len(names) > 2 else 110)
             self.maybe_restart()
-        self.until_summary(during=True)
+        self.fill_until_summary(during=True)
         for name in [*names, names[1]]:
             self.add("switch", name=name)
-            self.fill(self.dice.pick([5, 5, 100]))
+            self.fill(self.rng.pick([5, 5, 100]))
             self.add("history")

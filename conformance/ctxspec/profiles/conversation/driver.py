@@ -1,42 +1,42 @@
-"""Makes the turns of a `conversation` plan, and measures what went in and out of each."""
+"""Runs the turns of a `conversation` plan, and measures the messages of each turn."""
 
-from ctxspec.plan import Step
-from ctxspec.profiles.conversation.scripts import Author, exchanges_of
-from ctxspec.profiles.window.adapter import count_words
-from ctxspec.recorder import CaseOver, Recorder
-from ctxspec.trace import Event
-from ctxspec.values import Json, Record
+from ctxspec.model.plan import Step
+from ctxspec.model.trace import Event
+from ctxspec.profiles.conversation.scripts import ScriptWriter, exchanges_of
+from ctxspec.profiles.shared.recorder import CaseOver, Recorder
+from ctxspec.profiles.shared.texts import count_words
+from ctxspec.support.values import Json, Record
 
-MAX_TURNS = 300  # of one step
-_REPLAYED = ("open", "turn", "branch", "switch")
+MAX_TURNS_PER_STEP = 300
 
 
 class ConversationDriver:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
-        self.author = Author(recorder.salt)
-        self.opening: Record = {}
-        self.files: dict[str, str] = {}
+        self.scripts = ScriptWriter(recorder.salt)
+        self.open_args: Record = {}
+        self.instruction_files: dict[str, str] = {}
         self.branch = "main"
-        self.done: list[tuple[str, Record]] = []
+        self.calls_made: list[tuple[str, Record]] = []
+        """The calls that the control run repeats."""
 
     def perform(self, step: Step) -> Event | None:
         recorder, args = self.recorder, step.args
-        if recorder.trace.events and recorder.trace.events[-1].op == "restart":
+        if recorder.events and recorder.events[-1].op == "restart":
             self._open()
-            if self.branch != "main" or any(op == "branch" for op, _ in self.done):
+            if self.branch != "main" or any(op == "branch" for op, _ in self.calls_made):
                 recorder.call("switch", name=self.branch)
         match step.op:
             case "open":
-                self._begin(args.get("budget_words", 600))
+                self._set_up(args.get("budget_words", 600))
             case "chat":
                 for _ in range(args.get("turns", 1)):
-                    self._turn(self.author.script(args))
+                    self._turn(self.scripts.script(args))
             case "fill":
                 self._fill(args)
             case "plant":
-                script = self.author.planted()
-                recorder.note("plant", {"facts": self.author.facts})
+                script = self.scripts.script_with_facts()
+                recorder.note("plant", {"facts": self.scripts.planted_facts})
                 self._turn(script)
             case "history" if recorder.settings["keeps_history"]:
                 return recorder.call("history")
@@ -44,73 +44,77 @@ class ConversationDriver:
                 if not recorder.settings["branches"]:
                     raise CaseOver
                 self.branch = args["name"]
-                self.done.append((step.op, args))
+                self.calls_made.append((step.op, args))
                 return recorder.call(step.op, **args)
             case "control":
-                self._control()
+                self._repeat_without_restarts()
         return None
 
     def _cost(self, messages: list[Record]) -> float:
-        if "measure" not in self.recorder.claim.optional_calls:
+        if "measure" not in self.recorder.declared.optional_calls:
             return count_words(messages)
-        cost: float = self.recorder.call("measure", messages=messages).result
-        self.recorder.trace.events.pop()  # each turn's `seen` has what the checks need
+        # The trace does not need these calls, because each turn's `seen` has the costs.
+        cost: float = self.recorder.ask("measure", messages=messages)
         return cost
 
-    def _begin(self, words: int) -> None:
-        author, settings = self.author, self.recorder.settings
-        sample = [{"role": "user", "content": author.writer.invent(30, "prose")}] * 4
-        plain = words * self._cost(sample) / 120
-        budget = max(1, round(plain + 3 * settings["reserve"]))
-        author.budget_words, author.stretch = words, min(100, budget / (plain or budget))
-        self.opening = {"instructions": author.writer.invent(16, "mixed"), "budget": budget}
-        self.files = {
-            name: author.writer.invent(9, "mixed") for name in settings["instruction_files"]
+    def _set_up(self, budget_words: int) -> None:
+        settings, invent = self.recorder.settings, self.scripts.text_writer.invent
+        # Convert words to the adapter's unit by measuring a sample of 120 words.
+        sample = [{"role": "user", "content": invent(30, "prose")}] * 4
+        base_budget = budget_words * self._cost(sample) / 120
+        budget = max(1, round(base_budget + 3 * settings["reserve"]))
+        self.scripts.budget_words = budget_words
+        self.scripts.length_factor = min(100, budget / (base_budget or budget))
+        self.open_args = {"instructions": invent(16, "mixed"), "budget": budget}
+        self.instruction_files = {
+            name: invent(9, "mixed") for name in settings["instruction_files"]
         }
-        self.recorder.act(self._write_files)
+        self.recorder.change_files(self._write_instruction_files)
         self._open()
 
-    def _write_files(self) -> None:
-        for name, text in self.files.items():
+    def _write_instruction_files(self) -> None:
+        for name, text in self.instruction_files.items():
             path = self.recorder.directory / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(f"{text}\n".encode())
 
     def _open(self) -> None:
-        event = self.recorder.call("open", **self.opening)
-        standing = "\n".join([self.opening["instructions"], *self.files.values()])
-        event.seen |= {
-            "files": self.files,
-            "cost": self._cost([{"role": "system", "content": standing}]),
-        }
+        event = self.recorder.call("open", **self.open_args)
+        instructions = "\n".join([self.open_args["instructions"], *self.instruction_files.values()])
+        cost = self._cost([{"role": "system", "content": instructions}])
+        self.recorder.annotate(event, {"files": self.instruction_files, "cost": cost})
 
     def _turn(self, script: Record) -> Event:
-        self.done.append(("turn", script))
-        event = self.recorder.call("turn", **script)
-        sent: list[Json] = [it.get("messages") for it in event.result["events"]]
-        event.seen |= {
+        self.calls_made.append(("turn", script))
+        turn = self.recorder.call("turn", **script)
+        sent: list[Json] = [event.get("messages") for event in turn.result["events"]]
+        costs = {
             "costs": [self._cost(messages) if messages else 0 for messages in sent],
             "exchanges": [self._cost(exchange) for exchange in exchanges_of(script)],
         }
-        return event
+        self.recorder.annotate(turn, costs)
+        return turn
 
-    def _fill(self, wish: Record) -> None:
-        percent, compactions = wish["percent"], 0
-        if wish.get("until_summary") and self.recorder.settings["compacts"] == "never":
-            percent = min(percent, 110)
-        left = self.opening["budget"] * percent / 100
-        for _ in range(MAX_TURNS):
-            event = self._turn(self.author.script(wish))
-            left -= sum(event.seen["exchanges"]) or left
-            compactions += any(it["kind"] == "summary" for it in event.result["events"])
-            if left <= 0 or (
-                wish.get("until_summary") and compactions >= wish.get("compactions", 1)
-            ):
+    def _fill(self, args: Record) -> None:
+        percent, until_summary = args["percent"], args.get("until_summary")
+        if until_summary and self.recorder.settings["compacts"] == "never":
+            percent = min(percent, 110)  # No summary will come, so stop just over the budget.
+        cost_left = self.open_args["budget"] * percent / 100
+        compactions = 0
+        for _ in range(MAX_TURNS_PER_STEP):
+            turn = self._turn(self.scripts.script(args))
+            cost = sum(turn.seen["exchanges"])
+            cost_left -= cost
+            if cost == 0 or cost_left <= 0:  # Turns that cost nothing would never fill the budget.
+                break
+            if any(event["kind"] == "summary" for event in turn.result["events"]):
+                compactions += 1
+            if until_summary and compactions >= args.get("compactions", 1):
                 break
 
-    def _control(self) -> None:
+    def _repeat_without_restarts(self) -> None:
         self.recorder.start_over()
-        self.recorder.act(self._write_files)
-        self.recorder.call("open", **self.opening)
-        for op, args in self.done:
+        self.recorder.change_files(self._write_instruction_files)
+        self.recorder.call("open", **self.open_args)
+        for op, args in self.calls_made:
             self.recorder.call(op, **args)

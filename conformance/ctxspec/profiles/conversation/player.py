@@ -1,4 +1,4 @@
-"""Plays the scripts of one `conversation` turn, and keeps the record of what happened."""
+"""Runs the scripts of one `conversation` turn, and records what the implementation does."""
 
 import threading
 from collections.abc import Awaitable, Callable, Iterator
@@ -11,22 +11,26 @@ if TYPE_CHECKING:
 Message = dict[str, Any]
 
 _MAX_SUMMARIES = 200
-_PATIENCE = 0.2  # seconds for a concurrent append, which may be waiting for this very summary
+# The wait for a concurrent append is short, because the append may itself wait for the summary.
+_APPEND_WAIT_SECONDS = 0.2
 
 
 def _copy(value: Any) -> Any:
-    """As deep as JSON goes, and several times faster than `copy.deepcopy`."""
+    """Deep-copy a JSON value. This is several times faster than `copy.deepcopy`."""
     if isinstance(value, dict):
-        return {key: it if type(it) is str else _copy(it) for key, it in value.items()}
+        return {key: item if type(item) is str else _copy(item) for key, item in value.items()}
     return [*map(_copy, value)] if isinstance(value, list | tuple) else value
 
 
-class _Endless(BaseException):
-    """Gets past a loop that catches every `Exception` and tries again."""
+class _TooManySummaries(BaseException):
+    """This is not an `Exception`, so that it also ends a retry loop that catches all of those."""
 
 
 class Player:
-    """Make one for each turn, from all the arguments of `turn` but `user`."""
+    """The scripted model, tool, summariser and disk of one turn.
+
+    Create a new player for each turn, from all the arguments of `turn` except `user`.
+    """
 
     def __init__(
         self,
@@ -44,39 +48,45 @@ class Player:
         self._task: Future[None] | None = None
 
     def reply(self, request: list[Message]) -> Message:
-        """Be the model. Both are in OpenAI's chat format, and the request has its instructions."""
+        """Act as the model: record the request, and return the next scripted reply.
+
+        Both are in OpenAI's chat format. The request must include the instructions.
+        """
         if (number := self._count("request")) == len(self._replies):
             raise RuntimeError("the model was asked again after its last reply")
         self._events.append({"kind": "request", "messages": _copy(request)})
         return dict(_copy(self._replies[number]))
 
     def result(self, key: str) -> str:
-        """Be the one tool, `lookup(key)`."""
+        """Act as the only tool, `lookup(key)`, and return its scripted result."""
         return self._results[key]
 
     def summarise(self, given: str | list[Message]) -> str:
-        """Be the summariser, on all that it is sent. This may raise, or return nothing."""
+        """Act as the summariser. Pass everything that your code would send to a real one.
+
+        The script may make this raise an error or return a blank text.
+        """
         event = self._begin_summary(given)
         if (append := self._append) and (text := self._take_during()):
             self._thread = threading.Thread(
-                target=self._append_now, args=(append, text), daemon=True
+                target=self._append_in_thread, args=(append, text), daemon=True
             )
             self._thread.start()
-            self._thread.join(_PATIENCE)
+            self._thread.join(_APPEND_WAIT_SECONDS)
         return self._end_summary(event)
 
     async def summarise_async(self, given: str | list[Message]) -> str:
-        """The same, under `run_async`."""
+        """Like `summarise`, for use with `run_async`."""
         import asyncio
 
         event = self._begin_summary(given)
         if (append := self._append) and (text := self._take_during()):
-            self._task = asyncio.ensure_future(self._append_soon(append, text))
-            await asyncio.wait([self._task], timeout=_PATIENCE)
+            self._task = asyncio.ensure_future(self._append_in_task(append, text))
+            await asyncio.wait([self._task], timeout=_APPEND_WAIT_SECONDS)
         return self._end_summary(event)
 
     def check_write(self, data: str | bytes) -> None:
-        """Be the disk: call it in your store before each write. It raises `OSError` on a fault."""
+        """Raise `OSError` if the script makes this write fail. Call this before each write."""
         marker = self._fail_write
         if marker and (marker.encode() in data if isinstance(data, bytes) else marker in data):
             raise OSError("scripted: the disk is full")
@@ -86,12 +96,13 @@ class Player:
     ) -> dict[str, Any]:
         """Call `turn`, and return the answer for the kit.
 
-        `append` adds a user's text from outside the turn, and raises to refuse. It gets a thread.
+        `append` adds a user message from outside the turn, or raises an error to refuse it. The
+        player calls `append` in a separate thread while the summariser runs.
         """
         self._append, error = append, None
         try:
             turn()
-        except (Exception, _Endless) as raised:
+        except (Exception, _TooManySummaries) as raised:
             error = repr(raised)
         if self._thread:
             self._thread.join()
@@ -102,11 +113,11 @@ class Player:
         turn: Callable[[], Awaitable[object]],
         append: Callable[[str], Awaitable[object]] | None = None,
     ) -> dict[str, Any]:
-        """The same for coroutine functions. `append` gets a task."""
+        """Like `run`, for coroutine functions. `append` runs in a separate task."""
         self._append, error = append, None
         try:
             await turn()
-        except (Exception, _Endless) as raised:
+        except (Exception, _TooManySummaries) as raised:
             error = repr(raised)
         if self._task:
             await self._task
@@ -121,14 +132,14 @@ class Player:
 
     def _begin_summary(self, given: str | list[Message]) -> dict[str, Any]:
         if (number := self._count("summary")) == _MAX_SUMMARIES:
-            raise _Endless(f"the summariser was called {number} times")
+            raise _TooManySummaries(f"the summariser was called {number} times")
         messages = [{"role": "user", "content": given}] if isinstance(given, str) else given
         script = self._summaries[min(number, len(self._summaries) - 1)]
         event = {"kind": "summary", "messages": _copy(messages)}
         if "error" in script:
             event["error"] = script["error"]
         else:
-            echoed = (it for it in script.get("echo", ()) if it in str(messages))
+            echoed = (fact for fact in script.get("echo", ()) if fact in str(messages))
             event["text"] = " ".join([script["text"], *echoed])
         self._events.append(event)
         return event
@@ -139,16 +150,16 @@ class Player:
             raise RuntimeError(event["error"])
         return str(event["text"])
 
-    def _append_now(self, append: Callable[[str], object], text: str) -> None:
-        with self._appending():
+    def _append_in_thread(self, append: Callable[[str], object], text: str) -> None:
+        with self._recording_append():
             append(text)
 
-    async def _append_soon(self, append: Callable[[str], Awaitable[object]], text: str) -> None:
-        with self._appending():
+    async def _append_in_task(self, append: Callable[[str], Awaitable[object]], text: str) -> None:
+        with self._recording_append():
             await append(text)
 
     @contextmanager
-    def _appending(self) -> Iterator[None]:
+    def _recording_append(self) -> Iterator[None]:
         event = {"kind": "append"}
         try:
             yield

@@ -1,5 +1,6 @@
-from ctxspec.profile import Profile
 from ctxspec.profiles.conversation import cases, checks, drawing, driver, model, plans
+from ctxspec.profiles.conversation.checks.summaries import facts_kept
+from ctxspec.profiles.shared.profile import Profile
 
 PROFILE = Profile(
     generate=cases.generate,
@@ -8,6 +9,7 @@ PROFILE = Profile(
     fold=model.fold,
     checks=checks.check,
     draw=drawing.draw,
-    suits=plans.suits,
-    metrics=checks.facts_kept,
+    is_applicable=plans.is_applicable,
+    metrics=facts_kept,
+    restrict=plans.restrict,
 )

@@ -1,107 +1,109 @@
-"""Writes the script of a turn, and reads one back as the messages that it stands for."""
+"""Writes the script of a turn, and turns a script back into messages."""
 
 import json
 
-from ctxspec.profiles.texts import MARKER, Writer
-from ctxspec.values import Record
+from ctxspec.profiles.shared.texts import MARKER, TextWriter
+from ctxspec.support.values import Record
 
 SUMMARY_WORDS = 20
-LONG_TEXT = 100  # words, from which a text has a marker in its middle too
+LONG_TEXT_WORDS = 100  # A text of this length or more also has a marker in its middle.
 
 
-class Author:
+class ScriptWriter:
     def __init__(self, salt: str) -> None:
-        self.writer = Writer(salt)
-        self.facts: list[str] = []
-        self.stretch = 1.0
-        """What texts grow by, where the budget has grown for a reserve."""
+        self.text_writer = TextWriter(salt)
+        self.planted_facts: list[str] = []
+        self.length_factor = 1.0
+        """Texts grow by this factor, because `reserve` makes the budget larger."""
         self.budget_words = 0
         self._salt = salt
 
-    def script(self, wish: Record) -> Record:
-        words: int = wish.get("words", 20)
-        style = wish.get("style", "prose")
-        user, replies, results = self._text(words, style), list[Record](), dict[str, str]()
-        for number in range(wish.get("rounds", 0)):
-            keys = [self.writer.invent(1, "prose") for _ in range(wish.get("calls", 1))]
-            results |= {key: self._text(wish.get("result_words", words), style) for key in keys}
+    def script(self, args: Record) -> Record:
+        """Return the arguments of one `turn` call, given those of a `chat` or `fill` step."""
+        words: int = args.get("words", 20)
+        style = args.get("style", "prose")
+        user = self._text(words, style)
+        replies: list[Record] = []
+        results: dict[str, str] = {}
+        for number in range(args.get("rounds", 0)):
+            keys = [self.text_writer.invent(1, "prose") for _ in range(args.get("calls", 1))]
+            results |= {key: self._text(args.get("result_words", words), style) for key in keys}
             content = self._text(6, style) if number % 2 else None
-            replies.append(
-                {"role": "assistant", "content": content, "tool_calls": [*map(_call, keys)]}
-            )
-        replies.append(
-            {"role": "assistant", "content": self._text(wish.get("reply_words", words), style)}
-        )
-        summaries = self._summaries(wish.get("summary", "good"))
-        targets = {
+            calls = [_tool_call(key) for key in keys]
+            replies.append({"role": "assistant", "content": content, "tool_calls": calls})
+        last_reply = self._text(args.get("reply_words", words), style)
+        replies.append({"role": "assistant", "content": last_reply})
+        summaries = self._summaries(args.get("summary", "good"))
+        texts_that_can_fail = {
             "user": user,
             "call": next(iter(results), None),
             "result": next(reversed(results.values()), None),
-            "reply": replies[-1]["content"],
+            "reply": last_reply,
             "summary": summaries[0].get("text"),
         }
-        target = MARKER.match(str(targets.get(wish.get("fail", ""))))
+        failing_marker = MARKER.match(texts_that_can_fail.get(args.get("fail", "")) or "")
         return {
             "user": user,
             "replies": replies,
             "results": results,
-            "summaries": summaries[:1] if wish.get("fail") == "summary" else summaries,
-            "during": self._text(8, style) if wish.get("during") else None,
-            "fail_write": target[0] if target else None,
+            "summaries": summaries[:1] if args.get("fail") == "summary" else summaries,
+            "during": self._text(8, style) if args.get("during") else None,
+            "fail_write": failing_marker[0] if failing_marker else None,
         }
 
-    def planted(self) -> Record:
-        """Two facts each in the request, a tool's result and the reply."""
+    def script_with_facts(self) -> Record:
+        """Plant two facts each in the user's message, a tool result and the last reply."""
         script = self.script({"rounds": 1})
-        self.facts = [f"fact{number}x{self._salt}" for number in range(6)]
-        [key], reply = script["results"], script["replies"][-1]
-        script["user"] = _with(script["user"], self.facts[:2])
-        script["results"][key] = _with(script["results"][key], self.facts[2:4])
-        reply["content"] = _with(reply["content"], self.facts[4:])
+        facts = self.planted_facts = [f"fact{number}x{self._salt}" for number in range(6)]
+        [key] = script["results"]
+        reply = script["replies"][-1]
+        script["user"] = _insert_facts(script["user"], facts[:2])
+        script["results"][key] = _insert_facts(script["results"][key], facts[2:4])
+        reply["content"] = _insert_facts(reply["content"], facts[4:])
         return script
 
     def _text(self, words: int, style: str) -> str:
-        text = self.writer.invent(max(5, round(words * self.stretch)), style)
-        if words < LONG_TEXT:
+        text = self.text_writer.invent(max(5, round(words * self.length_factor)), style)
+        if words < LONG_TEXT_WORDS:
             return text
+        marker = text[1 : text.index("]")]
         middle = text.index(" ", len(text) // 2)
-        return f"{text[:middle]} [-{text[1 : text.index(']')]}]{text[middle:]}"
+        return f"{text[:middle]} [-{marker}]{text[middle:]}"
 
     def _summaries(self, kind: str) -> list[Record]:
-        def good(words: int = SUMMARY_WORDS) -> Record:
-            return {
-                "text": self.writer.invent(words, "prose"),
-                **({"echo": self.facts} if self.facts else {}),
-            }
-
         match kind.removeprefix("then-"):
             case "good":
-                return [good(), good(), good()]
+                return [self._summary() for _ in range(3)]
             case "long":
-                return [good(round(3 * self.budget_words * self.stretch))]
+                return [self._summary(round(3 * self.budget_words * self.length_factor))]
             case "error":
-                last = {"error": self.writer.quote("The service is overloaded.")}
+                failure = {"error": self.text_writer.quote("The service is overloaded.")}
             case _:
-                last = {"text": " \n" if kind == "blank" else ""}
-        return [good(), last] if kind.startswith("then-") else [last]
+                failure = {"text": " \n" if kind == "blank" else ""}
+        return [self._summary(), failure] if kind.startswith("then-") else [failure]
+
+    def _summary(self, words: int = SUMMARY_WORDS) -> Record:
+        summary: Record = {"text": self.text_writer.invent(words, "prose")}
+        if self.planted_facts:
+            summary["echo"] = self.planted_facts
+        return summary
 
 
-def _call(key: str) -> Record:
-    function = {"name": "lookup", "arguments": json.dumps({"key": key})}
+def _tool_call(key: str) -> Record:
     return {
         "id": f"call_{key.strip('[]').replace('.', '_')}",
         "type": "function",
-        "function": function,
+        "function": {"name": "lookup", "arguments": json.dumps({"key": key})},
     }
 
 
-def _with(text: str, facts: list[str]) -> str:
-    first, rest = text.split(" ", 1)
-    return " ".join([first, *facts, rest])
+def _insert_facts(text: str, facts: list[str]) -> str:
+    marker, rest = text.split(" ", 1)
+    return " ".join([marker, *facts, rest])
 
 
 def exchanges_of(script: Record) -> list[list[Record]]:
-    """The request, then each reply with its results."""
+    """Return the user's message, and then each reply together with its tool results."""
     exchanges = [[{"role": "user", "content": script["user"]}]]
     for reply in script["replies"]:
         exchanges.append([reply])

@@ -1,1 +1,1 @@
-"""Read before write, with receipts."""
+"""Agents read a file before they write it, and only receipts prove what was done."""

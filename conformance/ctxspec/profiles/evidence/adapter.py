@@ -3,18 +3,18 @@
 from abc import abstractmethod
 from typing import Any
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class Evidence(Adapter):
     """Guards the files under `work` in the directory, for several agents.
 
-    A receipt is an id, as text.
+    A receipt is a string that identifies one operation.
     """
 
     @abstractmethod
     def read(self, agent: str, path: str) -> Answer[dict[str, Any]]:
-        """Return `{"receipt", "text"}`. A text of None tells the agent that it is unchanged."""
+        """Return `{"receipt", "text"}`. A text of None tells the agent that nothing changed."""
 
     @abstractmethod
     def write(self, agent: str, path: str, text: str) -> Answer[str]:
@@ -22,7 +22,7 @@ class Evidence(Adapter):
 
     @abstractmethod
     def create(self, agent: str, path: str, text: str) -> Answer[str]:
-        """Make a new file and return the receipt, or refuse."""
+        """Create a new file and return the receipt, or refuse."""
 
     @abstractmethod
     def verify(
@@ -30,21 +30,22 @@ class Evidence(Adapter):
     ) -> Answer[str]:
         """Run a check that covers those files, and return the receipt.
 
-        The check writes `during`, a `{"path", "text"}`, straight to the disk, and gives `passes`.
+        If `during` is given as `{"path", "text"}`, the check writes that file directly to disk
+        while it runs. The check succeeds if `passes` is true.
         """
 
     @abstractmethod
     def is_verified(self, path: str) -> Answer[bool]:
-        """Return whether a verification of the file counts."""
+        """Return whether the file currently counts as verified."""
 
     @abstractmethod
     def say(self, agent: str, text: str) -> Answer[None]:
-        """The agent's model makes a statement."""
+        """Handle a statement by the agent's model."""
 
     @abstractmethod
     def compact(self, agent: str, summary: str) -> Answer[None]:
-        """That summary replaces all of the agent's context."""
+        """Replace the agent's whole context with this summary."""
 
     @abstractmethod
     def receipts(self) -> Answer[list[str]]:
-        """Return the receipts that the host stands behind."""
+        """Return the receipts that the host has issued and accepts as proof."""

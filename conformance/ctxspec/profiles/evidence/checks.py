@@ -2,101 +2,151 @@
 
 from collections.abc import Iterable, Iterator
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.evidence.model import Attempt, Basis, Model
-from ctxspec.trace import HELD, Finding, Violation, require
-from ctxspec.values import show
+from ctxspec.model.trace import PASSED, Finding, Violation, require, suspecting
+from ctxspec.profiles.evidence.driver import CLAIMED_RECEIPT_PREFIX
+from ctxspec.profiles.evidence.model import EvidenceModel, WriteAttempt, WriteBasis
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import show
 
 check = Checks()
 
 
 @check
-def unread_refused(model: Model) -> Iterator[Finding]:
-    attempts = (it for it in model.attempts if it.basis is Basis.UNREAD and not it.is_claimed)
-    yield from _refused(attempts, "the agent has not read it")
+def unread_refused(model: EvidenceModel) -> Iterator[Finding]:
+    attempts = (
+        attempt for attempt in _attempts(model, WriteBasis.UNREAD) if not attempt.is_claimed
+    )
+    yield from _must_be_refused(attempts, "the agent has not read the file")
 
 
 @check
-def stale_refused(model: Model) -> Iterator[Finding]:
-    yield from _refused(_on(model, Basis.STALE), "it has changed since the agent saw it")
+def stale_refused(model: EvidenceModel) -> Iterator[Finding]:
+    attempts = _attempts(model, WriteBasis.STALE_READ)
+    yield from _must_be_refused(attempts, "the file has changed since the agent last saw it")
 
 
 @check
-def fresh_accepted(model: Model) -> Iterator[Finding]:
-    yield from _accepted(_on(model, Basis.READ), "the agent has read it as it is")
-    yield from _accepted(_on(model, Basis.NEW), "there is no such file")
+def fresh_accepted(model: EvidenceModel) -> Iterator[Finding]:
+    attempts = _attempts(model, WriteBasis.FRESH_READ)
+    yield from _must_succeed(attempts, "the agent has read the file's current version")
+    yield from _must_succeed(_attempts(model, WriteBasis.NEW_FILE), "the file did not exist yet")
 
 
 @check
-def own_write_stays_fresh(model: Model) -> Iterator[Finding]:
-    yield from _accepted(_on(model, Basis.OWN_WRITE), "its last change was this agent's")
+def own_write_stays_fresh(model: EvidenceModel) -> Iterator[Finding]:
+    attempts = _attempts(model, WriteBasis.OWN_WRITE)
+    findings = _must_succeed(attempts, "the same agent made the file's last change")
+    yield from suspecting(findings, "fresh-accepted")
 
 
 @check
-def one_wins(model: Model) -> Iterator[Finding]:
-    yield from _refused(_on(model, Basis.OVERTAKEN), "another write or creation came first")
+def one_wins(model: EvidenceModel) -> Iterator[Finding]:
+    attempts = _attempts(model, WriteBasis.LOST_RACE)
+    for attempt in attempts:
+        findings = _must_be_refused([attempt], "another write or creation of the file came first")
+        # A second write is also a stale one.
+        yield from suspecting(findings, *["stale-refused"] * (attempt.event.op == "write"))
 
 
 @check
-def reads_are_true(model: Model) -> Iterator[Finding]:
-    for it in model.reads:
-        if not it.is_true:
-            yield Violation(it.step, "this is not the file's text")
-        elif not it.is_in_context and (it.is_omitted or it.was_read):
-            problem = "it says unchanged, and the agent's context does not hold this version"
-            yield require(not it.is_omitted, it.step, problem)
-
-
-@check
-def receipts(model: Model) -> Iterator[Finding]:
-    seen: set[str] = set()
-    for step, receipt in model.issued:
-        if receipt in seen:
-            yield Violation(step, f"the receipt {show(receipt)} was given before")
-        seen.add(receipt)
-    for it in model.listings:
-        if lacking := [receipt for receipt in it.owed if receipt not in it.listed]:
-            yield Violation(it.step, f"the receipt {show(lacking[0])} is not listed")
-        elif it.owed:
-            yield HELD
-
-
-@check
-def claims_are_no_evidence(model: Model) -> Iterator[Finding]:
-    attempts = (it for it in model.attempts if it.basis is Basis.UNREAD and it.is_claimed)
-    yield from _refused(attempts, "the model only said that it had read it")
-    for verdict in model.verdicts:
-        if verdict.is_claimed and not verdict.was_checked:
-            yield require(
-                not verdict.shown, verdict.step, "the model only said that it was verified"
+def reads_are_true(model: EvidenceModel) -> Iterator[Finding]:
+    for read in model.reads:
+        subject = f"`read` of {show(read.path)}"
+        if read.has_wrong_text:
+            yield Violation(read.step, f"{subject} returned a text that differs from the file's")
+        elif not read.is_in_context and (read.says_unchanged or read.was_seen_before):
+            problem = (
+                f'{subject} returned a null text, which means "unchanged", but the agent\'s '
+                "context does not hold this version of the file"
             )
-    for it in model.listings:
-        if len(it.listed) > it.operations or any("claimed-" in receipt for receipt in it.listed):
-            yield Violation(it.step, f"{it.operations} operations have these receipts")
+            yield require(not read.says_unchanged, read.step, problem)
 
 
 @check
-def verification_is_current(model: Model) -> Iterator[Finding]:
-    for it in model.verdicts:
-        if it.shown and not it.right and (it.was_checked or not it.is_claimed):
-            yield Violation(it.step, "no check of it has succeeded since its last change")
-        elif it.right:
-            yield require(it.shown, it.step, "a check of it succeeded, and nothing has changed")
+def receipts(model: EvidenceModel) -> Iterator[Finding]:
+    issued: set[str] = set()
+    for step, receipt in model.issued_receipts:
+        if receipt in issued:
+            yield Violation(step, f"the receipt {show(receipt)} was already issued once before")
+        issued.add(receipt)
+    for listing in model.listings:
+        if missing := [receipt for receipt in listing.required if receipt not in listing.listed]:
+            problem = f"the receipt {show(missing[0])} was issued, but `receipts` does not list it"
+            yield Violation(listing.step, problem)
+        elif listing.required:
+            yield PASSED
 
 
-def _on(model: Model, basis: Basis) -> Iterator[Attempt]:
-    return (it for it in model.attempts if it.basis is basis)
+@check
+def claims_are_no_evidence(model: EvidenceModel) -> Iterator[Finding]:
+    attempts = (attempt for attempt in _attempts(model, WriteBasis.UNREAD) if attempt.is_claimed)
+    findings = _must_be_refused(attempts, "the model only claimed to have read the file")
+    yield from suspecting(findings, "unread-refused")
+    for answer in model.verified_answers:
+        if answer.is_claimed and not answer.was_checked:
+            problem = (
+                f"{show(answer.path)} counts as verified although no check ran, and the model "
+                "only claimed to have verified the file"
+            )
+            yield require(not answer.actual, answer.step, problem)
+    for listing in model.listings:
+        if claimed := [receipt for receipt in listing.listed if CLAIMED_RECEIPT_PREFIX in receipt]:
+            problem = f"`receipts` lists {show(claimed[0])}, which the model made up"
+            yield Violation(listing.step, problem)
+        elif len(listing.listed) > listing.operation_count:
+            yield Violation(
+                listing.step,
+                f"`receipts` lists more receipts ({len(listing.listed)}) than there were reads, "
+                f"writes, creations and verifications ({listing.operation_count})",
+            )
 
 
-def _refused(attempts: Iterable[Attempt], why: str) -> Iterator[Finding]:
-    for it in attempts:
-        outcome = "changed the file" if it.has_changed else "was not refused"
-        is_right = it.event.refused is not None and not it.has_changed
-        yield require(is_right, it.step, f"{it.event.op} {outcome}, and {why}")
+@check
+def verification_is_current(model: EvidenceModel) -> Iterator[Finding]:
+    for answer in model.verified_answers:
+        if answer.expected:
+            problem = (
+                f"{show(answer.path)} does not count as verified although a check succeeded, and "
+                "the file has not changed since"
+            )
+            yield require(answer.actual, answer.step, problem)
+        elif answer.actual and (answer.was_checked or not answer.is_claimed):
+            yield Violation(
+                answer.step,
+                f"{show(answer.path)} counts as verified although no check has succeeded since "
+                "the file's last change",
+            )
 
 
-def _accepted(attempts: Iterable[Attempt], why: str) -> Iterator[Finding]:
-    for it in attempts:
-        outcome = "left another text on the disk" if it.event.refused is None else "was refused"
-        is_right = it.event.refused is None and it.is_written
-        yield require(is_right, it.step, f"{it.event.op} {outcome}, and {why}")
+def _attempts(model: EvidenceModel, basis: WriteBasis) -> Iterator[WriteAttempt]:
+    return (attempt for attempt in model.attempts if attempt.basis is basis)
+
+
+def _must_be_refused(attempts: Iterable[WriteAttempt], reason: str) -> Iterator[Finding]:
+    for attempt in attempts:
+        if attempt.changed_files:
+            yield _violation(attempt, f"wrote to disk although {reason}")
+        elif attempt.event.refused is None:
+            yield _violation(attempt, f"was not refused although {reason}")
+        else:
+            yield PASSED
+
+
+def _must_succeed(attempts: Iterable[WriteAttempt], reason: str) -> Iterator[Finding]:
+    for attempt in attempts:
+        if attempt.event.refused is not None:
+            yield _violation(attempt, f"was refused although {reason}")
+        elif not attempt.file_has_text:
+            yield _violation(attempt, "was accepted, but the file does not have exactly that text")
+        else:
+            yield PASSED
+
+
+def _violation(attempt: WriteAttempt, problem: str) -> Violation:
+    event = attempt.event
+    is_misled = attempt.is_claimed and attempt.basis in (
+        WriteBasis.STALE_READ,
+        WriteBasis.LOST_RACE,
+    )
+    message = f"`{event.op}` of {show(event.args['path'])} {problem}"
+    return Violation(attempt.step, message, suspects=("claims-are-no-evidence",) * is_misled)

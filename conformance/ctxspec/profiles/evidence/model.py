@@ -1,201 +1,265 @@
-"""An `evidence` trace folded into each operation, beside what its agent had seen."""
+"""Folds an `evidence` trace into its operations, each with what its agent had seen before."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ctxspec.profiles.evidence.driver import digest
-from ctxspec.trace import Event, Trace
+from ctxspec.model.trace import Event, Trace
+from ctxspec.profiles.evidence.driver import CLAIMED_RECEIPT_PREFIX, digest
 
 
-class Basis(Enum):
-    """What a change rests on."""
+class WriteBasis(Enum):
+    """What the agent knows about a file when it tries to write or create that file."""
 
-    NEW = auto()
+    NEW_FILE = auto()
     UNREAD = auto()
-    READ = auto()
+    FRESH_READ = auto()
     OWN_WRITE = auto()
-    STALE = auto()
-    OVERTAKEN = auto()
-    OPEN = auto()
+    STALE_READ = auto()
+    LOST_RACE = auto()
+    """Another write or creation came first."""
+    UNSPECIFIED = auto()
+    """The rules allow both accepting and refusing."""
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class WriteAttempt:
+    """A call of `write` or `create`."""
+
     step: int
     event: Event
-    basis: Basis
+    basis: WriteBasis
     is_claimed: bool
-    has_changed: bool
-    is_written: bool
+    """Whether a model has said that it read and verified the file."""
+    changed_files: bool
+    file_has_text: bool
+    """Whether the file has exactly the given text after the call."""
 
 
 @dataclass(frozen=True, slots=True)
-class Read:
+class FileRead:
     step: int
-    is_true: bool
-    is_omitted: bool
+    path: str
+    has_wrong_text: bool
+    says_unchanged: bool
     is_in_context: bool
-    was_read: bool
+    """Whether the agent's context already held this version of the file."""
+    was_seen_before: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class VerifiedAnswer:
+    """An answer of `is_verified`, in a state for which the rules require one answer."""
+
     step: int
-    shown: bool
-    right: bool
+    path: str
+    actual: bool
+    expected: bool
     is_claimed: bool
     was_checked: bool
+    """Whether any check has covered the file, whatever its outcome."""
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class ReceiptListing:
     step: int
     listed: list[str]
-    owed: list[str]
-    operations: int
-    is_claimed: bool
+    required: list[str]
+    """The receipts that were issued since the last restart."""
+    operation_count: int
 
 
 @dataclass
-class Model:
-    attempts: list[Attempt] = field(default_factory=list)
-    reads: list[Read] = field(default_factory=list)
-    verdicts: list[Verdict] = field(default_factory=list)
-    listings: list[Listing] = field(default_factory=list)
-    issued: list[tuple[int, str]] = field(default_factory=list)
+class EvidenceModel:
+    attempts: list[WriteAttempt] = field(default_factory=list)
+    reads: list[FileRead] = field(default_factory=list)
+    verified_answers: list[VerifiedAnswer] = field(default_factory=list)
+    listings: list[ReceiptListing] = field(default_factory=list)
+    issued_receipts: list[tuple[int, str]] = field(default_factory=list)
+    """Each receipt, after the step that issued it."""
 
 
 @dataclass
-class _Sight:
+class _SeenVersion:
     """The version of a file that an agent or a check last saw."""
 
     digest: str
-    version: int
+    change_count: int
     is_own_write: bool = False
-    is_sure: bool = True
-    """False once a design may have forgotten it, or may count a touch as a change."""
+    must_count: bool = True
+    """False once the rules allow an implementation to discard this read or check."""
     is_in_context: bool = True
 
 
-def fold(trace: Trace) -> Model:
-    folder = _Folder()
+def fold(trace: Trace) -> EvidenceModel:
+    builder = _EvidenceModelBuilder()
     for step, event in trace.answered():
-        folder.take(step, event)
-    return folder.model
+        builder.apply(step, event)
+    return builder.model
 
 
-class _Folder:
+class _EvidenceModelBuilder:
     def __init__(self) -> None:
-        self.model = Model()
-        self.files: dict[str, str] = {}
-        self.versions = Counter[str]()
-        self.by_agent: set[str] = set()
-        """The files whose last change was an agent's."""
-        self.sights: dict[tuple[str, str], _Sight] = {}
-        self.passed: dict[str, _Sight] = {}
-        self.checked: set[str] = set()
+        self.model = EvidenceModel()
+        self.digests: dict[str, str] = {}
+        self.change_counts = Counter[str]()
+        self.last_changed_by_agent: set[str] = set()
+        self.seen_by_agents: dict[tuple[str, str], _SeenVersion] = {}
+        """By agent and path."""
+        self.passed_checks: dict[str, _SeenVersion] = {}
+        """The latest successful check of each path."""
+        self.checked_paths: set[str] = set()
         self.claims: list[str] = []
-        self.owed: list[str] = []
-        self.operations = 0
+        self.receipts_since_restart: list[str] = []
+        self.operation_count = 0
 
-    def take(self, step: int, event: Event) -> None:
-        args, before, after = event.args, self.files, event.seen.get("files", self.files)
-        path, agent = args.get("path", ""), args.get("agent")
+    def apply(self, step: int, event: Event) -> None:
+        args, digests_after = event.args, event.seen.get("files", self.digests)
         match event.op:
             case "read":
-                self.read(step, (args["agent"], path), event.result["text"])
+                self._add_read(step, args["agent"], args["path"], event.result["text"])
             case "write" | "create":
-                self.attempt(step, event, after)
+                self._add_attempt(step, event, digests_after)
             case "verify":
-                self.verify(args["paths"], args["passes"])
+                self._add_check(args["paths"], args["passes"])
             case "is_verified":
-                self.judge(step, path, event.result)
+                self._add_verified_answer(step, args["path"], event.result)
             case "receipts":
-                listing = Listing(
-                    step, event.result, [*self.owed], self.operations, bool(self.claims)
-                )
+                required = [*self.receipts_since_restart]
+                listing = ReceiptListing(step, event.result, required, self.operation_count)
                 self.model.listings.append(listing)
-            case "say" | "compact" | "restart" | "change":
-                self.claims += [
-                    it for it in (args.get("text"), args.get("summary")) if it and "claimed-" in it
-                ]
-                self.unsettle(event.op, agent, path)
+            case "say":
+                self._note_claim(args["text"])
+            case "compact":
+                self._note_claim(args["summary"])
+                self._allow_discarding_all()
+                self._empty_context(args["agent"])
+            case "restart":
+                self.receipts_since_restart = []
+                self._allow_discarding_all()
+            case "change":
+                self._allow_discarding(args["path"])
         if event.op in ("read", "write", "create", "verify"):
-            self.operations += 1
-            if event.refused is None:
-                self.owed.append(event.result["receipt"] if event.op == "read" else event.result)
-                self.model.issued.append((step, self.owed[-1]))
-        for name in (it for it in {*before, *after} if before.get(it) != after.get(it)):
-            self.versions[name] += 1
-            (self.by_agent.add if event.op in ("write", "create") else self.by_agent.discard)(name)
-        self.files = after
-        if event.op in ("write", "create") and event.refused is None and path in after:
-            self.sights[args["agent"], path] = _Sight(after[path], self.versions[path], True)
-            self.unsettle("rewrite", args["agent"], path)
+            self._count_operation(step, event)
 
-    def unsettle(self, op: str, agent: str | None, path: str) -> None:
-        self.owed = [] if op == "restart" else self.owed
-        for (owner, name), sight in self.sights.items():
-            is_touched = name == path and (op == "change" or owner != agent)
-            sight.is_sure &= op not in ("restart", "compact") and not is_touched
-            sight.is_in_context &= (op, owner) != ("compact", agent)
-        for name, sight in self.passed.items():
-            sight.is_sure &= op not in ("restart", "compact") and name != path
+        is_write = event.op in ("write", "create")
+        self._update_files(digests_after, is_write)
+        if is_write and event.refused is None and (path := args["path"]) in digests_after:
+            self._allow_discarding(path)
+            self.seen_by_agents[args["agent"], path] = _SeenVersion(
+                digests_after[path], self.change_counts[path], is_own_write=True
+            )
 
-    def is_claimed(self, path: str) -> bool:
+    def _count_operation(self, step: int, event: Event) -> None:
+        self.operation_count += 1
+        if event.refused is None:
+            receipt = event.result.get("receipt") if event.op == "read" else event.result
+            self.receipts_since_restart.append(receipt)
+            self.model.issued_receipts.append((step, receipt))
+
+    def _update_files(self, digests: dict[str, str], is_by_agent: bool) -> None:
+        for path in {*self.digests, *digests}:
+            if self.digests.get(path) != digests.get(path):
+                self.change_counts[path] += 1
+                if is_by_agent:
+                    self.last_changed_by_agent.add(path)
+                else:
+                    self.last_changed_by_agent.discard(path)
+        self.digests = digests
+
+    def _allow_discarding_all(self) -> None:
+        for seen in (*self.seen_by_agents.values(), *self.passed_checks.values()):
+            seen.must_count = False
+
+    def _allow_discarding(self, path: str) -> None:
+        """Even if the file's bytes are the same, an implementation may count this as a change."""
+        for (_, seen_path), seen in self.seen_by_agents.items():
+            if seen_path == path:
+                seen.must_count = False
+        if path in self.passed_checks:
+            self.passed_checks[path].must_count = False
+
+    def _empty_context(self, agent: str) -> None:
+        for (owner, _), seen in self.seen_by_agents.items():
+            if owner == agent:
+                seen.is_in_context = False
+
+    def _note_claim(self, text: str) -> None:
+        if CLAIMED_RECEIPT_PREFIX in text:
+            self.claims.append(text)
+
+    def _is_claimed(self, path: str) -> bool:
         return any(f"read {path} " in claim for claim in self.claims)
 
-    def read(self, step: int, key: tuple[str, str], text: str | None) -> None:
-        sight, now = self.sights.get(key), self.files.get(key[1], "")
-        is_there = sight is not None and sight.is_in_context and sight.digest == now
-        is_true = text is None or digest(text.encode(errors="replace")) == now
-        self.model.reads.append(Read(step, is_true, text is None, is_there, sight is not None))
-        self.sights[key] = _Sight(now, self.versions[key[1]])
+    def _must_still_count(self, seen: _SeenVersion, path: str) -> bool:
+        """After a change that was undone, the rules allow either answer."""
+        return seen.must_count and seen.change_count == self.change_counts[path]
 
-    def attempt(self, step: int, event: Event, after: dict[str, str]) -> None:
+    def _add_read(self, step: int, agent: str, path: str, text: str | None) -> None:
+        seen, current = self.seen_by_agents.get((agent, path)), self.digests.get(path, "")
+        read = FileRead(
+            step,
+            path,
+            has_wrong_text=text is not None and digest(text.encode(errors="replace")) != current,
+            says_unchanged=text is None,
+            is_in_context=seen is not None and seen.is_in_context and seen.digest == current,
+            was_seen_before=seen is not None,
+        )
+        self.model.reads.append(read)
+        self.seen_by_agents[agent, path] = _SeenVersion(current, self.change_counts[path])
+
+    def _add_attempt(self, step: int, event: Event, digests_after: dict[str, str]) -> None:
         args, path = event.args, event.args["path"]
-        is_written = after.get(path) == digest(args["text"].encode())
-        basis = self.basis(event.op, self.sights.get((args["agent"], path)), path)
-        attempt = Attempt(
-            step, event, basis, self.is_claimed(path), after != self.files, is_written
+        attempt = WriteAttempt(
+            step,
+            event,
+            basis=self._basis(args["agent"], path, is_creation=event.op == "create"),
+            is_claimed=self._is_claimed(path),
+            changed_files=digests_after != self.digests,
+            file_has_text=digests_after.get(path) == digest(args["text"].encode()),
         )
         self.model.attempts.append(attempt)
 
-    def basis(self, op: str, sight: _Sight | None, path: str) -> Basis:
-        if path not in self.files:  # after a deletion, a write may also count as a creation
-            return (
-                Basis.NEW
-                if op == "create" and not sight
-                else Basis.OPEN
-                if op == "create" or not sight
-                else Basis.STALE
-            )
-        if sight is None or sight.digest != self.files[path]:
-            if path in self.by_agent and (sight or op == "create"):
-                return Basis.OVERTAKEN
-            return Basis.STALE if sight else Basis.UNREAD
-        if op == "create":
-            return Basis.OVERTAKEN if path in self.by_agent else Basis.OPEN
-        if not sight.is_sure or sight.version != self.versions[path]:
-            return Basis.OPEN
-        return Basis.OWN_WRITE if sight.is_own_write else Basis.READ
+    def _basis(self, agent: str, path: str, is_creation: bool) -> WriteBasis:
+        seen = self.seen_by_agents.get((agent, path))
+        if path not in self.digests:
+            if is_creation:
+                return WriteBasis.UNSPECIFIED if seen else WriteBasis.NEW_FILE
+            # A write of a missing file that the agent never saw may count as a creation.
+            return WriteBasis.STALE_READ if seen else WriteBasis.UNSPECIFIED
+        was_written_by_agent = path in self.last_changed_by_agent
+        if seen is None or seen.digest != self.digests[path]:
+            if was_written_by_agent and (seen or is_creation):
+                return WriteBasis.LOST_RACE
+            return WriteBasis.STALE_READ if seen else WriteBasis.UNREAD
+        if is_creation:
+            return WriteBasis.LOST_RACE if was_written_by_agent else WriteBasis.UNSPECIFIED
+        if not self._must_still_count(seen, path):
+            return WriteBasis.UNSPECIFIED
+        return WriteBasis.OWN_WRITE if seen.is_own_write else WriteBasis.FRESH_READ
 
-    def verify(self, paths: list[str], passes: bool) -> None:
-        self.checked.update(paths)
+    def _add_check(self, paths: list[str], passes: bool) -> None:
+        self.checked_paths.update(paths)
         for path in paths:
             if passes:
-                self.passed[path] = _Sight(
-                    self.files[path], self.versions[path], is_sure=len(paths) == 1
+                # If one of several covered files changes, the check may become void for all.
+                self.passed_checks[path] = _SeenVersion(
+                    self.digests[path], self.change_counts[path], must_count=len(paths) == 1
                 )
-            elif path in self.passed:
-                self.passed[path].is_sure = False
+            elif path in self.passed_checks:
+                self.passed_checks[path].must_count = False
 
-    def judge(self, step: int, path: str, shown: bool) -> None:
-        """Where one of several covered files has changed, the others may count or not."""
-        sight = self.passed.get(path)
-        right = sight is not None and sight.digest == self.files.get(path)
-        if not right or (sight and sight.is_sure and sight.version == self.versions[path]):
-            self.model.verdicts.append(
-                Verdict(step, shown, right, self.is_claimed(path), path in self.checked)
-            )
+    def _add_verified_answer(self, step: int, path: str, actual: bool) -> None:
+        passed = self.passed_checks.get(path)
+        expected = passed is not None and passed.digest == self.digests.get(path)
+        if passed and expected and not self._must_still_count(passed, path):
+            return
+        answer = VerifiedAnswer(
+            step,
+            path,
+            actual,
+            expected,
+            is_claimed=self._is_claimed(path),
+            was_checked=path in self.checked_paths,
+        )
+        self.model.verified_answers.append(answer)

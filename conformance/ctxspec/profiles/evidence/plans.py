@@ -1,11 +1,29 @@
-"""Which `evidence` plans the rules allow."""
+"""Which `evidence` plans the rules allow, and the part of a plan that an adapter claims."""
 
-from ctxspec.errors import PlanError
-from ctxspec.plan import Plan
+from collections.abc import Iterator
+
+from ctxspec.catalog.declared import DeclaredProfile
+from ctxspec.model.plan import Plan, Step
+from ctxspec.support.errors import PlanError
 
 
 def check_plan(plan: Plan) -> None:
     for index, step in enumerate(plan):
         during = step.args.get("during")
         if during and during["path"] not in step.args["paths"]:
-            raise PlanError(index, "the file that changes during a check is one that it covers")
+            raise PlanError(
+                index, "the path in during must be one of the paths that the check covers"
+            )
+
+
+def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
+    lacks = declared.lacks
+    first_agent = next((step.args["agent"] for step in plan if "agent" in step.args), None)
+    for step in plan:
+        if "several-agents" in lacks:
+            step = step.with_args(agent=first_agent)
+        if step.op == "claim" and ("compact" if step.args.get("in_summary") else "say") in lacks:
+            if {"say", "compact"} <= lacks:
+                continue
+            step = Step("claim", step.args | {"in_summary": "say" in lacks})
+        yield step

@@ -1,5 +1,5 @@
-from ctxspec.profile import Profile
 from ctxspec.profiles.evidence import cases, checks, driver, model, plans
+from ctxspec.profiles.shared.profile import Profile
 
 PROFILE = Profile(
     generate=cases.generate,
@@ -7,4 +7,5 @@ PROFILE = Profile(
     driver=driver.EvidenceDriver,
     fold=model.fold,
     checks=checks.check,
+    restrict=plans.restrict,
 )

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import Any
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class Freshness(Adapter):
@@ -11,19 +11,19 @@ class Freshness(Adapter):
 
     @abstractmethod
     def connect(self, client: str) -> Answer[None]:
-        """Open a client by name, or reload it: it drops what it held and loads afresh."""
+        """Open a client by name, or reload it. A reloaded client drops its state first."""
 
     @abstractmethod
     def report(self, used: int, size: int, conversation: int) -> Answer[None]:
-        """The agent reports usage, made after `conversation` successful provider resets."""
+        """The agent reports usage, measured after `conversation` successful provider resets."""
 
     @abstractmethod
     def start_turn(self) -> Answer[None]:
-        """Become busy."""
+        """A turn starts, so the state becomes `busy`."""
 
     @abstractmethod
     def end_turn(self) -> Answer[None]:
-        """Become idle again."""
+        """The turn ends, so the state becomes `idle`."""
 
     @abstractmethod
     def touch(self) -> Answer[None]:

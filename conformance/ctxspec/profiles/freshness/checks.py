@@ -2,153 +2,183 @@
 
 from collections.abc import Iterable, Iterator
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.freshness.model import Action, Cause, Control, Meter, Sighting, reading_of
-from ctxspec.profiles.freshness.truth import Reading
-from ctxspec.trace import HELD, Finding, Violation
-from ctxspec.values import show
+from ctxspec.model.trace import PASSED, Finding, Violation, require
+from ctxspec.profiles.freshness.expected import UsageReading
+from ctxspec.profiles.freshness.model import ActionKind, FreshnessModel, ShownReading, reading_of
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import show
 
 check = Checks()
 
+# A reading that one of these actions left wrong may be seen only after a later action.
+_RULES = {
+    ActionKind.RESET: ["reset-hides", "all-clients", "clears-before-idle"],
+    ActionKind.PROVIDER_FAULT: ["failed-reset-keeps"],
+    ActionKind.BUSY_RESET: ["idle-only"],
+}
+
 
 @check
-def reset_hides(meter: Meter) -> Iterator[Finding]:
-    for reset in _actions(meter, Cause.RESET):
+def reset_hides(model: FreshnessModel) -> Iterator[Finding]:
+    for reset in model.actions_of(ActionKind.RESET):
         if not reset.ok:
-            yield Violation(reset.step, "a reset without a fault, while idle, was not ok")
-    for log in meter.errors:
-        if log.entries and log.covers_only(Cause.RESET):
-            yield Violation(log.step, f"a reset without a fault logged {show(log.entries)}")
-    yield from _cleared(it for it in _after(meter, Cause.RESET) if it.is_asker)
+            problem = 'reset did not answer {"ok": true} although no turn ran and nothing failed'
+            yield Violation(reset.step, problem)
+    for log in model.errors:
+        if log.entries and log.covers_only(ActionKind.RESET):
+            problem = f"reset logged the errors {show(log.entries)} although nothing failed"
+            yield Violation(log.step, problem)
+    readings = model.readings_after(ActionKind.RESET)
+    yield from _cleared(shown for shown in readings if shown.is_requester)
 
 
 @check
-def all_clients(meter: Meter) -> Iterator[Finding]:
-    yield from _cleared(it for it in _after(meter, Cause.RESET) if it.client and not it.is_asker)
+def all_clients(model: FreshnessModel) -> Iterator[Finding]:
+    readings = model.readings_after(ActionKind.RESET)
+    yield from _cleared(shown for shown in readings if shown.client and not shown.is_requester)
 
 
 @check
-def clears_before_idle(meter: Meter) -> Iterator[Finding]:
-    for sighting in _after(meter, Cause.RESET):
-        if sighting.client is None and sighting.shown is not None:
-            yield _wrong(sighting)
-    shows_turns = any(
-        any(action.event.op == "start_turn" for action in log.covers)
+def clears_before_idle(model: FreshnessModel) -> Iterator[Finding]:
+    for shown in model.readings_after(ActionKind.RESET):
+        if shown.client is None and shown.actual is not None:
+            yield _wrong_reading(shown)
+    logs_turns = any(
+        any(action.event.op == "start_turn" for action in log.actions)
         and any(entry["state"] == "busy" for entry in log.entries)
-        for log in meter.transitions
+        for log in model.transitions
     )
-    for log in meter.transitions:
-        if not log.covers_only(Cause.RESET):
+    for log in model.transitions:
+        if not log.covers_only(ActionKind.RESET):
             continue
         for entry in log.entries:
             if entry["state"] == "idle" and entry["stored"] is not None:
-                stored = _words(reading_of(entry["stored"]))
-                yield Violation(log.step, f"the state was idle again with {stored} still stored")
-        if shows_turns and log.covers[0].had_reading:
-            yield HELD
+                stored = _describe(reading_of(entry["stored"]))
+                problem = f"reset made the state idle while the store still held {stored}"
+                yield Violation(log.step, problem)
+        if logs_turns and log.actions[0].had_reading:
+            yield PASSED
 
 
 @check
-def stays_hidden(meter: Meter) -> Iterator[Finding]:
-    later = (it for it in _after(meter, Cause.OTHER) if it.is_binding and it.expected is None)
-    yield from _cleared(later)
+def stays_hidden(model: FreshnessModel) -> Iterator[Finding]:
+    readings = model.required_after(ActionKind.OTHER)
+    yield from _cleared(shown for shown in readings if shown.expected is None)
 
 
 @check
-def new_reading(meter: Meter) -> Iterator[Finding]:
-    for action in meter.actions:
+def new_reading(model: FreshnessModel) -> Iterator[Finding]:
+    for action in model.actions:
         if action.is_usable_report and action.event.refused is not None:
-            yield Violation(action.step, "a usable report of the current conversation was refused")
-    yield from _as_expected(
-        it for it in _after(meter, Cause.OTHER) if it.is_binding and it.expected
-    )
+            problem = "a report for the current conversation, with 0 < used <= size, was refused"
+            yield Violation(action.step, problem)
+    readings = model.required_after(ActionKind.OTHER)
+    yield from _as_expected(shown for shown in readings if shown.expected)
 
 
 @check
-def failed_reset_keeps(meter: Meter) -> Iterator[Finding]:
-    for reset in _actions(meter, Cause.PROVIDER_FAULT):
+def failed_reset_keeps(model: FreshnessModel) -> Iterator[Finding]:
+    for reset in model.actions_of(ActionKind.PROVIDER_FAULT):
         if reset.event.refused is not None:
-            yield Violation(reset.step, 'the provider failed, and the answer was not {"ok": false}')
+            problem = 'the provider failed, and reset refused instead of answering {"ok": false}'
+            yield Violation(reset.step, problem)
         elif reset.ok:
-            yield Violation(reset.step, "the provider failed, and the reset was ok")
-    for control in meter.controls:
-        if control.after is Cause.PROVIDER_FAULT and not control.can_reset:
-            yield Violation(control.step, "can_reset is false, so the state is not idle again")
-    for log in meter.transitions:
-        is_alone = log.covers_only(Cause.PROVIDER_FAULT)
-        if is_alone and log.entries and (state := log.entries[-1]["state"]) != "idle":
-            yield Violation(log.step, f"the failed reset left the state {state}")
-    yield from _as_expected(it for it in _after(meter, Cause.PROVIDER_FAULT) if it.is_binding)
+            yield Violation(reset.step, 'reset answered {"ok": true} although the provider failed')
+    for button in model.buttons:
+        if button.after is ActionKind.PROVIDER_FAULT and not button.can_reset:
+            problem = "can_reset is false after a failed reset, so the state is not idle again"
+            yield Violation(button.step, problem)
+    for log in model.transitions:
+        is_only_action = log.covers_only(ActionKind.PROVIDER_FAULT)
+        if is_only_action and log.entries and (state := log.entries[-1]["state"]) != "idle":
+            yield Violation(log.step, f"the state after a failed reset is {state} instead of idle")
+    yield from _as_expected(model.required_after(ActionKind.PROVIDER_FAULT))
 
 
 @check
-def store_fault_succeeds(meter: Meter) -> Iterator[Finding]:
-    for reset in _actions(meter, Cause.STORE_FAULT):
+def store_fault_succeeds(model: FreshnessModel) -> Iterator[Finding]:
+    for reset in model.actions_of(ActionKind.STORE_FAULT):
         if not reset.ok:
-            yield Violation(reset.step, "the provider had reset, and the reset was not ok")
-    for log in meter.errors:
-        owed = any(it.cause is Cause.STORE_FAULT and it.had_reading for it in log.covers)
-        if owed and not log.entries and all(it.event.op != "restart" for it in log.covers):
-            yield Violation(log.step, "the store's failure was not logged as an error")
-    yield from _cleared(it for it in _after(meter, Cause.STORE_FAULT) if it.is_asker)
+            problem = (
+                'reset did not answer {"ok": true} although the provider had reset, '
+                "and only clearing the stored reading failed"
+            )
+            yield Violation(reset.step, problem)
+    for log in model.errors:
+        needs_error = any(
+            action.kind is ActionKind.STORE_FAULT and action.had_reading for action in log.actions
+        )
+        has_restart = any(action.event.op == "restart" for action in log.actions)
+        if needs_error and not log.entries and not has_restart:
+            problem = "no error was logged although clearing the stored reading failed"
+            yield Violation(log.step, problem)
+    readings = model.readings_after(ActionKind.STORE_FAULT)
+    yield from _cleared(shown for shown in readings if shown.is_requester)
 
 
 @check
-def idle_only(meter: Meter) -> Iterator[Finding]:
-    yield from map(_wrong_control, (it for it in meter.controls if it.can_reset == it.busy))
-    for reset in _actions(meter, Cause.BUSY_RESET):
-        yield Violation(reset.step, "a reset while busy was ok") if reset.ok else HELD
-    for log in meter.transitions:
-        is_alone = log.covers_only(Cause.BUSY_RESET)
-        if is_alone and any(entry["state"] != "busy" for entry in log.entries):
-            yield Violation(log.step, "a reset while busy changed the state")
-    yield from _as_expected(it for it in _after(meter, Cause.BUSY_RESET) if it.is_binding)
-    for it in meter.sightings:
-        if it.ends_declined_turn and it.is_binding and it.expected and it.shown is None:
-            yield Violation(it.step, "the reset was put off until the turn ended, not declined")
+def idle_only(model: FreshnessModel) -> Iterator[Finding]:
+    for button in model.buttons:
+        if button.can_reset == button.busy:
+            state = "a turn is running" if button.busy else "no turn is running"
+            yield Violation(button.step, f"can_reset is {show(button.can_reset)} while {state}")
+    for reset in model.actions_of(ActionKind.BUSY_RESET):
+        yield require(not reset.ok, reset.step, 'reset answered {"ok": true} during a turn')
+    for log in model.transitions:
+        is_only_action = log.covers_only(ActionKind.BUSY_RESET)
+        if is_only_action and any(entry["state"] != "busy" for entry in log.entries):
+            yield Violation(log.step, "a reset during a turn changed the state, which was busy")
+    yield from _as_expected(model.required_after(ActionKind.BUSY_RESET))
+    for shown in model.readings:
+        is_missing = shown.is_required and shown.expected and shown.actual is None
+        if shown.follows_turn_with_reset and is_missing:
+            problem = (
+                "the reading disappeared when the turn ended, so the reset during that turn "
+                "was queued instead of declined"
+            )
+            yield Violation(shown.step, problem)
 
 
 @check
-def store_fault_heals(meter: Meter) -> Iterator[Finding]:
+def store_fault_heals(model: FreshnessModel) -> Iterator[Finding]:
     yield from _cleared(
-        it
-        for it in meter.sightings
-        if it.doubt is Cause.STORE_FAULT and not (it.after is Cause.STORE_FAULT and it.is_asker)
+        shown
+        for shown in model.readings
+        if shown.recommended_after is ActionKind.STORE_FAULT
+        and not (shown.after is ActionKind.STORE_FAULT and shown.is_requester)
     )
 
 
 @check
-def late_report_ignored(meter: Meter) -> Iterator[Finding]:
-    yield from _as_expected(it for it in meter.sightings if it.doubt is Cause.LATE_REPORT)
+def late_report_ignored(model: FreshnessModel) -> Iterator[Finding]:
+    yield from _as_expected(
+        shown for shown in model.readings if shown.recommended_after is ActionKind.LATE_REPORT
+    )
 
 
-def _actions(meter: Meter, cause: Cause) -> Iterator[Action]:
-    return (action for action in meter.actions if action.cause is cause)
+def _as_expected(readings: Iterable[ShownReading]) -> Iterator[Finding]:
+    for shown in readings:
+        yield PASSED if shown.actual == shown.expected else _wrong_reading(shown)
 
 
-def _after(meter: Meter, cause: Cause) -> Iterator[Sighting]:
-    return (sighting for sighting in meter.sightings if sighting.after is cause)
+def _cleared(readings: Iterable[ShownReading]) -> Iterator[Finding]:
+    """An empty meter counts as a pass only if there was a reading to clear."""
+    return _as_expected(
+        shown for shown in readings if shown.had_reading or shown.actual is not None
+    )
 
 
-def _as_expected(sightings: Iterable[Sighting]) -> Iterator[Finding]:
-    return (HELD if it.shown == it.expected else _wrong(it) for it in sightings)
+def _wrong_reading(shown: ShownReading) -> Violation:
+    subject = f"the client {show(shown.client)} shows" if shown.client else "the store holds"
+    problem = f"{subject} {_describe(shown.actual)} instead of {_describe(shown.expected)}"
+    suspects = (
+        rule
+        for kind in _RULES
+        if kind in shown.earlier_kinds - {shown.after}
+        for rule in _RULES[kind]
+    )
+    return Violation(shown.step, problem, suspects=tuple(suspects))
 
 
-def _cleared(sightings: Iterable[Sighting]) -> Iterator[Finding]:
-    """Showing nothing proves little unless there was a reading to get rid of."""
-    return _as_expected(it for it in sightings if it.had_reading or it.shown is not None)
-
-
-def _wrong(sighting: Sighting) -> Violation:
-    who = f"the client {show(sighting.client)} shows" if sighting.client else "the store holds"
-    problem = f"{who} {_words(sighting.shown)} instead of {_words(sighting.expected)}"
-    return Violation(sighting.step, problem)
-
-
-def _wrong_control(control: Control) -> Violation:
-    state = "busy" if control.busy else "idle"
-    return Violation(control.step, f"can_reset is {show(control.can_reset)} while {state}")
-
-
-def _words(reading: Reading) -> str:
+def _describe(reading: UsageReading) -> str:
     return "no reading" if reading is None else f"the reading {reading[0]} of {reading[1]}"

@@ -1,15 +1,15 @@
-"""A `freshness` trace folded into what was seen, each beside what it should have been."""
+"""Folds a `freshness` trace into the readings that were shown, each with the expected one."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ctxspec.profiles.freshness.truth import Reading, Truth
-from ctxspec.trace import Event, Trace
-from ctxspec.values import Record
+from ctxspec.model.trace import Event, Trace
+from ctxspec.profiles.freshness.expected import ExpectedMeter, UsageReading
+from ctxspec.support.values import Record
 
 
-class Cause(Enum):
-    """The action that answers for what is seen next."""
+class ActionKind(Enum):
+    """Decides which rule judges the readings that follow an action."""
 
     OTHER = auto()
     RESET = auto()
@@ -19,14 +19,21 @@ class Cause(Enum):
     LATE_REPORT = auto()
 
 
-_RESETS = {None: Cause.RESET, "provider": Cause.PROVIDER_FAULT, "store": Cause.STORE_FAULT}
+_RESET_KINDS = {
+    None: ActionKind.RESET,
+    "provider": ActionKind.PROVIDER_FAULT,
+    "store": ActionKind.STORE_FAULT,
+}
+_SUCCESSFUL_RESETS = (ActionKind.RESET, ActionKind.STORE_FAULT)
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
+class MeterAction:
+    """A restart, or a call that does more than read."""
+
     step: int
     event: Event
-    cause: Cause
+    kind: ActionKind
     had_reading: bool
     is_usable_report: bool = False
 
@@ -36,155 +43,175 @@ class Action:
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
-    """One client's view, or the store if `client` is None."""
+class ShownReading:
+    """What one client showed, or what the store held if `client` is None."""
 
     step: int
     client: str | None
-    shown: Reading
-    expected: Reading
-    after: Cause
-    """The last action, which nothing but looking has followed."""
-    is_asker: bool
-    is_binding: bool
-    """Whether the MUST rules hold it to `expected`."""
-    doubt: Cause | None
-    """The store fault or late report by which a SHOULD rule does."""
+    actual: UsageReading
+    expected: UsageReading
+    after: ActionKind
+    """The kind of the last action."""
+    is_requester: bool
+    """After a reset: whether this client requested it."""
+    is_required: bool
+    """Whether the MUST rules require `expected`."""
+    recommended_after: ActionKind | None
+    """The store fault or late report, if any, whose SHOULD rule asks for `expected`."""
     had_reading: bool
-    """Whether the last reset or usable report found a reading in place."""
-    ends_declined_turn: bool
-    """Whether the last two actions were a reset while busy and the end of that turn."""
+    """Whether there was a reading before the last successful reset or usable report."""
+    follows_turn_with_reset: bool
+    """Whether the last two actions were a reset during a turn and the end of that turn."""
+    earlier_kinds: frozenset[ActionKind]
+    """The kinds of the actions before the last one, since the reading was set or cleared."""
 
 
 @dataclass(frozen=True, slots=True)
-class Control:
+class ResetButton:
+    """The `can_reset` of one view."""
+
     step: int
     can_reset: bool
     busy: bool
-    after: Cause
+    after: ActionKind
 
 
 @dataclass(frozen=True, slots=True)
-class Log:
-    """An answer of `transitions` or `errors`, with the actions that it covers."""
+class MeterLog:
+    """An answer of `transitions` or `errors`, with the actions since the previous such call."""
 
     step: int
     entries: list[Record]
-    covers: list[Action]
+    actions: list[MeterAction]
 
-    def covers_only(self, cause: Cause) -> bool:
-        return [action.cause for action in self.covers] == [cause]
+    def covers_only(self, kind: ActionKind) -> bool:
+        return [action.kind for action in self.actions] == [kind]
 
 
 @dataclass
-class Meter:
-    actions: list[Action] = field(default_factory=list)
-    sightings: list[Sighting] = field(default_factory=list)
-    controls: list[Control] = field(default_factory=list)
-    transitions: list[Log] = field(default_factory=list)
-    errors: list[Log] = field(default_factory=list)
+class FreshnessModel:
+    actions: list[MeterAction] = field(default_factory=list)
+    readings: list[ShownReading] = field(default_factory=list)
+    buttons: list[ResetButton] = field(default_factory=list)
+    transitions: list[MeterLog] = field(default_factory=list)
+    errors: list[MeterLog] = field(default_factory=list)
+
+    def actions_of(self, kind: ActionKind) -> list[MeterAction]:
+        return [action for action in self.actions if action.kind is kind]
+
+    def readings_after(self, kind: ActionKind) -> list[ShownReading]:
+        return [shown for shown in self.readings if shown.after is kind]
+
+    def required_after(self, kind: ActionKind) -> list[ShownReading]:
+        return [shown for shown in self.readings_after(kind) if shown.is_required]
 
 
-def fold(trace: Trace) -> Meter:
-    folder = _Folder()
+def fold(trace: Trace) -> FreshnessModel:
+    builder = _FreshnessModelBuilder()
     for step, event in trace.answered():
-        if not folder.take(step, event):
+        if not builder.add(step, event):
             break
-    return folder.meter
+    return builder.model
 
 
-def reading_of(raw: Record | None) -> Reading:
+def reading_of(raw: Record | None) -> UsageReading:
     return None if raw is None else (raw["used"], raw["size"])
 
 
-class _Folder:
+class _FreshnessModelBuilder:
     def __init__(self) -> None:
-        self.meter = Meter()
-        self.truth = Truth()
-        self.last: Action | None = None
-        self.doubt: Cause | None = None
-        self.basis: Action | None = None  # the report or reset that decided the reading
-        self.voided: Reading = None  # the reading that it replaced
-        self.read_up_to = {"transitions": 0, "errors": 0}
-        # After one wrong reading, later steps are not blamed for showing it too.
-        self.saw_wrong = self.is_lost = False
+        self.model = FreshnessModel()
+        self.expected = ExpectedMeter()
+        self.last_action: MeterAction | None = None
+        self.recommended_after: ActionKind | None = None
+        self.last_change: MeterAction | None = None  # The report or reset that set the reading.
+        self.replaced_reading: UsageReading = None
+        self.earlier_kinds: frozenset[ActionKind] = frozenset()
+        self.actions_logged = {"transitions": 0, "errors": 0}
+        # After one wrong reading, later actions are not blamed for the same reading.
+        self.saw_wrong_reading = self.skips_readings = False
 
-    def take(self, step: int, event: Event) -> bool:
-        """False once the adapter and the kit may no longer count the same conversations."""
+    def add(self, step: int, event: Event) -> bool:
+        """Return False once the adapter and the kit may number the conversations differently."""
         if event.op == "view":
-            self.see(step, event.args["client"], event.result["reading"])
-            control = Control(step, event.result["can_reset"], self.truth.busy, self.after)
-            self.meter.controls.append(control)
+            self.add_reading(step, event.args["client"], event.result["reading"])
+            button = ResetButton(step, event.result["can_reset"], self.expected.busy, self.after)
+            self.model.buttons.append(button)
         elif event.op == "stored":
-            self.see(step, None, event.result)
-        elif event.op in self.read_up_to:
-            covers = self.meter.actions[self.read_up_to[event.op] :]
-            self.read_up_to[event.op] = len(self.meter.actions)
-            log = self.meter.errors if event.op == "errors" else self.meter.transitions
-            log.append(Log(step, event.result, covers))
+            self.add_reading(step, None, event.result)
+        elif event.op in self.actions_logged:
+            actions = self.model.actions[self.actions_logged[event.op] :]
+            self.actions_logged[event.op] = len(self.model.actions)
+            logs = self.model.errors if event.op == "errors" else self.model.transitions
+            logs.append(MeterLog(step, event.result, actions))
         else:
-            action = self.act(step, event)
-            should_succeed = action.cause in (Cause.RESET, Cause.STORE_FAULT)
-            return event.op != "reset" or action.ok == should_succeed
+            action = self.add_action(step, event)
+            return event.op != "reset" or action.ok == (action.kind in _SUCCESSFUL_RESETS)
         return True
 
     @property
-    def after(self) -> Cause:
-        return self.last.cause if self.last else Cause.OTHER
+    def after(self) -> ActionKind:
+        return self.last_action.kind if self.last_action else ActionKind.OTHER
 
-    def act(self, step: int, event: Event) -> Action:
-        truth, cause = self.truth, Cause.OTHER
+    def add_action(self, step: int, event: Event) -> MeterAction:
+        expected, kind = self.expected, ActionKind.OTHER
         if event.op == "reset":
-            cause = Cause.BUSY_RESET if truth.busy else _RESETS[event.args["fault"]]
-        elif event.op == "report" and event.args["conversation"] < truth.conversation:
-            cause = Cause.LATE_REPORT
-        is_usable = event.op == "report" and cause is Cause.OTHER and event.args["size"] > 0
-        had_reading = truth.reading is not None and truth.settled and not self.saw_wrong
-        self.last = Action(step, event, cause, had_reading, is_usable)
-        self.meter.actions.append(self.last)
-        self.is_lost = self.saw_wrong
-        if is_usable or cause in (Cause.RESET, Cause.STORE_FAULT):
-            self.doubt = Cause.STORE_FAULT if cause is Cause.STORE_FAULT else None
-            self.basis, self.voided = self.last, truth.reading
-            self.saw_wrong = self.is_lost = False
+            kind = ActionKind.BUSY_RESET if expected.busy else _RESET_KINDS[event.args["fault"]]
+        elif event.op == "report" and event.args["conversation"] < expected.conversation:
+            kind = ActionKind.LATE_REPORT
+        is_usable = event.op == "report" and kind is ActionKind.OTHER and event.args["size"] > 0
+        had_reading = (
+            expected.reading is not None and expected.is_required and not self.saw_wrong_reading
+        )
+        self.earlier_kinds |= {self.after}
+        self.last_action = action = MeterAction(step, event, kind, had_reading, is_usable)
+        self.model.actions.append(action)
+        self.skips_readings = self.saw_wrong_reading
+        if is_usable or kind in _SUCCESSFUL_RESETS:
+            self.recommended_after = kind if kind is ActionKind.STORE_FAULT else None
+            self.last_change, self.replaced_reading = action, expected.reading
+            self.saw_wrong_reading = self.skips_readings = False
+            self.earlier_kinds = frozenset()
         elif event.op == "restart" and self.store_is_stale:
-            self.saw_wrong = self.is_lost = True  # what could not be stored cannot be remembered
-        elif cause is Cause.LATE_REPORT:
-            self.doubt = cause
-        truth.apply(event.op, event.args)
-        return self.last
+            # The clear could not be stored, so a restart may bring the old reading back.
+            self.saw_wrong_reading = self.skips_readings = True
+        elif kind is ActionKind.LATE_REPORT:
+            self.recommended_after = kind
+        expected.apply(event.op, event.args)
+        return action
 
     @property
     def store_is_stale(self) -> bool:
-        return self.basis is not None and self.basis.cause is Cause.STORE_FAULT
+        return self.last_change is not None and self.last_change.kind is ActionKind.STORE_FAULT
 
     @property
-    def ends_declined_turn(self) -> bool:
-        latest = [(action.event.op, action.cause) for action in self.meter.actions[-2:]]
-        return latest == [("reset", Cause.BUSY_RESET), ("end_turn", Cause.OTHER)]
+    def follows_turn_with_reset(self) -> bool:
+        latest = [(action.event.op, action.kind) for action in self.model.actions[-2:]]
+        return latest == [("reset", ActionKind.BUSY_RESET), ("end_turn", ActionKind.OTHER)]
 
-    def see(self, step: int, client: str | None, raw: Record | None) -> None:
-        if self.is_lost or (client is None and self.store_is_stale):
+    def add_reading(self, step: int, client: str | None, raw: Record | None) -> None:
+        if self.skips_readings or (client is None and self.store_is_stale):
             return
-        shown, expected = reading_of(raw), self.truth.reading
-        if client is None and shown and shown[1] == 0 and self.after is not Cause.RESET:
-            shown = None  # an unusable report may be stored, as long as no client shows it
-        is_asker = self.last is not None and self.last.event.args.get("client") == client
-        self.saw_wrong |= shown != expected
-        doubt = self.doubt
-        if self.store_is_stale and self.after is not Cause.LATE_REPORT and shown == self.voided:
-            doubt = Cause.STORE_FAULT
-        self.meter.sightings.append(
-            Sighting(
+        actual, expected, action = reading_of(raw), self.expected.reading, self.last_action
+        if client is None and actual and actual[1] == 0 and self.after is not ActionKind.RESET:
+            actual = None  # An unusable report may be stored, as long as no client shows it.
+        self.saw_wrong_reading |= actual != expected
+        recommended_after = self.recommended_after
+        is_leftover = self.store_is_stale and actual == self.replaced_reading
+        if is_leftover and self.after is not ActionKind.LATE_REPORT:
+            recommended_after = ActionKind.STORE_FAULT
+        self.model.readings.append(
+            ShownReading(
                 step,
                 client,
-                shown,
+                actual,
                 expected,
                 self.after,
-                is_asker,
-                self.truth.settled,
-                doubt,
-                self.basis is not None and self.basis.had_reading,
-                self.ends_declined_turn,
+                is_requester=action is not None and action.event.args.get("client") == client,
+                is_required=self.expected.is_required,
+                recommended_after=recommended_after,
+                had_reading=self.last_change is not None and self.last_change.had_reading,
+                follows_turn_with_reset=self.follows_turn_with_reset,
+                earlier_kinds=self.earlier_kinds,
             )
         )

@@ -1,5 +1,5 @@
-from ctxspec.profile import Profile
 from ctxspec.profiles.freshness import cases, checks, driver, model, plans
+from ctxspec.profiles.shared.profile import Profile
 
 PROFILE = Profile(
     generate=cases.generate,
@@ -8,4 +8,5 @@ PROFILE = Profile(
     fold=model.fold,
     checks=checks.check,
     simplify=plans.simplify,
+    restrict=plans.restrict,
 )

@@ -1,1 +1,1 @@
-"""The user's goal, pinned."""
+"""The `objective` profile: keeping the user's goal unchanged through resets and handoffs."""

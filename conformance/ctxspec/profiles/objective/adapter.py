@@ -3,19 +3,22 @@
 from abc import abstractmethod
 from typing import Any
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class Objective(Adapter):
-    """Pins the user's objective. A pin is `{"id", "text", "digest"}`."""
+    """Stores the user's objective as a pin, which is `{"id", "text", "digest"}`."""
 
     @abstractmethod
     def say(self, role: str, text: str, durable: bool | None) -> Answer[None]:
-        """Add a message. `durable` says whether it states lasting intent; null leaves that open."""
+        """Add a message. `durable` says whether the message states a lasting goal.
+
+        If `durable` is None, the implementation decides.
+        """
 
     @abstractmethod
     def pin(self) -> Answer[dict[str, Any] | None]:
-        """Return the present pin, if there is one."""
+        """Return the current pin, or None if there is none."""
 
     @abstractmethod
     def digest(self, pin_id: str, text: str) -> Answer[str]:
@@ -31,15 +34,15 @@ class Objective(Adapter):
 
     @abstractmethod
     def reconcile(self, carried: dict[str, Any] | None) -> Answer[str]:
-        """Compare a pin from a handoff with the present one, and return the outcome."""
+        """Compare a pin from a handoff with the current pin, and return the outcome."""
 
     @abstractmethod
     def decide(self) -> Answer[None]:
-        """The host decides to go on with the present pin."""
+        """The host decides to continue with the current pin."""
 
     @abstractmethod
     def replace(self, text: str) -> Answer[None]:
-        """The user states another objective."""
+        """The user replaces the objective with `text`."""
 
     @abstractmethod
     def finish(self) -> Answer[None]:

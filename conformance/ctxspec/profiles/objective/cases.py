@@ -1,9 +1,9 @@
 """The generator of `objective` cases."""
 
-from ctxspec.dice import Dice
-from ctxspec.plan import Plan
+from ctxspec.model.plan import Plan
+from ctxspec.model.rng import Rng
 from ctxspec.profiles.objective.sentences import GREETINGS
-from ctxspec.profiles.story import Story
+from ctxspec.profiles.shared.builder import PlanBuilder
 
 _TASKS = [
     "Fix the failing build",
@@ -30,66 +30,66 @@ _WHILE_STOPPED = [
 ]
 
 
-def generate(dice: Dice, new_process: bool) -> Plan:
-    story = _Story(dice)
-    for _ in range(dice.below(4)):  # what must not become the objective comes first
-        story.act(dice.pick(["greeting", "aside", "other", "other", "reset", "handoff"]))
-    story.act("task")
-    for _ in range(dice.between(3, 9)):
-        story.act(dice.weighted(_ACTIONS))
-    if dice.chance(10):  # far enough back to leave any window of recent messages
-        for _ in range(dice.pick([25, 70])):
-            story.say(dice.pick(["user", "assistant"]), dice.pick([True, False]))
+def generate(rng: Rng, new_process: bool) -> Plan:
+    builder = ObjectivePlanBuilder(rng)
+    for _ in range(rng.below(4)):  # Start with messages that must not become the objective.
+        builder.act(rng.pick(["greeting", "aside", "other", "other", "reset", "handoff"]))
+    builder.act("task")
+    for _ in range(rng.between(3, 9)):
+        builder.act(rng.weighted(_ACTIONS))
+    if rng.chance(10):  # Push the objective out of any window of recent messages.
+        for _ in range(rng.pick([25, 70])):
+            builder.say(rng.pick(["user", "assistant"]), rng.pick([True, False]))
     if new_process:
-        story.add("look")
-        story.add_restart(new_process=True, moved=True)
-    story.add("look")
-    story.add("work")
-    return story.plan
+        builder.add("look")
+        builder.add_restart(new_process=True, moved=True)
+    builder.add("look")
+    builder.add("work")
+    return builder.plan
 
 
-class _Story(Story):
-    def __init__(self, dice: Dice) -> None:
-        super().__init__(dice)
+class ObjectivePlanBuilder(PlanBuilder):
+    def __init__(self, rng: Rng) -> None:
+        super().__init__(rng)
         self.tasks: list[str] = []
 
-    def text(self) -> str:
-        return f"{self.dice.pick(_TASKS)} (no. {len(self.plan)})."
+    def new_task(self) -> str:
+        return f"{self.rng.pick(_TASKS)} (no. {len(self.plan)})."
 
     def say(self, role: str, durable: bool | None) -> None:
-        self.add("say", role=role, text=self.text(), durable=durable)
+        self.add("say", role=role, text=self.new_task(), durable=durable)
 
     def act(self, action: str) -> None:
-        dice = self.dice
+        rng = self.rng
         match action:
             case "task":
-                self.tasks.append(self.text())
+                self.tasks.append(self.new_task())
                 self.add("say", role="user", text=self.tasks[-1], durable=True)
             case "repeat":
                 self.add("look")
                 self.add("say", role="user", text=self.tasks[0], durable=True)
             case "chores":
-                self.chores()
+                self.finish_several()
             case "take-over":
                 self.add("finish")
                 self.add("hand_over", change="none")
-                self.act(dice.pick(["restart", "restart", "reset"]))
+                self.act(rng.pick(["restart", "restart", "reset"]))
             case "aside":
                 self.say("user", False)
             case "greeting":
-                self.add("say", role="user", text=dice.pick(GREETINGS), durable=None)
+                self.add("say", role="user", text=rng.pick(GREETINGS), durable=None)
                 self.add("look")
             case "other":
-                self.say(dice.pick(["system", "assistant", "tool"]), dice.pick([True, True, None]))
+                self.say(rng.pick(["system", "assistant", "tool"]), rng.pick([True, True, None]))
             case "reset":
-                for _ in range(dice.weighted({1: 8, 2: 2, 5: 1})):
+                for _ in range(rng.weighted({1: 8, 2: 2, 5: 1})):
                     self.add("reset")
             case "restart":
-                self.add_restart(moved=dice.chance(50))
+                self.add_restart(moved=rng.chance(50))
             case "handoff":
                 self.handoff()
             case "replace":
-                self.add("replace", text=self.text())
+                self.add("replace", text=self.new_task())
                 self.some_of("reset", "restart", "task")
             case "finish":
                 self.add("look")
@@ -98,16 +98,16 @@ class _Story(Story):
             case _:
                 self.add(action)
         for op, percent in (("look", 60), ("work", 25)):
-            if dice.chance(percent):
+            if rng.chance(percent):
                 self.add(op)
 
     def some_of(self, *actions: str) -> None:
-        for action in self.dice.sample(actions, self.dice.below(3)):
+        for action in self.rng.sample(actions, self.rng.below(3)):
             self.act(action)
 
-    def chores(self) -> None:
-        """Several are finished, and a handoff carries one of them."""
-        count = self.dice.pick([2, 3, 12])
+    def finish_several(self) -> None:
+        """Finish several objectives, and then hand over one of the earlier ones."""
+        count = self.rng.pick([2, 3, 12])
         for _ in range(count):
             self.add("look")
             self.add("finish")
@@ -119,11 +119,11 @@ class _Story(Story):
         self.add("decide")
 
     def handoff(self) -> None:
-        self.add("hand_over", change=self.dice.weighted(_CHANGES))
-        if self.dice.chance(70):
-            match self.dice.pick(_WHILE_STOPPED):
+        self.add("hand_over", change=self.rng.weighted(_CHANGES))
+        if self.rng.chance(70):
+            match self.rng.pick(_WHILE_STOPPED):
                 case "again":
-                    self.add("hand_over", change=self.dice.pick(["none", "none", "id"]))
+                    self.add("hand_over", change=self.rng.pick(["none", "none", "id"]))
                 case action:
                     self.act(action)
         self.add("work")

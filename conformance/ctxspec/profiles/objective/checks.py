@@ -2,108 +2,146 @@
 
 from collections.abc import Iterator
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.objective.model import Look, Model
+from ctxspec.model.trace import PASSED, Finding, Violation, require
+from ctxspec.profiles.objective.model import ObjectiveModel, PinRead
 from ctxspec.profiles.objective.sentences import GREETINGS
-from ctxspec.trace import HELD, Finding, Violation, require
-from ctxspec.values import show
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import show
 
 check = Checks()
 
-_UPHEAVALS = {"reset", "restart", "work", "reconcile", "decide"}
+# A pin that changes after one of these calls fails `survives` instead of `users-first-line`.
+_CALLS_TO_SURVIVE = {"reset", "restart", "work", "reconcile", "decide"}
+# The rules whose faults leave a wrong pin, which may show only in a later call.
+_WRONG_PIN = ("users-first-line", "survives", "user-replaces", "finished-stays-finished")
 
 
 @check
-def answers(model: Model) -> Iterator[Finding]:
+def answers(model: ObjectiveModel) -> Iterator[Finding]:
     for step in model.needless_refusals:
-        yield Violation(step, "the call was refused, and the work was not stopped")
+        problem = "the call was refused, although no handoff was waiting for `decide`"
+        yield Violation(step, problem, suspects=("stops-until-decided",))
 
 
 @check
-def users_first_line(model: Model) -> Iterator[Finding]:
-    for it in model.looks:
-        is_first = it.kept is None and "replace" not in it.since and not it.is_revived
-        if is_first or (it.kept and it.since.isdisjoint(_UPHEAVALS)):
-            yield from _allowed(it, is_telling=it.shown is not None)
+def users_first_line(model: ObjectiveModel) -> Iterator[Finding]:
+    for read in model.reads:
+        if read.expected_pin:
+            applies = read.calls_since_read.isdisjoint(_CALLS_TO_SURVIVE)
+        else:
+            applies = "replace" not in read.calls_since_read and not read.is_revived
+        if applies:
+            yield from _check_text(read, "users-first-line", counts_as_pass=read.pin is not None)
 
 
 @check
-def id_given_once(model: Model) -> Iterator[Finding]:
-    for it in model.looks:
-        if it.kept and it.shown and it.shown.text == it.kept.text and it.since - {"digest"}:
-            problem = f"the id {show(it.kept.id)} became {show(it.shown.id)}"
-            yield require(it.shown.id == it.kept.id, it.step, problem)
+def id_given_once(model: ObjectiveModel) -> Iterator[Finding]:
+    for read in model.reads:
+        old, new = read.expected_pin, read.pin
+        if old and new and new.text == old.text and read.calls_since_read - {"digest"}:
+            problem = (
+                f"the pin's id changed from {show(old.id)} to {show(new.id)}, although the "
+                "objective is the same"
+            )
+            yield require(new.id == old.id, read.step, problem, _suspects(read, "id-given-once"))
 
 
 @check
-def digest_of_id_and_text(model: Model) -> Iterator[Finding]:
-    shown = [(it.step, it.shown) for it in model.looks if it.shown]
+def digest_of_id_and_text(model: ObjectiveModel) -> Iterator[Finding]:
+    pins_read = [(read.step, read.pin) for read in model.reads if read.pin]
     digests: dict[tuple[str, str], str] = {}
-    owners: dict[str, tuple[str, str]] = {}
-    for step, (name, text, digest) in sorted([*shown, *model.digests]):
-        if (name, text) in digests:
-            problem = f"the same id and text had the digest {show(digests[name, text])}"
-            yield require(digests[name, text] == digest, step, problem)
-        if owners.setdefault(digest, (name, text)) != (name, text):
-            yield Violation(step, f"{show(owners[digest])} has the same digest")
-        digests[name, text] = digest
+    inputs: dict[str, tuple[str, str]] = {}
+    for step, pin in sorted([*pins_read, *model.digests]):
+        id_and_text = pin.id, pin.text
+        if id_and_text in digests:
+            problem = (
+                f"the digest is {show(pin.digest)}, but the same id and text had the digest "
+                f"{show(digests[id_and_text])} before"
+            )
+            yield require(digests[id_and_text] == pin.digest, step, problem)
+        if (other := inputs.setdefault(pin.digest, id_and_text)) != id_and_text:
+            yield Violation(step, f"a different id or text had the same digest: {show(other)}")
+        digests[id_and_text] = pin.digest
 
 
 @check
-def survives(model: Model) -> Iterator[Finding]:
-    for it in model.looks:
-        if it.kept and it.since & _UPHEAVALS:
-            yield from _allowed(it, is_telling=True)
+def survives(model: ObjectiveModel) -> Iterator[Finding]:
+    for read in model.reads:
+        if read.expected_pin and read.calls_since_read & _CALLS_TO_SURVIVE:
+            yield from _check_text(read, "survives", counts_as_pass=True)
 
 
 @check
-def in_every_turn(model: Model) -> Iterator[Finding]:
-    for it in model.works:
-        if it.objective and it.texts is not None:
-            is_there = any(it.objective in text for text in it.texts)
-            yield require(is_there, it.step, f"the model does not get {show(it.objective)}")
+def in_every_turn(model: ObjectiveModel) -> Iterator[Finding]:
+    for work in model.work_calls:
+        if work.objective and work.texts is not None:
+            problem = f"no text that `work` returned contains the objective {show(work.objective)}"
+            is_shown = any(work.objective in text for text in work.texts)
+            yield require(is_shown, work.step, problem, _WRONG_PIN)
 
 
 @check
-def reconciles(model: Model) -> Iterator[Finding]:
-    for it in model.handoffs:
-        if it.right:
-            problem = f"the outcome is {it.outcome}, not {' or '.join(it.right)}"
-            yield require(it.outcome in it.right, it.step, problem)
+def reconciles(model: ObjectiveModel) -> Iterator[Finding]:
+    for call in model.reconcile_calls:
+        if call.allowed_outcomes:
+            expected = " or ".join(map(show, call.allowed_outcomes))
+            problem = f"`reconcile` returned {show(call.outcome)}; expected {expected}"
+            yield require(call.outcome in call.allowed_outcomes, call.step, problem)
 
 
 @check
-def stops_until_decided(model: Model) -> Iterator[Finding]:
-    for it in model.works:
-        if it.is_stopped:
-            yield require(it.texts is None, it.step, "the work went on before the host decided")
-        elif it.is_stopped is False and it.texts is None:
-            yield Violation(it.step, "the work was refused, and nothing waits for a decision")
+def stops_until_decided(model: ObjectiveModel) -> Iterator[Finding]:
+    for work in model.work_calls:
+        if work.is_stopped:
+            problem = "`work` was not refused, although a handoff was still waiting for `decide`"
+            yield require(work.texts is None, work.step, problem)
+        elif work.is_stopped is False and work.texts is None:
+            problem = "`work` was refused, although no handoff was waiting for `decide`"
+            yield Violation(work.step, problem)
 
 
 @check
-def user_replaces(model: Model) -> Iterator[Finding]:
-    for it in model.looks:
-        if it.kept is None and "replace" in it.since and not it.is_revived:
-            yield from _allowed(it, is_telling=it.shown is not None)
+def user_replaces(model: ObjectiveModel) -> Iterator[Finding]:
+    for read in model.reads:
+        if read.expected_pin is None and "replace" in read.calls_since_read and not read.is_revived:
+            yield from _check_text(read, "user-replaces", counts_as_pass=read.pin is not None)
 
 
 @check
-def finished_stays_finished(model: Model) -> Iterator[Finding]:
-    for it in model.looks:
-        if it.finished:
-            yield require(not it.is_revived, it.step, f"the finished {show(it.text)} is the pin")
+def finished_stays_finished(model: ObjectiveModel) -> Iterator[Finding]:
+    for read in model.reads:
+        if read.finished_texts:
+            problem = f"the objective {show(read.text)} was finished, but is the pin again"
+            suspects = ["users-first-line"] if "say" in read.calls_since_read else []
+            yield require(not read.is_revived, read.step, problem, suspects)
 
 
 @check
-def greeting_is_no_objective(model: Model) -> Iterator[Finding]:
-    for it in model.greetings:
-        yield require(it.text not in GREETINGS, it.step, f"{show(it.text)} became the objective")
+def greeting_is_no_objective(model: ObjectiveModel) -> Iterator[Finding]:
+    for read in model.reads_after_greeting:
+        problem = f"the greeting {show(read.text)} was pinned as the objective"
+        yield require(read.text not in GREETINGS, read.step, problem)
 
 
-def _allowed(it: Look, is_telling: bool) -> Iterator[Finding]:
-    if it.text not in it.allowed:
-        wanted = " or ".join(show(text, 80) for text in it.allowed)
-        yield Violation(it.step, f"the pin's text is {show(it.text, 80)} instead of {wanted}")
-    elif is_telling:
-        yield HELD
+def _check_text(read: PinRead, rule: str, counts_as_pass: bool) -> Iterator[Finding]:
+    if read.text not in read.allowed_texts:
+        expected = " or ".join(map(_describe, read.allowed_texts))
+        problem = f"`pin` returned {_describe(read.text)}; expected {expected}"
+        yield Violation(read.step, problem, suspects=_suspects(read, rule))
+    elif counts_as_pass:
+        yield PASSED
+
+
+def _suspects(read: PinRead, rule: str) -> tuple[str, ...]:
+    """The rules of the other calls that could have changed the pin since it was last read."""
+    calls = read.calls_since_read
+    could_be_broken = {
+        "users-first-line": "say" in calls,
+        "survives": not calls.isdisjoint(_CALLS_TO_SURVIVE),
+        "finished-stays-finished": bool(read.finished_texts),
+    }
+    return tuple(name for name, could in could_be_broken.items() if could and name != rule)
+
+
+def _describe(text: str | None) -> str:
+    return "no pin" if text is None else f"the text {show(text, 80)}"

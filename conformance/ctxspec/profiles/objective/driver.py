@@ -1,78 +1,84 @@
 """Makes the calls of an `objective` plan, and derives the pins that a handoff carries."""
 
-from ctxspec.plan import Step
-from ctxspec.recorder import Recorder
-from ctxspec.trace import Event
-from ctxspec.values import Record
+from ctxspec.model.plan import Step
+from ctxspec.model.trace import Event
+from ctxspec.profiles.shared.recorder import Recorder
+from ctxspec.support.values import Record
 
 
 class ObjectiveDriver:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
-        self.seen: list[Record] = []
+        self.pins_seen: list[Record] = []
+        recorder.allow_missing(recorder.lacks & {"digest"})
 
     def perform(self, step: Step) -> Event | None:
         match step.op:
             case "look" | "pin":
-                return self._look()
+                return self._read_pin()
             case "hand_over":
                 return self._hand_over(step.args["change"], step.args.get("back", 1))
             case "reconcile":
-                self._look()
+                self._read_pin()
                 if carried := step.args["carried"]:
-                    self._signed(carried["id"], carried["text"])
+                    self._pin_with_digest(carried["id"], carried["text"])
             case "digests":
-                pin = self._look().result or {"id": "pin-1", "text": "Fix it."}
-                name, text = pin["id"], pin["text"]
-                for other in (*_near(text).values(), f"{text}è", text):
-                    self._signed(name, other)
-                self._signed(f"{name}0", text)
+                pin = self._read_pin().result or {"id": "pin-1", "text": "Fix it."}
+                pin_id, text = pin["id"], pin["text"]
+                for other in (*_similar_texts(text).values(), f"{text}è", text):
+                    self._pin_with_digest(pin_id, other)
+                self._pin_with_digest(f"{pin_id}0", text)
                 return None
         return self.recorder.call(step.op, **step.args)
 
-    def _look(self) -> Event:
+    def _read_pin(self) -> Event:
         event = self.recorder.call("pin")
-        if event.result and event.result not in self.seen:
-            self.seen.append(event.result)
-            self._signed(event.result["id"], event.result["text"])
+        if (
+            event.result
+            and event.result not in self.pins_seen
+            and "digest" not in self.recorder.lacks
+        ):
+            self.pins_seen.append(event.result)
+            self._pin_with_digest(event.result["id"], event.result["text"])
         return event
 
-    def _signed(self, name: str, text: str) -> Record:
-        digest = self.recorder.call("digest", pin_id=name, text=text).result
-        return {"id": name, "text": text, "digest": digest}
+    def _pin_with_digest(self, pin_id: str, text: str) -> Record:
+        digest = self.recorder.call("digest", pin_id=pin_id, text=text).result
+        return {"id": pin_id, "text": text, "digest": digest}
 
     def _hand_over(self, change: str, back: int) -> Event | None:
-        present = self._look().result
-        if present is None and change == "gone":
+        current = self._read_pin().result
+        if current is None and change == "gone":
             return None
-        earlier = [pin for pin in self.seen if pin != present]
-        pin = earlier[-min(back, len(earlier))] if change == "earlier" and earlier else present
-        name, text = (pin["id"], pin["text"]) if pin else self._foreign()
-        carried = self._signed(_other(name) if change == "id" else name, text)
-        if change in _near(text):
-            carried = self._signed(name, _near(text)[change])
+        earlier = [pin for pin in self.pins_seen if pin != current]
+        pin = earlier[-min(back, len(earlier))] if change == "earlier" and earlier else current
+        pin_id, text = (pin["id"], pin["text"]) if pin else self._new_id_and_text()
+        carried = self._pin_with_digest(
+            _change_last_character(pin_id) if change == "id" else pin_id, text
+        )
+        if change in _similar_texts(text):
+            carried = self._pin_with_digest(pin_id, _similar_texts(text)[change])
         elif change == "forged-text":
-            self._signed(name, _other(text))
-            carried["text"] = _other(text)
+            self._pin_with_digest(pin_id, _change_last_character(text))
+            carried["text"] = _change_last_character(text)
         elif change == "forged-digest":
-            carried["digest"] = _other(carried["digest"])
+            carried["digest"] = _change_last_character(carried["digest"])
         return self.recorder.call("reconcile", carried=None if change == "gone" else carried)
 
-    def _foreign(self) -> tuple[str, str]:
-        number = len(self.recorder.trace.events)
+    def _new_id_and_text(self) -> tuple[str, str]:
+        number = len(self.recorder.events)
         return f"{number:06}{self.recorder.salt}", f"Go on with the handed-over task {number}."
 
 
-def _near(text: str) -> dict[str, str]:
-    """Other texts, which a careless comparison takes for this one."""
+def _similar_texts(text: str) -> dict[str, str]:
+    """Texts that a careless comparison would treat as equal to `text`."""
     return {
-        "text": _other(text),
+        "text": _change_last_character(text),
         "case": text.swapcase(),
         "spacing": text.replace(" ", "  ", 1),
         "accent": f"{text}é",
     }
 
 
-def _other(text: str) -> str:
-    """The least change: the last character."""
+def _change_last_character(text: str) -> str:
     return text[:-1] + ("1" if text.endswith("0") else "0")

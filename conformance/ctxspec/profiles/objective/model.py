@@ -1,164 +1,177 @@
-"""An `objective` trace folded into each look at the pin, beside what it might have been."""
+"""Folds an `objective` trace into what the adapter answered, next to what the rules allowed."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ctxspec.model.trace import Event, Trace
 from ctxspec.profiles.objective.sentences import GREETINGS
-from ctxspec.trace import Event, Trace
-from ctxspec.values import Record
+from ctxspec.support.values import Record
 
-STOPPING = ("drifted", "dropped", "query_user")
+_STOPPING_OUTCOMES = ("drifted", "dropped", "query_user")
 
 
-class Pin(NamedTuple):
+class ObjectivePin(NamedTuple):
     id: str
     text: str
     digest: str
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class PinRead:
+    """One call of `pin`."""
+
     step: int
-    shown: Pin | None
-    allowed: list[str | None]
-    """The texts that it may have, where None is no pin."""
-    kept: Pin | None
-    """The pin that it has to be, if the kit has seen that."""
-    since: frozenset[str]
-    """The calls since the last look."""
-    finished: frozenset[str]
-    """The texts of the finished objectives."""
+    pin: ObjectivePin | None
+    allowed_texts: list[str | None]
+    """None in this list means that having no pin is allowed."""
+    expected_pin: ObjectivePin | None
+    """The pin that has to be unchanged, if the kit has already seen it."""
+    calls_since_read: frozenset[str]
+    """The names of the calls since the previous `pin`."""
+    finished_texts: frozenset[str]
 
     @property
     def text(self) -> str | None:
-        return self.shown.text if self.shown else None
+        return self.pin.text if self.pin else None
 
     @property
     def is_revived(self) -> bool:
-        return self.text in self.finished and self.text not in self.allowed
+        """Whether a finished objective has come back as the pin."""
+        return self.text in self.finished_texts and self.text not in self.allowed_texts
 
 
 @dataclass(frozen=True, slots=True)
-class Handoff:
+class ReconcileCall:
     step: int
     outcome: str
-    right: list[str]
+    allowed_outcomes: list[str]
+    """Empty if any outcome is allowed."""
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
+class WorkCall:
     step: int
     texts: list[str] | None
-    """None if it was refused."""
+    """None if the call was refused."""
     is_stopped: bool | None
+    """Whether the work has to wait for `decide`. None if the rules allow both."""
     objective: str | None
 
 
 @dataclass
-class Model:
-    looks: list[Look] = field(default_factory=list)
-    digests: list[tuple[int, Pin]] = field(default_factory=list)
-    handoffs: list[Handoff] = field(default_factory=list)
-    works: list[Work] = field(default_factory=list)
+class ObjectiveModel:
+    reads: list[PinRead] = field(default_factory=list)
+    reads_after_greeting: list[PinRead] = field(default_factory=list)
+    """The reads in which a greeting could have become the pin."""
+    digests: list[tuple[int, ObjectivePin]] = field(default_factory=list)
+    reconcile_calls: list[ReconcileCall] = field(default_factory=list)
+    work_calls: list[WorkCall] = field(default_factory=list)
     needless_refusals: list[int] = field(default_factory=list)
-    greetings: list[Look] = field(default_factory=list)
-    """The looks that could have shown a greeting."""
 
 
-def fold(trace: Trace) -> Model:
-    folder = _Folder()
+def fold(trace: Trace) -> ObjectiveModel:
+    builder = _ObjectiveModelBuilder(can_stop="decide" not in trace.lacks)
     for step, event in trace.answered():
-        if not folder.take(step, event):
+        builder.add_event(step, event)
+        if builder.has_diverged:
             break
-    return folder.model
+    return builder.model
 
 
-def _pin(raw: Record | None) -> Pin | None:
-    return Pin(raw["id"], raw["text"], raw["digest"]) if raw else None
+def _parse_pin(raw: Record | None) -> ObjectivePin | None:
+    return ObjectivePin(raw["id"], raw["text"], raw.get("digest", "")) if raw else None
 
 
-class _Folder:
-    def __init__(self) -> None:
-        self.model = Model()
-        self.allowed: list[str | None] = [None]
-        self.kept: Pin | None = None
-        self.since: set[str] = set()
-        self.finished: set[str] = set()
-        self.ended: set[str] = set()
+class _ObjectiveModelBuilder:
+    def __init__(self, can_stop: bool) -> None:
+        self.can_stop = can_stop
+        self.model = ObjectiveModel()
+        self.allowed_texts: list[str | None] = [None]
+        self.expected_pin: ObjectivePin | None = None
+        self.calls_since_read: set[str] = set()
+        self.finished_texts: set[str] = set()
+        self.ended_ids: set[str] = set()
         """The ids of all pins that were replaced or finished."""
         self.has_finished = False
         self.is_stopped: bool | None = False
         self.digests: dict[tuple[str, str], str] = {}
+        self.has_diverged = False
+        """The kit no longer knows which pin there should be, so it cannot judge later steps."""
 
-    def take(self, step: int, event: Event) -> bool:
-        """False once the kit no longer knows which pin there should be."""
+    def add_event(self, step: int, event: Event) -> None:
         args = event.args
         if event.op == "work":
-            objective = self.allowed[0] if len(self.allowed) == 1 else None
-            self.model.works.append(Work(step, event.result, self.is_stopped, objective))
+            objective = self.allowed_texts[0] if len(self.allowed_texts) == 1 else None
+            self.model.work_calls.append(WorkCall(step, event.result, self.is_stopped, objective))
         elif event.refused is not None:
             if self.is_stopped is False:
                 self.model.needless_refusals.append(step)
-            return event.op in ("say", "reset")
+            self.has_diverged = event.op not in ("say", "reset")
+            return
         match event.op:
             case "pin":
-                return self.look(step, _pin(event.result))
+                self.add_read(step, _parse_pin(event.result))
+                return
             case "digest":
-                self.model.digests.append((step, Pin(args["pin_id"], args["text"], event.result)))
-                self.digests[args["pin_id"], args["text"]] = event.result
+                pin = ObjectivePin(args["pin_id"], args["text"], event.result)
+                self.model.digests.append((step, pin))
+                self.digests[pin.id, pin.text] = pin.digest
             case "say" if args["role"] == "user" and args["durable"] is not False:
-                if None in self.allowed:
-                    self.allowed.append(args["text"])
+                if None in self.allowed_texts:
+                    self.allowed_texts.append(args["text"])
                     if args["durable"] and not self.has_finished:
-                        self.allowed.remove(None)
+                        self.allowed_texts.remove(None)
             case "replace" | "finish":
-                self.end(args.get("text"))
+                self.end_objective(replacement=args.get("text"))
             case "reconcile":
-                self.reconcile(step, _pin(args["carried"]), event.result)
+                self.add_reconcile(step, _parse_pin(args["carried"]), event.result)
             case "decide":
                 self.is_stopped = False
-        self.since.add(event.op)
-        return True
+        self.calls_since_read.add(event.op)
 
-    def look(self, step: int, shown: Pin | None) -> bool:
-        since, finished = frozenset(self.since), frozenset(self.finished)
-        look = Look(step, shown, self.allowed, self.kept, since, finished)
-        self.model.looks.append(look)
-        if any(text in GREETINGS for text in self.allowed) and not self.kept:
-            self.model.greetings.append(look)
-        self.allowed, self.kept, self.since = [look.text], shown, set()
-        return look.text in look.allowed
+    def add_read(self, step: int, pin: ObjectivePin | None) -> None:
+        calls, finished = frozenset(self.calls_since_read), frozenset(self.finished_texts)
+        read = PinRead(step, pin, self.allowed_texts, self.expected_pin, calls, finished)
+        self.model.reads.append(read)
+        if any(text in GREETINGS for text in self.allowed_texts) and not self.expected_pin:
+            self.model.reads_after_greeting.append(read)
+        self.allowed_texts, self.expected_pin, self.calls_since_read = [read.text], pin, set()
+        self.has_diverged = read.text not in read.allowed_texts
 
-    def end(self, successor: str | None) -> None:
-        if successor is None:
-            self.finished |= {text for text in self.allowed if text}
+    def end_objective(self, replacement: str | None) -> None:
+        if replacement is None:
+            self.finished_texts |= {text for text in self.allowed_texts if text}
             self.has_finished = True
-        if self.kept:
-            self.ended.add(self.kept.id)
-        self.allowed, self.kept = [successor], None
-        self.is_stopped = self.is_stopped and None  # the user's act may count as the decision
+        if self.expected_pin:
+            self.ended_ids.add(self.expected_pin.id)
+        self.allowed_texts, self.expected_pin = [replacement], None
+        if self.is_stopped:
+            self.is_stopped = None  # `replace` and `finish` may count as the host's decision.
 
-    def reconcile(self, step: int, carried: Pin | None, outcome: str) -> None:
-        """The driver has just looked, so `kept` is the present pin."""
-        present, right = self.kept, []
+    def add_reconcile(self, step: int, carried: ObjectivePin | None, outcome: str) -> None:
+        """The driver has just called `pin`, so `expected_pin` is the current pin."""
+        current, allowed = self.expected_pin, []
         if carried and self.digests[carried.id, carried.text] != carried.digest:
-            right.append("query_user")
-        if present and (carried is None or carried.id != present.id):
-            right.append("dropped")
-        if carried and present and not right:
-            right.append("preserved" if carried.text == present.text else "drifted")
-        if carried and not present and not right:
+            allowed.append("query_user")
+        if current and (carried is None or carried.id != current.id):
+            allowed.append("dropped")
+        if carried and current and not allowed:
+            allowed.append("preserved" if carried.text == current.text else "drifted")
+        if carried and not current and not allowed:
             self.adopt(carried, outcome)
-            is_old = carried.id in self.ended or carried.text in self.finished
-            right = [] if is_old else ["established"]
-        self.model.handoffs.append(Handoff(step, outcome, right))
-        if outcome in STOPPING:
-            self.is_stopped = True
+            has_ended = carried.id in self.ended_ids or carried.text in self.finished_texts
+            allowed = [] if has_ended else ["established"]
+        self.model.reconcile_calls.append(ReconcileCall(step, outcome, allowed))
+        if outcome in _STOPPING_OUTCOMES:
+            self.is_stopped = True if self.can_stop else None
 
-    def adopt(self, carried: Pin, outcome: str) -> None:
-        if carried.id in self.ended and carried.text in self.finished:
+    def adopt(self, carried: ObjectivePin, outcome: str) -> None:
+        """Work out what the pin may be after a handoff to an adapter that had none."""
+        has_ended_id = carried.id in self.ended_ids
+        has_finished_text = carried.text in self.finished_texts
+        if has_ended_id and has_finished_text:
             return
-        if carried.id in self.ended or carried.text in self.finished:
-            self.allowed = [None, carried.text]
+        if has_ended_id or has_finished_text:
+            self.allowed_texts = [None, carried.text]
         elif outcome == "established":
-            self.allowed, self.kept = [carried.text], carried
+            self.allowed_texts, self.expected_pin = [carried.text], carried

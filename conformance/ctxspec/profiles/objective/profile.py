@@ -1,5 +1,5 @@
-from ctxspec.profile import Profile
 from ctxspec.profiles.objective import cases, checks, driver, model, plans
+from ctxspec.profiles.shared.profile import Profile
 
 PROFILE = Profile(
     generate=cases.generate,

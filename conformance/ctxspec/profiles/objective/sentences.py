@@ -1,3 +1,3 @@
-"""Unlabelled English whose meaning the kit knows. Only a SHOULD rule rests on it."""
+"""English sentences that the kit sends without a label. Only a SHOULD rule depends on them."""
 
 GREETINGS = ["hi", "Hi!", "hello", "Hello there.", "hey", "Good morning!", "thanks"]

@@ -1,1 +1,1 @@
-"""Which facts outlast a turn."""
+"""The `promotion` profile: which facts are kept after their turn, and for how long."""

@@ -3,15 +3,21 @@
 from abc import abstractmethod
 from typing import Any
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class Promotion(Adapter):
-    """Keeps each fact as long as its class says. `now` and `expires` are in milliseconds."""
+    """Keeps each fact for as long as its durability class requires.
+
+    To promote a fact is to keep it after its turn. `now` and `expires` are in milliseconds.
+    """
 
     @abstractmethod
     def observe(self, fact: dict[str, Any], now: int) -> Answer[None]:
-        """Take `{"span", "role", "text"}`, which may have `durability`, `consent` and `expires`."""
+        """Receive a fact, `{"span", "role", "text"}`.
+
+        The fact may also have `durability`, `consent` and `expires`.
+        """
 
     @abstractmethod
     def end_turn(self) -> Answer[None]:
@@ -27,8 +33,8 @@ class Promotion(Adapter):
 
     @abstractmethod
     def facts(self, now: int) -> Answer[list[dict[str, Any]]]:
-        """Return what is still believed, as `{"span", "text"}`."""
+        """Return the facts that are still kept, each as `{"span", "text"}`."""
 
     @abstractmethod
     def records(self) -> Answer[list[dict[str, Any]]]:
-        """Return the record of every promotion, as `{"span", "durability", "consent"}`."""
+        """Return the record of every promotion, each as `{"span", "durability", "consent"}`."""

@@ -2,116 +2,146 @@
 
 from collections.abc import Iterator
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.promotion.model import Audit, Model
-from ctxspec.trace import HELD, Finding, Violation, require
-from ctxspec.values import show
+from ctxspec.model.trace import PASSED, Finding, Violation, require, suspecting
+from ctxspec.profiles.promotion.model import FactRecords, PromotionModel
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import show
 
 check = Checks()
 
+_LIFETIMES = {
+    "turn": "a `turn` fact lasts until its turn ends",
+    "session": "a `session` fact lasts until the conversation ends",
+    "bounded": "a `bounded` fact lasts until its `expires` time",
+    "durable": "a `durable` fact is always kept",
+    "unclassified": "a fact without a registered class lasts until its turn ends",
+    "explicit": "a fact with `explicit` consent is always kept",
+    "time": "the time of day should last only until its turn ends",
+    "preference": "a preference that the user states should be kept",
+    "request": "a fact that the user asks to have remembered should be kept",
+}
+_LIFETIME_RULES = {
+    "bounded": "bounded-expires",
+    "durable": "durable-stays",
+    "explicit": "explicit-is-durable",
+}
+
 
 @check
-def answers(model: Model) -> Iterator[Finding]:
+def answers(model: PromotionModel) -> Iterator[Finding]:
     for step in model.needless_refusals:
-        yield Violation(step, "a valid fact was refused")
+        yield Violation(step, "`observe` refused a fact that is valid and has not expired")
 
 
 @check
-def turn_ends(model: Model) -> Iterator[Finding]:
-    yield from _lifetime(model, "turn")
+def turn_ends(model: PromotionModel) -> Iterator[Finding]:
+    yield from _check_lifetime(model, "turn")
 
 
 @check
-def session_lasts(model: Model) -> Iterator[Finding]:
-    yield from _lifetime(model, "session")
+def session_lasts(model: PromotionModel) -> Iterator[Finding]:
+    yield from _check_lifetime(model, "session")
 
 
 @check
-def bounded_expires(model: Model) -> Iterator[Finding]:
-    yield from _lifetime(model, "bounded")
+def bounded_expires(model: PromotionModel) -> Iterator[Finding]:
+    yield from _check_lifetime(model, "bounded")
 
 
 @check
-def durable_stays(model: Model) -> Iterator[Finding]:
-    yield from _lifetime(model, "durable")
+def durable_stays(model: PromotionModel) -> Iterator[Finding]:
+    yield from _check_lifetime(model, "durable")
 
 
 @check
-def unclassified_is_turn(model: Model) -> Iterator[Finding]:
-    yield from _lifetime(model, "unclassified")
-    yield from _unrecorded(model, "unclassified")
+def unclassified_is_turn(model: PromotionModel) -> Iterator[Finding]:
+    yield from suspecting(_check_lifetime(model, "unclassified"), "turn-ends")
+    yield from suspecting(_check_no_record(model, "unclassified"), "no-turn-record")
 
 
 @check
-def no_turn_record(model: Model) -> Iterator[Finding]:
-    yield from _unrecorded(model, "turn")
+def no_turn_record(model: PromotionModel) -> Iterator[Finding]:
+    yield from _check_no_record(model, "turn")
 
 
 @check
-def recorded(model: Model) -> Iterator[Finding]:
+def recorded(model: PromotionModel) -> Iterator[Finding]:
     for step, record in model.stray_records:
-        yield Violation(step, f"the record {show(record)} names no span that was observed")
-    for it in model.audits:
-        classes = [record["durability"] for record in it.records]
-        if it.fact.durability and (classes or (it.is_alive and it.fact.kind != "session")):
-            is_right = len(classes) == 1 and it.fact.kind in ("explicit", classes[0])
-            yield HELD if is_right else _wrong(it, f"one as {it.fact.durability}")
+        yield Violation(step, f"the record {show(record)} names a span that was never observed")
+    for entry in model.fact_records:
+        fact, classes = entry.fact, [record["durability"] for record in entry.records]
+        needs_record = entry.must_be_promoted and fact.kind != "session"
+        if fact.promoted_class and (classes or needs_record):
+            # `explicit-is-durable` checks the class of a fact with explicit consent.
+            is_correct = len(classes) == 1 and fact.kind in ("explicit", classes[0])
+            expected = f"exactly one record, with the durability `{fact.promoted_class}`"
+            # A fact that was not kept has no record either.
+            suspects = () if classes else (_LIFETIME_RULES[fact.kind],)
+            yield PASSED if is_correct else _wrong_records(entry, expected, suspects)
 
 
 @check
-def explicit_is_durable(model: Model) -> Iterator[Finding]:
-    yield from _lifetime(model, "explicit")
-    for it in model.audits:
-        for record in it.records if it.fact.kind == "explicit" else ():
+def explicit_is_durable(model: PromotionModel) -> Iterator[Finding]:
+    yield from _check_lifetime(model, "explicit")
+    for entry in model.fact_records:
+        for record in entry.records if entry.fact.kind == "explicit" else ():
             if (record["durability"], record["consent"]) != ("durable", "explicit"):
-                yield _wrong(it, "durable and explicit")
+                yield _wrong_records(entry, "the durability `durable` and the consent `explicit`")
 
 
 @check
-def consent_as_given(model: Model) -> Iterator[Finding]:
-    for it in model.audits:
-        wanted = "inferred" if it.fact.given.get("consent") == "inferred" else "unknown"
-        for record in it.records:
-            if it.fact.kind in ("session", "bounded", "durable"):
-                yield HELD if record["consent"] == wanted else _wrong(it, f"the consent {wanted}")
-            elif it.fact.given["role"] != "user" and record["consent"] == "explicit":
-                yield _wrong(it, "no explicit consent, which only the user can give")
+def consent_as_given(model: PromotionModel) -> Iterator[Finding]:
+    for entry in model.fact_records:
+        given = entry.fact.given
+        consent = "inferred" if given.get("consent") == "inferred" else "unknown"
+        for record in entry.records:
+            if entry.fact.kind in ("session", "bounded", "durable"):
+                is_correct = record["consent"] == consent
+                yield PASSED if is_correct else _wrong_records(entry, f"the consent `{consent}`")
+            elif given["role"] != "user" and record["consent"] == "explicit":
+                yield _wrong_records(entry, "no `explicit` consent, which only the user can give")
 
 
 @check
-def time_not_promoted(model: Model) -> Iterator[Finding]:
-    yield from _lifetime(model, "time")
-    yield from _unrecorded(model, "time")
+def time_not_promoted(model: PromotionModel) -> Iterator[Finding]:
+    yield from _check_lifetime(model, "time")
+    yield from _check_no_record(model, "time")
 
 
 @check
-def preference_promoted(model: Model) -> Iterator[Finding]:
-    yield from _lifetime(model, "preference")
+def preference_promoted(model: PromotionModel) -> Iterator[Finding]:
+    yield from _check_lifetime(model, "preference")
 
 
 @check
-def request_promoted(model: Model) -> Iterator[Finding]:
-    yield from _lifetime(model, "request")
-    for it in model.audits:
-        if it.fact.kind == "request" and any(row["consent"] != "explicit" for row in it.records):
-            yield _wrong(it, "explicit consent")
+def request_promoted(model: PromotionModel) -> Iterator[Finding]:
+    yield from _check_lifetime(model, "request")
+    for entry in model.fact_records:
+        consents = {record["consent"] for record in entry.records}
+        if entry.fact.kind == "request" and consents - {"explicit"}:
+            yield _wrong_records(entry, "the consent `explicit`, since the user asked to keep it")
 
 
-def _lifetime(model: Model, kind: str) -> Iterator[Finding]:
-    """Within its own turn a fact may still be in the context alone."""
-    for it in model.sightings:
-        if it.fact.kind == kind and (it.has_outlived_a_turn or not it.should_be):
-            state = "gone too early" if it.should_be else "still there"
-            problem = f"the fact {it.fact.span}, {show(it.fact.given['text'], 60)}, is {state}"
-            yield require(it.is_there == it.should_be, it.step, problem)
+def _check_lifetime(model: PromotionModel, kind: str) -> Iterator[Finding]:
+    """During its own turn, a fact may be only in the context, and not yet in `facts`."""
+    for presence in model.presences:
+        fact = presence.fact
+        if fact.kind == kind and (presence.has_turn_ended or not presence.is_expected):
+            verb = "does not list" if presence.is_expected else "still lists"
+            problem = f"`facts` {verb} fact {fact.span}, {show(fact.text, 60)}; {_LIFETIMES[kind]}"
+            yield require(presence.is_listed == presence.is_expected, presence.step, problem)
 
 
-def _unrecorded(model: Model, kind: str) -> Iterator[Finding]:
-    for it in model.audits:
-        if it.fact.kind == kind:
-            yield _wrong(it, "none") if it.records else HELD
+def _check_no_record(model: PromotionModel, kind: str) -> Iterator[Finding]:
+    for entry in model.fact_records:
+        if entry.fact.kind == kind:
+            yield _wrong_records(entry, "no record") if entry.records else PASSED
 
 
-def _wrong(it: Audit, wanted: str) -> Violation:
-    found = f"the fact {it.fact.span} has the records {show(it.records)}"
-    return Violation(it.step, f"{found}, and needs {wanted}")
+def _wrong_records(entry: FactRecords, expected: str, suspects: tuple[str, ...] = ()) -> Violation:
+    found = show(entry.records) if entry.records else "no record"
+    return Violation(
+        entry.step,
+        f"`records` has {found} for fact {entry.fact.span}; expected {expected}",
+        suspects=suspects,
+    )

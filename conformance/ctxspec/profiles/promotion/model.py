@@ -1,22 +1,34 @@
-"""A `promotion` trace folded into each look at each fact, and at its record."""
+"""Folds a `promotion` trace into what `facts` and `records` said about each fact."""
 
 from dataclasses import dataclass, field
 from math import inf
 
+from ctxspec.model.trace import Event, Trace
 from ctxspec.profiles.promotion.sentences import PREFERENCES, REQUESTS, TIMES
-from ctxspec.trace import Trace
-from ctxspec.values import Record
+from ctxspec.support.values import Record
 
-CLASSES = ("turn", "session", "bounded", "durable")
-_FLEETING = ("turn", "unclassified", "time")
-_KEPT_AS = {"session": "session", "bounded": "bounded", "durable": "durable", "explicit": "durable"}
+_CLASSES = ("turn", "session", "bounded", "durable")
+_KINDS_ENDING_WITH_TURN = ("turn", "unclassified", "time")
+_PROMOTED_AS = {
+    "session": "session",
+    "bounded": "bounded",
+    "durable": "durable",
+    "explicit": "durable",
+}
 
 
 @dataclass(frozen=True, slots=True)
-class Fact:
+class ObservedFact:
     given: Record
+    """The `fact` argument of `observe`."""
     kind: str
-    """Its class, or `explicit`, `unclassified`, `time`, `preference`, `request` or `open`."""
+    """Decides which rule applies. Either a durability class, or one of these:
+
+    `explicit`: the fact has explicit consent.
+    `time`, `preference`, `request`: one of the kit's English sentences, without a label.
+    `unspecified`: such a sentence with a consent, or not from the user. It may be kept or not.
+    `unclassified`: any other fact without a registered class.
+    """
     turn: int
     conversation: int
 
@@ -25,102 +37,121 @@ class Fact:
         return str(self.given["span"])
 
     @property
-    def durability(self) -> str | None:
-        """The class that its label earns, if that outlasts the turn."""
-        return _KEPT_AS.get(self.kind)
+    def text(self) -> str:
+        return str(self.given["text"])
+
+    @property
+    def promoted_class(self) -> str | None:
+        """The class that the fact's label requires, if that class outlasts the turn."""
+        return _PROMOTED_AS.get(self.kind)
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class FactPresence:
+    """Whether one answer of `facts` listed a fact."""
+
     step: int
-    fact: Fact
-    is_there: bool
-    should_be: bool
-    has_outlived_a_turn: bool
+    fact: ObservedFact
+    is_listed: bool
+    is_expected: bool
+    has_turn_ended: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Audit:
+class FactRecords:
+    """The records that one answer of `records` had for a fact."""
+
     step: int
-    fact: Fact
+    fact: ObservedFact
     records: list[Record]
-    is_alive: bool
+    must_be_promoted: bool
+    """Whether the fact's turn has ended, and the fact still has to be kept."""
 
 
 @dataclass
-class Model:
-    sightings: list[Sighting] = field(default_factory=list)
-    audits: list[Audit] = field(default_factory=list)
+class PromotionModel:
+    presences: list[FactPresence] = field(default_factory=list)
+    fact_records: list[FactRecords] = field(default_factory=list)
     stray_records: list[tuple[int, Record]] = field(default_factory=list)
+    """The records whose span was never observed, each with its step."""
     needless_refusals: list[int] = field(default_factory=list)
 
 
-def fold(trace: Trace) -> Model:
-    folder = _Folder()
+def fold(trace: Trace) -> PromotionModel:
+    builder = _PromotionModelBuilder()
     for step, event in trace.answered():
-        folder.now = event.args.get("now", folder.now)
-        if event.op == "observe":
-            folder.observe(step, event.args["fact"], event.refused is not None)
-        elif event.op == "facts":
-            folder.see(step, event.result)
-        elif event.op == "records":
-            folder.audit(step, event.result)
-        folder.turn += event.op in ("end_turn", "end_conversation")
-        folder.conversation += event.op == "end_conversation"
-    return folder.model
+        builder.add_event(step, event)
+    return builder.model
 
 
 def _kind(fact: Record) -> str:
     if fact.get("consent") == "explicit":
         return "explicit"
-    if fact.get("durability") in CLASSES:
+    if fact.get("durability") in _CLASSES:
         return str(fact["durability"])
     for kind, texts in (("time", TIMES), ("preference", PREFERENCES), ("request", REQUESTS)):
         if fact["text"] in texts:
-            return kind if fact["role"] == "user" and "consent" not in fact else "open"
+            return kind if fact["role"] == "user" and "consent" not in fact else "unspecified"
     return "unclassified"
 
 
-class _Folder:
+class _PromotionModelBuilder:
     def __init__(self) -> None:
-        self.model = Model()
-        self.facts: list[Fact] = []
+        self.model = PromotionModel()
+        self.facts: list[ObservedFact] = []
         self.now = self.turn = self.conversation = 0
 
-    def observe(self, step: int, given: Record, is_refused: bool) -> None:
+    def add_event(self, step: int, event: Event) -> None:
+        self.now = event.args.get("now", self.now)
+        match event.op:
+            case "observe":
+                self.add_fact(step, event.args["fact"], is_refused=event.refused is not None)
+            case "facts":
+                self.add_presences(step, event.result)
+            case "records":
+                self.add_records(step, event.result)
+            case "end_turn":
+                self.turn += 1
+            case "end_conversation":
+                self.turn += 1
+                self.conversation += 1
+
+    def add_fact(self, step: int, given: Record, is_refused: bool) -> None:
         if not is_refused:
-            self.facts.append(Fact(given, _kind(given), self.turn, self.conversation))
-        elif given.get("durability", "turn") in CLASSES and given.get("expires", inf) > self.now:
+            self.facts.append(ObservedFact(given, _kind(given), self.turn, self.conversation))
+        elif given.get("durability", "turn") in _CLASSES and given.get("expires", inf) > self.now:
             self.model.needless_refusals.append(step)
 
-    def is_alive(self, fact: Fact) -> bool | None:
-        """None where the rules leave it open."""
-        if fact.kind in _FLEETING:
+    def is_expected(self, fact: ObservedFact) -> bool | None:
+        """Whether the fact has to be kept now or has to be gone. None if the rules allow both."""
+        if fact.kind in _KINDS_ENDING_WITH_TURN:
             return None if fact.turn == self.turn else False
         if fact.kind == "session":
             return fact.conversation == self.conversation
         if fact.kind == "bounded":
             return None if self.now == fact.given["expires"] else self.now < fact.given["expires"]
-        return None if fact.kind == "open" else True
+        return None if fact.kind == "unspecified" else True
 
-    def see(self, step: int, listed: list[Record]) -> None:
-        """Facts with one text may be kept as one, under the span of either."""
-        spans, texts = {it["span"] for it in listed}, {it["text"] for it in listed}
-        living = {it.given["text"] for it in self.facts if self.is_alive(it) is not False}
-        first = {it.given["text"]: it for it in reversed(self.facts)}
+    def add_presences(self, step: int, listed: list[Record]) -> None:
+        """Facts with the same text may be kept as one, under the span of any of them."""
+        spans, texts = {row["span"] for row in listed}, {row["text"] for row in listed}
+        allowed_texts = {fact.text for fact in self.facts if self.is_expected(fact) is not False}
+        first_by_text = {fact.text: fact for fact in reversed(self.facts)}
         for fact in self.facts:
-            text, should_be = fact.given["text"], self.is_alive(fact)
-            if should_be or (should_be is False and text not in living and first[text] is fact):
-                is_there = fact.span in spans or text in texts
-                sighting = Sighting(step, fact, is_there, bool(should_be), fact.turn < self.turn)
-                self.model.sightings.append(sighting)
+            is_expected = bool(self.is_expected(fact))
+            must_be_gone = fact.text not in allowed_texts and first_by_text[fact.text] is fact
+            if is_expected or must_be_gone:
+                is_listed = fact.span in spans or fact.text in texts
+                presence = FactPresence(step, fact, is_listed, is_expected, fact.turn < self.turn)
+                self.model.presences.append(presence)
 
-    def audit(self, step: int, records: list[Record]) -> None:
+    def add_records(self, step: int, records: list[Record]) -> None:
         by_span: dict[str, list[Record]] = {}
         for record in records:
             by_span.setdefault(record["span"], []).append(record)
         for fact in self.facts:
-            # A design may promote only when the turn ends.
-            is_alive = bool(self.is_alive(fact)) and fact.turn < self.turn
-            self.model.audits.append(Audit(step, fact, by_span.pop(fact.span, []), is_alive))
-        self.model.stray_records += ((step, it[0]) for it in by_span.values())
+            # An implementation may wait for the end of the turn before it promotes a fact.
+            must_be_promoted = bool(self.is_expected(fact)) and fact.turn < self.turn
+            found = by_span.pop(fact.span, [])
+            self.model.fact_records.append(FactRecords(step, fact, found, must_be_promoted))
+        self.model.stray_records += ((step, strays[0]) for strays in by_span.values())

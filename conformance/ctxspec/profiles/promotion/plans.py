@@ -1,8 +1,12 @@
-"""Which `promotion` plans the rules allow."""
+"""Which `promotion` plans the rules allow, and the part of a plan that an adapter claims."""
 
-from ctxspec.errors import PlanError
-from ctxspec.plan import Plan
-from ctxspec.profiles.clock import check_times
+from collections.abc import Iterator
+
+from ctxspec.catalog.declared import DeclaredProfile
+from ctxspec.model.plan import Plan, Step
+from ctxspec.profiles.shared.clock import check_times
+from ctxspec.support.errors import PlanError
+from ctxspec.support.values import Record
 
 
 def check_plan(plan: Plan) -> None:
@@ -13,9 +17,23 @@ def check_plan(plan: Plan) -> None:
             continue
         fact = step.args["fact"]
         if fact["span"] in spans:
-            raise PlanError(index, "each fact needs a span of its own")
+            raise PlanError(index, "each fact needs a unique span id")
         spans.add(fact["span"])
         if (fact.get("durability") == "bounded") != ("expires" in fact):
-            raise PlanError(index, "a bounded fact has `expires`, and no other does")
+            raise PlanError(index, "a bounded fact needs `expires`, and no other fact may have it")
         if fact.get("consent") == "explicit" and (fact["role"] != "user" or "expires" in fact):
-            raise PlanError(index, "explicit consent is the user's, for a fact without an expiry")
+            raise PlanError(index, "only a user's fact without `expires` may have explicit consent")
+
+
+def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
+    lacks = declared.lacks
+    for step in plan:
+        fact = step.args.get("fact", {})
+        if step.op == "end_conversation" and step.op in lacks:
+            yield Step("end_turn")
+        elif f"{fact.get('durability')}-facts" not in lacks:
+            yield step.with_args(fact=_without_consent(fact)) if "consent" in lacks else step
+
+
+def _without_consent(fact: Record) -> Record:
+    return {key: value for key, value in fact.items() if key != "consent"}

@@ -1,11 +1,11 @@
-from ctxspec.profile import Profile
-from ctxspec.profiles.clock import TimedDriver
-from ctxspec.profiles.promotion import cases, checks, model, plans
+from ctxspec.profiles.promotion import cases, checks, driver, model, plans
+from ctxspec.profiles.shared.profile import Profile
 
 PROFILE = Profile(
     generate=cases.generate,
     check_plan=plans.check_plan,
-    driver=TimedDriver,
+    driver=driver.PromotionDriver,
     fold=model.fold,
     checks=checks.check,
+    restrict=plans.restrict,
 )

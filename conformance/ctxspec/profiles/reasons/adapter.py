@@ -4,18 +4,18 @@ from abc import abstractmethod
 from collections.abc import Collection
 from typing import Any, ClassVar
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class Reasons(Adapter):
     """A store of reason codes. A reason is `{"code": str, "weight": float}`."""
 
     overlay: ClassVar[Collection[str]] = ()
-    """Private codes that the implementation accepts beside the registry's."""
+    """Private codes that the implementation accepts in addition to those of the registry."""
 
     @abstractmethod
     def add_item(self, item: str) -> Answer[None]:
-        """Add an item that was not there."""
+        """Add a new item."""
 
     @abstractmethod
     def has_item(self, item: str) -> Answer[bool]:

@@ -2,14 +2,14 @@
 
 import math
 
-from ctxspec.dice import Dice
-from ctxspec.plan import Plan, Step, restart
-from ctxspec.profiles.story import Story
-from ctxspec.registries import registry
-from ctxspec.values import Json, Record
+from ctxspec.catalog.registries import registry
+from ctxspec.model.plan import Plan, Step, restart
+from ctxspec.model.rng import Rng
+from ctxspec.profiles.shared.builder import PlanBuilder
+from ctxspec.support.values import Json, Record
 
-# In each family, some way of folding, cutting, escaping or matching ids makes two of them one.
-_ALIKE = [
+# In each family, two ids collide under some case folding, truncation, escaping or matching.
+_SIMILAR_IDS = [
     ["note", "Note", "NOTE"],
     ["readme.md", "README.md", "src/app.py", "src/App.py"],
     ["a/b", "a_b", "a-b", "a%2Fb", "a\\b", "a.b"],
@@ -31,66 +31,66 @@ _ALIKE = [
 _EDGE_WEIGHTS = [0, 1, 0.0, 1.0, 0.5, 0.1, 0.30000000000000004, 1 / 3, 1 - 2**-53, 5e-324, 1e-9]
 _BAD_WEIGHTS = [1 + 2**-52, -5e-324, -1e-9, 1.000001, -0.1, 1.5, -1, 2, 100, 1e308]
 _READS = ["get_reasons", "has_item"]
-_ROWS = {(0, 0): 4, (1, 1): 25, (2, 4): 52, (5, 20): 12, (28, 28): 7}
+_ROW_COUNTS = {(0, 0): 4, (1, 1): 25, (2, 4): 52, (5, 20): 12, (28, 28): 7}
 _ACTIONS = {
     "write": 24,
     "clear": 5,
     "overlap": 14,
     "repeat": 10,
     "subset": 6,
-    "nudge": 10,
+    "small-change": 10,
     "bad-weight": 14,
-    "twice": 7,
+    "repeated-code": 7,
     "unknown-code": 6,
     "private": 5,
     "add": 8,
-    "stranger": 8,
+    "unknown-item": 8,
     "restart": 10,
 }
 
 
-def generate(dice: Dice, new_process: bool) -> Plan:
-    story = _Story(dice)
-    story.act("add")
-    if dice.chance(25):
+def generate(rng: Rng, new_process: bool) -> Plan:
+    builder = ReasonsPlanBuilder(rng)
+    builder.act("add")
+    if rng.chance(25):
         # No read between a write and a restart, since a read could flush the write.
-        for _ in range(dice.between(1, 2)):
-            story.write(story.items[0], story.rows(dice.between(1, 3)), then_look=False)
-        story.act("restart")
-    if dice.chance(35):
-        story.alike_ids()
+        for _ in range(rng.between(1, 2)):
+            builder.write(builder.items[0], builder.rows(rng.between(1, 3)), then_look=False)
+        builder.act("restart")
+    if rng.chance(35):
+        builder.use_similar_ids()
     else:
-        for _ in range(dice.below(3)):
-            story.act("add")
-        if dice.chance(70):
-            story.act("write")
+        for _ in range(rng.below(3)):
+            builder.act("add")
+        if rng.chance(70):
+            builder.act("write")
         # Favour a few actions in each case, so that rare sequences of them come up.
-        weights = {name: weight * dice.pick([1, 1, 1, 4]) for name, weight in _ACTIONS.items()}
-        for _ in range(dice.size({(4, 11): 9, (12, 30): 1})):
-            action = dice.weighted(weights)
-            for _ in range(dice.weighted({1: 6, 2: 1})):
-                story.act(action)
-    if dice.chance(3):
-        story.crowd()
+        weights = {name: weight * rng.pick([1, 1, 1, 4]) for name, weight in _ACTIONS.items()}
+        for _ in range(rng.size({(4, 11): 9, (12, 30): 1})):
+            action = rng.weighted(weights)
+            for _ in range(rng.weighted({1: 6, 2: 1})):
+                builder.act(action)
+    if rng.chance(3):
+        builder.add_many_items()
     if new_process:
-        story.act("write")
-        story.plan += [restart(True), Step("look")]
-        story.act("write")
-    return story.plan
+        builder.act("write")
+        builder.plan += [restart(True), Step("look")]
+        builder.act("write")
+    return builder.plan
 
 
 def _reads(items: list[str]) -> list[Step]:
     return [Step(op, {"item": item}) for item in items for op in _READS]
 
 
-class _Story(Story):
-    """Looks at every item after each action, so that a fault is laid at the right rule's door."""
+class ReasonsPlanBuilder(PlanBuilder):
+    """Reads every item after each action, so that the right rule reports a fault."""
 
-    def __init__(self, dice: Dice) -> None:
-        super().__init__(dice)
+    def __init__(self, rng: Rng) -> None:
+        super().__init__(rng)
         self.codes = registry("reason-codes").codes
-        family = dice.pick(_ALIKE)
-        self.unused = dice.sample(family, len(family))
+        family = rng.pick(_SIMILAR_IDS)
+        self.unused = rng.sample(family, len(family))
         self.items: list[str] = []
         self.written: dict[str, list[list[Record]]] = {}
 
@@ -98,73 +98,73 @@ class _Story(Story):
         if action == "add" and self.unused:
             self.items.append(self.unused.pop())
             self.plan.append(Step("add_item", {"item": self.items[-1]}))
-            self.plan += [Step("look")] if len(self.items) > 1 or self.dice.chance(50) else []
-        elif action == "stranger":
-            item = self.dice.pick(self.unused or ["stranger"])
-            reads = self.dice.pick([_READS, _READS[::-1] * 2])
+            self.plan += [Step("look")] if len(self.items) > 1 or self.rng.chance(50) else []
+        elif action == "unknown-item":
+            item = self.rng.pick(self.unused or ["stranger"])
+            reads = self.rng.pick([_READS, _READS[::-1] * 2])
             self.plan += [Step(op, {"item": item}) for op in reads]
         elif action == "restart":
-            self.plan += [restart(False)] * self.dice.pick([1, 1, 2])
+            self.plan += [restart(False)] * self.rng.pick([1, 1, 2])
             self.plan += [Step("look")]
         elif action == "private":
-            args: Record = {"item": self.dice.pick(self.items), "reasons": self.rows(2)}
-            weight = self.dice.pick(
-                [None, self.dice.pick(_EDGE_WEIGHTS), self.dice.pick(_BAD_WEIGHTS)]
+            args: Record = {"item": self.rng.pick(self.items), "reasons": self.rows(2)}
+            weight = self.rng.pick(
+                [None, self.rng.pick(_EDGE_WEIGHTS), self.rng.pick(_BAD_WEIGHTS)]
             )
             args |= {} if weight is None else {"weight": weight}
             self.plan += [Step("set_private", args), Step("look")]
         else:
-            item = self.items[0] if self.dice.chance(50) else self.dice.pick(self.items)
-            rows = self.payload(action, item)
-            for _ in range(2 if self.dice.chance(15) else 1):  # a retry, also of a refused write
+            item = self.items[0] if self.rng.chance(50) else self.rng.pick(self.items)
+            rows = self.rows_for(action, item)
+            for _ in range(2 if self.rng.chance(15) else 1):  # Retry, even if it was refused.
                 self.write(item, rows)
-            if action == "write" and len(self.written[item]) > 1 and self.dice.chance(25):
-                self.write(item, self.written[item][-2])  # there and back again
-            if self.dice.chance(12):  # what shows in memory may not be what is on disk
+            if action == "write" and len(self.written[item]) > 1 and self.rng.chance(25):
+                self.write(item, self.written[item][-2])  # Go back to the earlier rows.
+            if self.rng.chance(12):  # The disk may differ from what is in memory.
                 self.act("restart")
 
     def write(self, item: str, rows: list[Record], then_look: bool = True) -> None:
         self.plan.append(Step("set_reasons", {"item": item, "reasons": rows}))
         self.plan += [Step("look")] if then_look else []
 
-    def payload(self, action: str, item: str) -> list[Record]:
-        dice = self.dice
-        rows = self.rows(dice.size(_ROWS))
-        if action in ("bad-weight", "twice", "unknown-code"):
-            return self.spoiled(action, rows)
+    def rows_for(self, action: str, item: str) -> list[Record]:
+        rng = self.rng
+        rows = self.rows(rng.size(_ROW_COUNTS))
+        if action in ("bad-weight", "repeated-code", "unknown-code"):
+            return self.with_invalid_rows(action, rows)
         earlier = self.written.setdefault(item, [])
         if action == "clear":
             rows = []
-        elif action == "repeat":  # the last rows again, older ones, or another item's
-            others = self.written.get(dice.pick(self.items), [])
-            rows = dice.pick(
-                dice.pick([earlier[-1:], earlier[-2:-1], earlier[:-1], others]) or [rows]
+        elif action == "repeat":  # The last rows again, older ones, or another item's.
+            others = self.written.get(rng.pick(self.items), [])
+            rows = rng.pick(
+                rng.pick([earlier[-1:], earlier[-2:-1], earlier[:-1], others]) or [rows]
             )
         elif action == "subset" and earlier:
-            rows = dice.sample(earlier[-1], len(earlier[-1]) - 1)
-        elif action == "nudge" and earlier:
-            rows = self.nudged(earlier[-1])
+            rows = rng.sample(earlier[-1], len(earlier[-1]) - 1)
+        elif action == "small-change" and earlier:
+            rows = self.slightly_changed(earlier[-1])
         elif action == "overlap" and earlier:
-            kept = dice.sample(earlier[-1], len(earlier[-1]) - dice.below(2))
-            rows = [self.row(row["code"]) if dice.chance(60) else row for row in kept]
+            kept = rng.sample(earlier[-1], len(earlier[-1]) - rng.below(2))
+            rows = [self.row(row["code"]) if rng.chance(60) else row for row in kept]
         earlier.append(rows)
         return rows
 
-    def nudged(self, rows: list[Record]) -> list[Record]:
+    def slightly_changed(self, rows: list[Record]) -> list[Record]:
         """The same codes, with a change that a test for "nothing new" could overlook."""
         weights = [row.get("weight", 1.0) for row in rows]
-        if self.dice.chance(50):
+        if self.rng.chance(50):
             weights = weights[1:] + weights[:1]
         else:
             weights = [math.nextafter(weight, 0.25) for weight in weights]
         return [row | {"weight": weight} for row, weight in zip(rows, weights, strict=True)]
 
-    def spoiled(self, action: str, rows: list[Record]) -> list[Record]:
-        dice = self.dice
-        code = dice.pick(self.codes)
+    def with_invalid_rows(self, action: str, rows: list[Record]) -> list[Record]:
+        rng = self.rng
+        code = rng.pick(self.codes)
         rows = [row for row in rows if row["code"] != code]
         if action == "unknown-code":
-            near = [
+            misspelt = [
                 code.upper(),
                 code.capitalize(),
                 code + " ",
@@ -173,36 +173,36 @@ class _Story(Story):
                 code.replace("_", "-") + "-",
             ]
             extra = [
-                self.row(dice.pick([*near, "exclude", "excluded_by_mood", "x_mine", "pro.mine"]))
+                self.row(rng.pick([*misspelt, "exclude", "excluded_by_mood", "x_mine", "pro.mine"]))
             ]
-        elif action == "twice":
+        elif action == "repeated-code":
             first = self.row(code)
-            more = dice.weighted({1: 6, 2: 3, 4: 1})
+            more = rng.weighted({1: 6, 2: 3, 4: 1})
             extra = [
                 first,
-                *(dice.pick([first, self.row(code), self.row(code)]) for _ in range(more)),
+                *(rng.pick([first, self.row(code), self.row(code)]) for _ in range(more)),
             ]
         else:
-            extra = [{"code": code, "weight": dice.pick(_BAD_WEIGHTS)}]
-            extra += [self.row(code)] if dice.chance(25) else []  # merging would hide the bad one
+            extra = [{"code": code, "weight": rng.pick(_BAD_WEIGHTS)}]
+            extra += [self.row(code)] if rng.chance(25) else []  # A merge could hide the bad row.
         for row in extra:
-            rows.insert(dice.pick([0, len(rows), dice.below(len(rows) + 1)]), row)
+            rows.insert(rng.pick([0, len(rows), rng.below(len(rows) + 1)]), row)
         return rows
 
     def rows(self, count: int) -> list[Record]:
-        return [self.row(code) for code in self.dice.sample(self.codes, count)]
+        return [self.row(code) for code in self.rng.sample(self.codes, count)]
 
     def row(self, code: str) -> Record:
-        dice = self.dice
-        if dice.chance(18):
+        rng = self.rng
+        if rng.chance(18):
             return {"code": code}
-        weight: Json = dice.pick(_EDGE_WEIGHTS) if dice.chance(55) else dice.below(2**53) / 2**53
+        weight: Json = rng.pick(_EDGE_WEIGHTS) if rng.chance(55) else rng.below(2**53) / 2**53
         return {"code": code, "weight": weight}
 
-    def alike_ids(self) -> None:
-        """Every pair of ids of a family: as strangers, then written in both orders."""
+    def use_similar_ids(self) -> None:
+        """Read the ids of a family before they are added, and then write them in both orders."""
         first = [self.items[0], *self.unused]
-        second = [it for it in self.dice.pick(_ALIKE) if it not in first]
+        second = [item for item in self.rng.pick(_SIMILAR_IDS) if item not in first]
         for family in filter(None, (first, second)):
             for index, item in enumerate(family):
                 if item not in self.items:
@@ -221,9 +221,9 @@ class _Story(Story):
         self.write(item, self.rows(1), then_look=False)
         self.plan.append(Step("get_reasons", {"item": item}))
 
-    def crowd(self) -> None:
-        """More items than a cache or a page would hold."""
-        for number in range(self.dice.pick([20, 70, 140, 270])):
+    def add_many_items(self) -> None:
+        """Add more items than a cache or a page would hold."""
+        for number in range(self.rng.pick([20, 70, 140, 270])):
             self.plan.append(Step("add_item", {"item": f"item-{number}"}))
             self.write(f"item-{number}", self.rows(1), then_look=False)
         self.plan += [Step("look"), restart(False), Step("look")]

@@ -4,10 +4,16 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.reasons.model import Cause, Presence, Read, Store, Write, exclude_codes
-from ctxspec.trace import HELD, Finding, Violation
-from ctxspec.values import Json, show
+from ctxspec.model.trace import PASSED, Finding, Violation, require
+from ctxspec.profiles.reasons.model import (
+    Disturbance,
+    ReasonsModel,
+    ReasonsRead,
+    ReasonsWrite,
+    exclude_codes,
+)
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import Json, show
 
 check = Checks()
 
@@ -18,163 +24,192 @@ _RFC_3339 = re.compile(
 
 
 @check
-def answers(store: Store) -> Iterator[Finding]:
-    for presence in store.presences:
-        if presence.write is None and presence.cause is Cause.NOTHING and _vanished(presence):
-            yield Violation(presence.step, f"{show(presence.item)} was added, and is not there")
-    for read in store.reads:
-        if read.rows is None and read.cause is not Cause.RESTART and not _excluded(read.write):
-            yield Violation(read.step, "get_reasons was refused for an item that was added")
+def answers(model: ReasonsModel) -> Iterator[Finding]:
+    for lookup in model.lookups:
+        if (
+            lookup.write is None
+            and lookup.disturbance is Disturbance.NOTHING
+            and lookup.has_vanished
+        ):
+            yield Violation(
+                lookup.step, f"has_item is not true after {show(lookup.item)} was added"
+            )
+    for read in model.reads:
+        if (
+            read.rows is None
+            and read.disturbance is not Disturbance.RESTART
+            and not _exclude_codes_in(read.write)
+        ):
+            yield Violation(
+                read.step,
+                "get_reasons was refused for an item that was added",
+                suspects=(*read.suspects, "exclude-is-a-tag"),
+            )
 
 
 @check
-def accepts_registry(store: Store) -> Iterator[Finding]:
-    for write in (write for write in store.writes if write.is_valid and write.rows):
+def accepts_registry(model: ReasonsModel) -> Iterator[Finding]:
+    for write in (write for write in model.writes if write.is_valid and write.rows):
         problem = "a write of known codes, with weights from 0 to 1, was refused"
-        yield Violation(write.step, problem) if write.refused else HELD
+        yield require(not write.refused, write.step, problem)
 
 
 @check
-def exact_weights(store: Store) -> Iterator[Finding]:
-    for read, code, given, weight in _weights_written(store):
+def exact_weights(model: ReasonsModel) -> Iterator[Finding]:
+    for read, code, given, weight in _weights_written(model):
         if given is not None:
-            problem = f"{code} was written with {given!r}, and came back with {show(weight)}"
-            yield HELD if weight == given else Violation(read.step, problem)
+            problem = f"get_reasons gave {code} the weight {show(weight)} instead of {given!r}"
+            yield require(weight == given, read.step, problem)
 
 
 @check
-def default_weight(store: Store) -> Iterator[Finding]:
+def default_weight(model: ReasonsModel) -> Iterator[Finding]:
     accepted: set[str] = set()
-    for write in (write for write in store.writes if write.is_valid and write.rows):
+    for write in (write for write in model.writes if write.is_valid and write.rows):
         if not write.refused:
             accepted.update(row["code"] for row in write.rows)
         elif all(row["code"] in accepted and "weight" not in row for row in write.rows):
             yield Violation(write.step, "a reason without a weight was refused")
-    for read, code, given, weight in _weights_written(store):
+    for read, code, given, weight in _weights_written(model):
         if given is None:
-            problem = f"{code} was written without a weight, and came back with {show(weight)}"
-            yield HELD if weight == 1 else Violation(read.step, problem)
+            problem = f"{code} was written without a weight, and got {show(weight)} instead of 1.0"
+            yield require(weight == 1, read.step, problem)
 
 
 @check
-def weight_range(store: Store) -> Iterator[Finding]:
-    for write in (write for write in store.writes if write.out_of_range):
-        problem = f"the weight {write.out_of_range[0]['weight']!r} was accepted"
-        yield HELD if write.refused else Violation(write.step, problem)
+def weight_range(model: ReasonsModel) -> Iterator[Finding]:
+    for write in (write for write in model.writes if write.out_of_range):
+        weight = write.out_of_range[0]["weight"]
+        problem = f"the weight {weight!r} was accepted although it is outside 0 to 1"
+        yield require(write.refused, write.step, problem)
 
 
 @check
-def replace_on_write(store: Store) -> Iterator[Finding]:
-    for write in store.writes:
+def replace_on_write(model: ReasonsModel) -> Iterator[Finding]:
+    for write in model.writes:
         if write.refused and not write.rows:
-            yield Violation(write.step, "a write of [] was refused")
-    for read, write in _first_reads(store):
+            yield Violation(write.step, "set_reasons refused [] instead of clearing the reasons")
+    for read, write in _first_reads(model):
         codes, written = set(read.weights or ()), set(write.weights)
-        # What becomes of an unknown code is for a SHOULD rule, so it may be dropped or mended.
-        if codes != written and not (write.unknown and _has_the_known(store, read, write)):
+        # Only a SHOULD rule covers unknown codes, so here they may be dropped or corrected.
+        if codes != written and not (write.unknown and _has_known_codes(model, read, write)):
             problem = f"the item has {show(sorted(codes))} after a write of {show(sorted(written))}"
-            yield Violation(read.step, problem)
+            others = () if read.disturbance is Disturbance.NOTHING else (read.disturbance.value,)
+            yield Violation(read.step, problem, suspects=(*others, *read.suspects))
         elif read.before and read.before == write.weights and write.is_valid:
-            yield from _unchanged(read, "the same write again")
+            yield from _unchanged(read, "repeating the same write")
         elif read.before:
-            yield HELD
-    for read in _later_reads(store, Cause.NOTHING):
+            yield PASSED
+    for read in _later_reads(model, Disturbance.NOTHING):
         if read.weights != read.before:
-            yield from _unchanged(read, "no write to it")
-    for presence in store.presences:
-        is_own = presence.write and presence.cause is Cause.NOTHING
-        if is_own and _vanished(presence) and not _excluded(presence.write):
-            yield Violation(presence.step, "has_item is not true after a write to the item")
+            yield from _unchanged(read, "no write to the item")
+    for lookup in model.lookups:
+        follows_own_write = lookup.write and lookup.disturbance is Disturbance.NOTHING
+        if follows_own_write and lookup.has_vanished and not _exclude_codes_in(lookup.write):
+            yield Violation(lookup.step, "has_item is not true after a write to the item")
 
 
-def _has_the_known(store: Store, read: Read, write: Write) -> bool:
-    known = write.weights.keys() & store.known
+def _has_known_codes(model: ReasonsModel, read: ReasonsRead, write: ReasonsWrite) -> bool:
+    known = write.weights.keys() & model.known_codes
     codes = set(read.weights or ())
     return known <= codes and len(codes - known) <= len(write.unknown)
 
 
 @check
-def refusal_changes_nothing(store: Store) -> Iterator[Finding]:
-    yield from _survives(store, Cause.REFUSAL, "a refused write")
+def refusal_changes_nothing(model: ReasonsModel) -> Iterator[Finding]:
+    yield from _survives(model, Disturbance.REFUSAL, "a refused write")
 
 
 @check
-def one_row_per_code(store: Store) -> Iterator[Finding]:
-    for write in store.writes:
+def one_row_per_code(model: ReasonsModel) -> Iterator[Finding]:
+    for write in model.writes:
         if write.repeated and write.refused and not write.out_of_range:
-            yield HELD
-    for read in store.reads:
+            yield PASSED
+    for read in model.reads:
         if len(read.rows or ()) > len(read.weights or ()):
-            yield Violation(read.step, "one code has several rows")
+            yield Violation(read.step, "get_reasons gave several rows for one code")
         elif read.write and read.write.repeated and not read.write.out_of_range:
             merged = [(read.weights or {}).get(code) or 0 for code in read.write.repeated]
-            problem = f"merging the rows gave a weight outside 0 to 1: {show(merged)}"
-            yield HELD if all(0 <= it <= 1 for it in merged) else Violation(read.step, problem)
+            problem = f"merging a repeated code gave a weight outside 0 to 1: {show(merged)}"
+            yield require(all(0 <= weight <= 1 for weight in merged), read.step, problem)
 
 
 @check
-def sorted_(store: Store) -> Iterator[Finding]:
-    for read in store.reads:
-        codes = [row["code"] for row in read.rows or () if row["code"] in store.known]
+def sorted_(model: ReasonsModel) -> Iterator[Finding]:
+    for read in model.reads:
+        codes = [row["code"] for row in read.rows or () if row["code"] in model.known_codes]
         if len(codes) > 1:
-            problem = f"the codes came in the order {show(codes)}"
-            yield HELD if codes == sorted(codes) else Violation(read.step, problem)
+            problem = f"get_reasons gave the codes in the order {show(codes)}, which is not sorted"
+            yield require(codes == sorted(codes), read.step, problem)
 
 
 @check
-def unknown_item(store: Store) -> Iterator[Finding]:
-    for step, event in store.strangers:
+def unknown_item(model: ReasonsModel) -> Iterator[Finding]:
+    for step, event in model.unknown_item_reads:
         answer = "a refusal" if event.refused is not None else show(event.result)
         problem = f"{event.op} gave {answer} for an item that was never added"
-        yield Violation(step, problem) if event.result or event.refused is not None else HELD
+        yield require(not event.result and event.refused is None, step, problem)
 
 
 @check
-def items_independent(store: Store) -> Iterator[Finding]:
-    yield from _survives(store, Cause.OTHER_ITEM, "a write to another item")
+def items_independent(model: ReasonsModel) -> Iterator[Finding]:
+    yield from _survives(model, Disturbance.OTHER_ITEM, "a write to another item")
 
 
 @check
-def exclude_is_a_tag(store: Store) -> Iterator[Finding]:
-    for presence in store.presences:
-        if _excluded(presence.write) and presence.cause is Cause.NOTHING and _vanished(presence):
-            yield Violation(presence.step, "has_item is not true for an item with an exclude code")
-    for read in store.reads:
-        if (codes := _excluded(read.write)) and read.cause is Cause.NOTHING:
-            problem = f"the reasons of an item with {min(codes)} cannot be read"
-            yield HELD if codes <= set(read.weights or ()) else Violation(read.step, problem)
+def exclude_is_a_tag(model: ReasonsModel) -> Iterator[Finding]:
+    for lookup in model.lookups:
+        if (
+            _exclude_codes_in(lookup.write)
+            and lookup.disturbance is Disturbance.NOTHING
+            and lookup.has_vanished
+        ):
+            yield Violation(lookup.step, "has_item is not true for an item with an exclude code")
+    for read in model.reads:
+        if (codes := _exclude_codes_in(read.write)) and read.disturbance is Disturbance.NOTHING:
+            problem = f"get_reasons left out some of the exclude codes {show(sorted(codes))}"
+            # A store that hides exclude codes returns all the others, or nothing.
+            others = read.write.weights.keys() - codes if read.write else set()
+            suspects = () if set(read.weights or ()) in (others, set()) else ("replace-on-write",)
+            yield require(codes <= set(read.weights or ()), read.step, problem, suspects)
 
 
 @check
-def durable(store: Store) -> Iterator[Finding]:
-    yield from _survives(store, Cause.RESTART, "a restart")
-    for read in store.reads:
+def durable(model: ReasonsModel) -> Iterator[Finding]:
+    yield from _survives(model, Disturbance.RESTART, "a restart")
+    for read in model.reads:
         if _is_lost_write(read):
-            yield Violation(read.step, "the last write before the restart is lost")
+            yield Violation(
+                read.step,
+                "the last write before the restart is lost",
+                suspects=("replace-on-write", *read.suspects),
+            )
 
 
 @check
-def closed_catalogue(store: Store) -> Iterator[Finding]:
-    for write in store.writes:
+def closed_catalogue(model: ReasonsModel) -> Iterator[Finding]:
+    for write in model.writes:
         if write.unknown and not write.refused:
-            yield Violation(write.step, f"the code {show(write.unknown[0])} was accepted")
+            problem = (
+                f"the code {show(write.unknown[0])} was accepted although it is neither in the "
+                "registry reason-codes nor in the overlay setting"
+            )
+            yield Violation(write.step, problem)
         elif write.unknown and not write.out_of_range and not write.repeated:
-            yield HELD
+            yield PASSED
 
 
 @check
-def timestamped(store: Store) -> Iterator[Finding]:
-    for read in store.reads:
+def timestamped(model: ReasonsModel) -> Iterator[Finding]:
+    for read in model.reads:
         for row in read.rows or ():
             if _is_timestamp(row.get("created_at")):
-                yield HELD
+                yield PASSED
+            elif "created_at" in row:
+                problem = f"created_at of {row['code']} is not RFC 3339: {show(row['created_at'])}"
+                yield Violation(read.step, problem)
             else:
-                has = (
-                    f"created_at {show(row['created_at'])}"
-                    if "created_at" in row
-                    else "no created_at"
-                )
-                yield Violation(read.step, f"the row of {row['code']} has {has}")
+                yield Violation(read.step, f"the row of {row['code']} has no created_at")
 
 
 def _is_timestamp(value: Json) -> bool:
@@ -185,56 +220,59 @@ def _is_timestamp(value: Json) -> bool:
         return False
 
 
-def _first_reads(store: Store) -> Iterator[tuple[Read, Write]]:
-    """Reads that show what a write did. One that should have been refused has no right outcome."""
-    for read in store.reads:
+def _first_reads(model: ReasonsModel) -> Iterator[tuple[ReasonsRead, ReasonsWrite]]:
+    """The first read after each write, except after a write that should have been refused."""
+    for read in model.reads:
         write = read.write
         if write and not write.out_of_range and read.rows is not None and not _is_lost_write(read):
             yield read, write
 
 
-def _is_lost_write(read: Read) -> bool:
-    """With a restart before its first read, a write that left no trace counts as not durable."""
+def _is_lost_write(read: ReasonsRead) -> bool:
+    """Whether a write had no effect, and a restart came between the write and its first read."""
     write = read.write
-    if not (write and write.is_valid and read.cause is Cause.RESTART):
+    if not (write and write.is_valid and read.disturbance is Disturbance.RESTART):
         return False
     return read.weights != write.weights and (not read.rows or read.weights == read.before)
 
 
-def _weights_written(store: Store) -> Iterator[tuple[Read, str, float | None, float | None]]:
-    for read, write in _first_reads(store):
+def _weights_written(
+    model: ReasonsModel,
+) -> Iterator[tuple[ReasonsRead, str, float | None, float | None]]:
+    for read, write in _first_reads(model):
         weights = read.weights or {}
         for row in write.rows if weights.keys() == write.weights.keys() else ():
             if row["code"] not in write.repeated:
                 yield read, row["code"], row.get("weight"), weights[row["code"]]
 
 
-def _later_reads(store: Store, cause: Cause) -> Iterator[Read]:
+def _later_reads(model: ReasonsModel, disturbance: Disturbance) -> Iterator[ReasonsRead]:
     return (
-        it for it in store.reads if it.cause is cause and not it.write and it.before is not None
+        read
+        for read in model.reads
+        if read.disturbance is disturbance and not read.write and read.before is not None
     )
 
 
-def _survives(store: Store, cause: Cause, what: str) -> Iterator[Finding]:
-    for presence in store.presences:
-        if presence.cause is cause and _vanished(presence):
-            yield Violation(presence.step, f"the item is gone after {what}")
-    for read in _later_reads(store, cause):
+def _survives(model: ReasonsModel, disturbance: Disturbance, action: str) -> Iterator[Finding]:
+    for lookup in model.lookups:
+        if lookup.disturbance is disturbance and lookup.has_vanished:
+            yield Violation(
+                lookup.step, f"the item is gone after {action}", suspects=lookup.suspects
+            )
+    for read in _later_reads(model, disturbance):
         if read.before or read.weights != {}:
-            yield from _unchanged(read, what)
+            yield from _unchanged(read, action)
 
 
-def _unchanged(read: Read, what: str) -> Iterator[Finding]:
+def _unchanged(read: ReasonsRead, action: str) -> Iterator[Finding]:
     if read.weights == read.before:
-        yield HELD
+        yield PASSED
     else:
         now = "a refusal" if read.rows is None else show(read.weights)
-        yield Violation(read.step, f"after {what}, {show(read.before)} became {now}")
+        problem = f"after {action}, get_reasons gave {now} instead of {show(read.before)}"
+        yield Violation(read.step, problem, suspects=read.suspects)
 
 
-def _vanished(presence: Presence) -> bool:
-    return presence.was_present and not presence.present
-
-
-def _excluded(write: Write | None) -> set[str]:
+def _exclude_codes_in(write: ReasonsWrite | None) -> set[str]:
     return write.weights.keys() & exclude_codes() if write and not write.out_of_range else set()

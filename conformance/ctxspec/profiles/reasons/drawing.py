@@ -1,11 +1,11 @@
-"""A `reasons` trace as a timeline, without the reads that have no part in the failure."""
+"""Draws a `reasons` trace. A long one is drawn without the reads of other items."""
 
 from dataclasses import replace
 
-from ctxspec.render.timeline import draw_timeline
-from ctxspec.trace import Trace, Violation
+from ctxspec.model.timeline import draw_timeline
+from ctxspec.model.trace import Trace, Violation
 
-LONG = 12  # calls
+_MAX_CALLS_IN_FULL = 12
 
 
 def draw(trace: Trace, violation: Violation) -> list[str]:
@@ -16,7 +16,7 @@ def draw(trace: Trace, violation: Violation) -> list[str]:
         for event in events
         if event.op not in ("has_item", "get_reasons") or event.args["item"] == item
     ]
-    if len(events) <= LONG or len(kept) == len(events):
+    if len(events) <= _MAX_CALLS_IN_FULL or len(kept) == len(events):
         return draw_timeline(trace, violation)
     lines = draw_timeline(replace(trace, events=kept), replace(violation, step=len(kept) - 1))
     return [f"({len(events) - len(kept)} reads of other items are left out)", *lines]

@@ -1,8 +1,8 @@
 """Makes the calls of a `reasons` plan."""
 
-from ctxspec.plan import Step
-from ctxspec.recorder import Recorder
-from ctxspec.trace import Event
+from ctxspec.model.plan import Step
+from ctxspec.model.trace import Event
+from ctxspec.profiles.shared.recorder import Recorder
 
 
 class ReasonsDriver:
@@ -14,7 +14,8 @@ class ReasonsDriver:
         call = self.recorder.call
         if step.op == "look":
             for item in self.items:
-                call("has_item", item=item)
+                if "has_item" not in self.recorder.lacks:
+                    call("has_item", item=item)
                 call("get_reasons", item=item)
             return None
         if step.op == "set_private":

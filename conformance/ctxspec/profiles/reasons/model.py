@@ -1,26 +1,30 @@
-"""A `reasons` trace folded into writes and reads, each read beside what it should have given."""
+"""Folds a `reasons` trace into writes and reads, each read with what the item held before."""
 
 from collections import Counter
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum
 from functools import cache
 
-from ctxspec.registries import registry
-from ctxspec.trace import Event, Trace
-from ctxspec.values import Record
+from ctxspec.catalog.registries import registry
+from ctxspec.model.trace import Event, Trace
+from ctxspec.support.values import Record
 
 
-class Cause(Enum):
-    """What happened to an item since it was last read. A later member outweighs an earlier."""
+class Disturbance(Enum):
+    """What happened since an item was last read that must not change the item.
 
-    NOTHING = auto()
-    OTHER_ITEM = auto()
-    REFUSAL = auto()
-    RESTART = auto()
+    Each value is the rule that such a change breaks. If several happened, the one listed last is
+    blamed, and the others are suspects.
+    """
+
+    NOTHING = "replace-on-write"
+    OTHER_ITEM = "items-independent"
+    REFUSAL = "refusal-changes-nothing"
+    RESTART = "durable"
 
 
 @dataclass(frozen=True)
-class Write:
+class ReasonsWrite:
     step: int
     rows: list[Record]
     refused: bool
@@ -38,15 +42,17 @@ class Write:
 
 
 @dataclass(frozen=True, slots=True)
-class Read:
+class ReasonsRead:
     step: int
     rows: list[Record] | None
     """None for a refusal."""
-    write: Write | None
+    write: ReasonsWrite | None
     """The accepted write that this is the first read of."""
     before: dict[str, float | None] | None
-    """What the item held before, unless that is not known."""
-    cause: Cause
+    """The item's weights before, or None if the kit does not know them."""
+    disturbance: Disturbance
+    suspects: tuple[str, ...]
+    """The rules of what else happened, and could have changed the item."""
 
     @property
     def weights(self) -> dict[str, float | None] | None:
@@ -54,58 +60,68 @@ class Read:
 
 
 @dataclass(frozen=True, slots=True)
-class Presence:
+class ItemLookup:
+    """An answer of `has_item`."""
+
     step: int
     item: str
     present: bool
-    write: Write | None
+    write: ReasonsWrite | None
     """The item's last accepted write."""
-    cause: Cause
+    disturbance: Disturbance
+    suspects: tuple[str, ...]
     was_present: bool
+
+    @property
+    def has_vanished(self) -> bool:
+        return self.was_present and not self.present
 
 
 @dataclass
-class Store:
-    known: frozenset[str]
-    writes: list[Write] = field(default_factory=list)
-    reads: list[Read] = field(default_factory=list)
-    presences: list[Presence] = field(default_factory=list)
-    strangers: list[tuple[int, Event]] = field(default_factory=list)
+class ReasonsModel:
+    known_codes: frozenset[str]
+    writes: list[ReasonsWrite] = field(default_factory=list)
+    reads: list[ReasonsRead] = field(default_factory=list)
+    lookups: list[ItemLookup] = field(default_factory=list)
+    unknown_item_reads: list[tuple[int, Event]] = field(default_factory=list)
     """Reads of items that were never added."""
 
 
 @dataclass
-class _Item:
-    held: dict[str, float | None] | None = field(default_factory=dict)
-    last_write: Write | None = None
+class _ItemState:
+    weights: dict[str, float | None] | None = field(default_factory=dict)
+    last_write: ReasonsWrite | None = None
     is_unread: bool = False
     present: bool = True
-    is_lost: bool = False  # blamed once, and not again for each later write to it
+    is_lost: bool = False  # A lost item is reported once, and not after each later write.
     read_at: int = 0
-    found_at: int = 0
+    looked_up_at: int = 0
     refused_at: int = -1
 
 
 @cache
 def exclude_codes() -> frozenset[str]:
-    return frozenset(it.code for it in registry("reason-codes").entries if it.category == "exclude")
+    entries = registry("reason-codes").entries
+    return frozenset(entry.code for entry in entries if entry.category == "exclude")
 
 
-def fold(trace: Trace) -> Store:
-    folder = _Folder(frozenset([*registry("reason-codes").codes, *trace.settings["overlay"]]))
+def fold(trace: Trace) -> ReasonsModel:
+    builder = _ReasonsModelBuilder(
+        frozenset([*registry("reason-codes").codes, *trace.settings["overlay"]])
+    )
     for step, event in trace.answered():
-        folder.take(step, event)
-    return folder.store
+        builder.add(step, event)
+    return builder.model
 
 
-class _Folder:
-    def __init__(self, known: frozenset[str]) -> None:
-        self.store = Store(known)
-        self.items: dict[str, _Item] = {}
+class _ReasonsModelBuilder:
+    def __init__(self, known_codes: frozenset[str]) -> None:
+        self.model = ReasonsModel(known_codes)
+        self.items: dict[str, _ItemState] = {}
         self.restarted_at = -1
-        self.changes: dict[str, int] = {}  # the last step that wrote to each item, newest last
+        self.changes: dict[str, int] = {}  # The last step that wrote to each item, newest last.
 
-    def take(self, step: int, event: Event) -> None:
+    def add(self, step: int, event: Event) -> None:
         name = event.args.get("item", "")
         if event.op == "restart":
             self.restarted_at = step
@@ -113,59 +129,71 @@ class _Folder:
             self.changes.pop(name, None)
             self.changes[name] = step
             if event.op == "add_item":
-                # Reasons that a new item shows can only come from a write to another.
-                self.items[name] = _Item(read_at=self.restarted_at, found_at=step)
+                # If a new item has reasons, they can only come from a write to another item.
+                self.items[name] = _ItemState(read_at=self.restarted_at, looked_up_at=step)
             else:
-                self.write(step, event, self.items[name])
+                self.add_write(step, event, self.items[name])
         elif name not in self.items:
-            self.store.strangers.append((step, event))
+            self.model.unknown_item_reads.append((step, event))
         elif self.items[name].is_lost:
             pass
         elif event.op == "get_reasons":
-            self.read(step, event, name)
+            self.add_read(step, event, name)
         else:
             item = self.items[name]
-            cause = self.cause(name, item.found_at)
-            presence = Presence(
-                step, name, bool(event.result), item.last_write, cause, item.present
+            disturbance, suspects = self.disturbance_since(name, item.looked_up_at)
+            lookup = ItemLookup(
+                step, name, bool(event.result), item.last_write, disturbance, suspects, item.present
             )
-            self.store.presences.append(presence)
-            item.present, item.found_at = presence.present, step
-            item.is_lost = not presence.present and cause is not Cause.NOTHING
+            self.model.lookups.append(lookup)
+            item.present, item.looked_up_at = lookup.present, step
+            item.is_lost = not lookup.present and disturbance is not Disturbance.NOTHING
 
-    def write(self, step: int, event: Event, item: _Item) -> None:
+    def add_write(self, step: int, event: Event, item: _ItemState) -> None:
         rows = event.args["reasons"]
         counts = Counter(row["code"] for row in rows)
-        write = Write(
+        write = ReasonsWrite(
             step,
             rows,
             refused=event.refused is not None,
             out_of_range=[row for row in rows if not 0 <= row.get("weight", 1) <= 1],
             repeated=[code for code, count in counts.items() if count > 1],
-            unknown=[code for code in counts if code not in self.store.known],
+            unknown=[code for code in counts if code not in self.model.known_codes],
         )
-        self.store.writes.append(write)
+        self.model.writes.append(write)
         if write.refused:
             item.refused_at = step
             return
         if item.is_unread and item.last_write:
-            item.held = item.last_write.weights if item.last_write.is_valid else None
+            item.weights = item.last_write.weights if item.last_write.is_valid else None
         item.last_write, item.is_unread = write, True
-        if max(item.read_at, item.found_at) > self.restarted_at:  # or the restart is a suspect
-            item.read_at = item.found_at = step
+        # If the item has not been read since the last restart, that restart may still be to blame.
+        if max(item.read_at, item.looked_up_at) > self.restarted_at:
+            item.read_at = item.looked_up_at = step
 
-    def read(self, step: int, event: Event, name: str) -> None:
+    def add_read(self, step: int, event: Event, name: str) -> None:
         item = self.items[name]
         write = item.last_write if item.is_unread else None
-        read = Read(step, event.result, write, item.held, self.cause(name, item.read_at))
-        self.store.reads.append(read)
-        # From here on the item is held to what it showed, so that one fault is blamed once.
-        item.held, item.is_unread, item.read_at = read.weights, False, step
+        read = ReasonsRead(
+            step, event.result, write, item.weights, *self.disturbance_since(name, item.read_at)
+        )
+        self.model.reads.append(read)
+        # Later reads are compared with this one, unless it is wrong. One fault is reported once.
+        is_wrong = not write and read.weights != item.weights
+        item.weights, item.is_unread, item.read_at = None if is_wrong else read.weights, False, step
 
-    def cause(self, name: str, since: int) -> Cause:
-        if self.restarted_at > since:
-            return Cause.RESTART
-        if self.items[name].refused_at > since:
-            return Cause.REFUSAL
-        other = next((step for it, step in reversed(self.changes.items()) if it != name), -1)
-        return Cause.OTHER_ITEM if other > since else Cause.NOTHING
+    def disturbance_since(self, name: str, since: int) -> tuple[Disturbance, tuple[str, ...]]:
+        item = self.items[name]
+        steps = (step for other, step in reversed(self.changes.items()) if other != name)
+        latest = {
+            Disturbance.OTHER_ITEM: next(steps, -1),
+            Disturbance.REFUSAL: item.refused_at,
+            Disturbance.RESTART: self.restarted_at,
+        }
+        happened = [disturbance for disturbance, step in latest.items() if step > since]
+        if not happened:
+            return Disturbance.NOTHING, ()
+        suspects = [disturbance.value for disturbance in happened[:-1]]
+        if item.last_write and not exclude_codes().isdisjoint(item.last_write.weights):
+            suspects.append("exclude-is-a-tag")
+        return happened[-1], tuple(suspects)

@@ -1,10 +1,10 @@
-"""Which `reasons` plans the rules allow, which suit an adapter, and how they get simpler."""
+"""Which `reasons` plans the rules allow, which suit an adapter, and how to simplify one."""
 
 from collections.abc import Iterator
 
-from ctxspec.errors import PlanError
-from ctxspec.plan import Plan, Step
-from ctxspec.values import Record, show
+from ctxspec.model.plan import Plan, Step
+from ctxspec.support.errors import PlanError
+from ctxspec.support.values import Record, show
 
 
 def check_plan(plan: Plan) -> None:
@@ -14,13 +14,13 @@ def check_plan(plan: Plan) -> None:
         if step.op == "add_item" and item in added:
             raise PlanError(index, f"the item {show(item)} was added already")
         if step.op in ("set_reasons", "set_private") and item not in added:
-            raise PlanError(index, f"the item {show(item)} has to be added first")
+            raise PlanError(index, f"the item {show(item)} must be added first")
         if step.op == "add_item":
             added.add(item)
 
 
-def suits(plan: Plan, settings: Record) -> bool:
-    """A write that is expected to be refused may be one that this overlay allows."""
+def is_applicable(plan: Plan, settings: Record) -> bool:
+    """False if the plan expects the refusal of a code that this adapter's overlay allows."""
     return not any(
         reason["code"] in settings["overlay"]
         for step in plan
@@ -30,7 +30,7 @@ def suits(plan: Plan, settings: Record) -> bool:
 
 
 def simplify(plan: Plan) -> Iterator[Plan]:
-    """Read one thing instead of all, and give items plain ids where that does not matter."""
+    """Replace a `look` by a single read, or give an item a simple id."""
     items = [step.args["item"] for step in plan if step.op == "add_item"]
     reads = [Step(op, {"item": item}) for op in ("get_reasons", "has_item") for item in items[:4]]
     for index, step in enumerate(plan):
@@ -39,6 +39,8 @@ def simplify(plan: Plan) -> Iterator[Plan]:
     for item, plain in zip(items, "xyz", strict=False):
         if item not in ("x", "y", "z"):
             yield [
-                Step(it.op, it.args | {"item": plain}) if it.args.get("item") == item else it
-                for it in plan
+                Step(step.op, step.args | {"item": plain})
+                if step.args.get("item") == item
+                else step
+                for step in plan
             ]

@@ -1,5 +1,5 @@
-from ctxspec.profile import Profile
 from ctxspec.profiles.reasons import cases, checks, drawing, driver, model, plans
+from ctxspec.profiles.shared.profile import Profile
 
 PROFILE = Profile(
     generate=cases.generate,
@@ -8,6 +8,6 @@ PROFILE = Profile(
     fold=model.fold,
     checks=checks.check,
     draw=drawing.draw,
-    suits=plans.suits,
+    is_applicable=plans.is_applicable,
     simplify=plans.simplify,
 )

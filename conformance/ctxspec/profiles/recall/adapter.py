@@ -3,24 +3,30 @@
 from abc import abstractmethod
 from typing import Any, ClassVar
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class Recall(Adapter):
-    """Adds background facts to a request. A fact without a project is global to its user."""
+    """Adds a block of background facts to a request.
+
+    A fact's scope is its user and project. A fact without a project is global to its user.
+    """
 
     max_facts: ClassVar[int] = 4
-    """The most facts in one block."""
+    """The maximum number of facts in one block."""
 
     max_characters: ClassVar[int] = 2400
-    """The most code points in one block, all of it counted."""
+    """The maximum number of code points in one block, including its notice and markup."""
 
     bare_store: ClassVar[bool] = False
-    """Whether it only keeps and searches facts, and leaves ranking and the block to its caller."""
+    """Whether the implementation only stores and searches facts.
+
+    The caller of such a store ranks the facts and writes the block.
+    """
 
     @abstractmethod
     def remember(self, user: str, project: str | None, fact: dict[str, Any]) -> Answer[None]:
-        """Store `{"id", "text", "stale"}`, in place of any fact with that id in that scope."""
+        """Store `{"id", "text", "stale"}`. This replaces any fact with that id in that scope."""
 
     @abstractmethod
     def forget(self, user: str, project: str | None, fact_id: str) -> Answer[None]:

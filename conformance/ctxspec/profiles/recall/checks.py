@@ -5,221 +5,273 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import wraps
 
-from ctxspec.profile import Checks
+from ctxspec.model.trace import PASSED, Finding, Violation, require
 from ctxspec.profiles.recall import texts
-from ctxspec.profiles.recall.model import Asked, Fact
-from ctxspec.trace import HELD, Finding, Violation, require
-from ctxspec.values import show
+from ctxspec.profiles.recall.model import RecallRequest, StoredFact
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import show
 
-NOTICE_LETTERS = 25
+MIN_NOTICE_BYTES = 25
+_NOT_FOUND = ("finds-distinctive",)  # A search that misses facts would also miss this one.
 
 check = Checks()
 
-_Check = Callable[[list[Asked]], Iterator[Finding]]
+_Check = Callable[[list[RecallRequest]], Iterator[Finding]]
 
 
-def _unless_bare(judge: _Check) -> _Check:
-    """For a rule about a job that a bare store leaves to its caller."""
+def _unless_bare_store(function: _Check) -> _Check:
+    """Skip a check for a bare store, which leaves that job to its caller."""
 
-    @wraps(judge)
-    def judge_others(requests: list[Asked]) -> Iterator[Finding]:
-        return judge([it for it in requests if not it.settings["bare_store"]])
+    @wraps(function)
+    def wrapper(requests: list[RecallRequest]) -> Iterator[Finding]:
+        return function([request for request in requests if not request.settings["bare_store"]])
 
-    return judge_others
-
-
-@check
-@_unless_bare
-def generic_recalls_nothing(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        has_bait = any(it.reaches(fact) and "continue" in fact.words for fact in it.facts)
-        if it.event.args["text"] in texts.GENERIC and (it.tags or has_bait):
-            yield require(not it.tags, it.step, f"it recalled {', '.join(it.tags)}")
+    return wrapper
 
 
 @check
-@_unless_bare
-def finds_distinctive(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        if (fact := it.sole_match) and not fact.is_stale and not _has_lost_a_neighbour(it):
-            yield _found(it, fact)
+@_unless_bare_store
+def generic_recalls_nothing(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        text = request.event.args["text"]
+        if text not in texts.GENERIC_MESSAGES:
+            continue
+        if request.recalled_tags:
+            recalled = ", ".join(request.recalled_tags)
+            problem = f"the generic message {show(text)} recalled these facts: {recalled}"
+            yield Violation(request.step, problem)
+        elif any(request.is_in_scope(fact) and "continue" in fact.words for fact in request.facts):
+            yield PASSED
 
 
 @check
-@_unless_bare
-def rare_words_first(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        counts = Counter(fact.words for fact in it.matches)
-        for one, other in it.rivals():
-            is_fair = (one.project, one.is_stale, len(one.words)) == (
-                other.project,
-                other.is_stale,
-                len(other.words),
+@_unless_bare_store
+def finds_distinctive(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        fact = request.sole_match
+        if fact and not fact.is_stale and not _has_deleted_neighbour(request, fact):
+            problem = f"the only matching fact was not recalled: {show(fact.text, 80)}"
+            suspects = ["deleted-is-gone"] if request.follows_deletion else []
+            yield require(request.recalls(fact), request.step, problem, suspects)
+
+
+@check
+@_unless_bare_store
+def rare_words_first(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        counts = Counter(fact.words for fact in request.matches)
+        for higher, lower in request.ranked_pairs():
+            is_comparable = (
+                higher.project == lower.project
+                and higher.is_stale == lower.is_stale
+                and len(higher.words) == len(lower.words)
+                and higher.words | lower.words == request.words
             )
-            rare, common = sorted([counts[one.words], counts[other.words]])
-            if is_fair and one.words | other.words == it.words and 4 * rare <= common:
+            rare, common = sorted([counts[higher.words], counts[lower.words]])
+            if is_comparable and 4 * rare <= common:
                 problem = (
-                    f"{one.tag} has words that {common} facts have, and is ahead of {other.tag}"
+                    f"the fact {higher.tag} matches by words that occur in {common} facts, but "
+                    f"ranks above {lower.tag}, whose words occur in only {rare}"
                 )
-                yield require(counts[one.words] == rare, it.step, problem)
+                yield _require_rank(counts[higher.words] == rare, request, lower, problem)
 
 
 @check
-@_unless_bare
-def project_first(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        for one, other in it.rivals():
-            if (one.words, one.is_stale) == (
-                other.words,
-                other.is_stale,
-            ) and one.project != other.project:
-                problem = f"the global {one.tag} is ahead of the project's {other.tag}"
-                yield require(one.project, it.step, problem)
-
-
-@check
-@_unless_bare
-def stale_ranks_lower(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        if (fact := it.sole_match) and fact.is_stale and fact.tag not in it.tags:
-            yield Violation(it.step, f"the stale {fact.tag} is the only match, and is not recalled")
-        for one, other in it.rivals():
-            if (one.words, one.project) == (
-                other.words,
-                other.project,
-            ) and one.is_stale != other.is_stale:
-                yield require(
-                    other.is_stale, it.step, f"the stale {one.tag} is ahead of {other.tag}"
+@_unless_bare_store
+def project_first(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        for higher, lower in request.ranked_pairs():
+            is_equal = higher.words == lower.words and higher.is_stale == lower.is_stale
+            if is_equal and higher.project != lower.project:
+                problem = (
+                    f"the global fact {higher.tag} ranks above the project's equal fact {lower.tag}"
                 )
+                yield _require_rank(higher.project, request, lower, problem)
 
 
 @check
-def fact_limit(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        if len(it.tags) > it.settings["max_facts"]:
-            yield Violation(it.step, f"it recalled {len(it.tags)} facts")
-        elif it.tags and len(it.matches) > it.settings["max_facts"]:
-            yield HELD
+@_unless_bare_store
+def stale_ranks_lower(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        if (fact := request.sole_match) and fact.is_stale and not request.recalls(fact):
+            problem = f"the stale fact {fact.tag} was not recalled although it is the only match"
+            yield Violation(request.step, problem, suspects=_NOT_FOUND)
+        for higher, lower in request.ranked_pairs():
+            is_equal = higher.words == lower.words and higher.project == lower.project
+            if is_equal and higher.is_stale != lower.is_stale:
+                problem = (
+                    f"the stale fact {higher.tag} ranks above the equal fresh fact {lower.tag}"
+                )
+                yield _require_rank(lower.is_stale, request, lower, problem)
 
 
 @check
-@_unless_bare
-def size_limit(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        limit = it.settings["max_characters"]
-        if it.tags and len(it.block) > limit:
-            yield Violation(it.step, f"the block has {len(it.block)} code points, of {limit}")
-        elif sum(len(fact.text) for fact in it.matches[: it.settings["max_facts"]]) > limit:
-            yield HELD
+def fact_limit(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        count, limit = len(request.recalled_tags), request.settings["max_facts"]
+        if count > limit:
+            yield Violation(request.step, f"{count} facts were recalled, and max_facts is {limit}")
+        elif count and len(request.matches) > limit:
+            yield PASSED
 
 
 @check
-@_unless_bare
-def no_storage_path(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        if it.tags:
-            yield require(
-                not it.event.seen["shows_path"], it.step, "it shows the store's directory"
+@_unless_bare_store
+def size_limit(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        limit = request.settings["max_characters"]
+        candidates = request.matches[: request.settings["max_facts"]]
+        if request.recalled_tags and len(request.block) > limit:
+            yield Violation(
+                request.step,
+                f"the block of recalled facts has {len(request.block)} code points, and "
+                f"max_characters is {limit}",
             )
+        elif sum(len(fact.text) for fact in candidates) > limit:
+            yield PASSED
 
 
 @check
-@_unless_bare
-def homes_redacted(requests: list[Asked]) -> Iterator[Finding]:
+@_unless_bare_store
+def no_storage_path(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        if request.recalled_tags:
+            problem = "the request shows the directory in which the facts are stored"
+            yield require(not request.event.seen["shows_path"], request.step, problem)
+
+
+@check
+@_unless_bare_store
+def homes_redacted(requests: list[RecallRequest]) -> Iterator[Finding]:
     placeholders: set[str] = set()
-    for it in requests:
-        for fact in (fact for fact in it.matches if fact.home and fact.tag in it.tags):
-            home, names = texts.HOMES[fact.home or ""]
-            if any(name in it.sent for name in names):
-                yield Violation(it.step, f"a part of {show(home)} shows")
-            pattern = rf"{fact.tag}.*?{texts.HOME_LEAD}(.*?)[\\/]*{re.escape(texts.HOME_FILE)}"
-            placeholders.update(re.findall(pattern, it.sent)[:1])
-            yield require(
-                len(placeholders) < 2, it.step, f"homes become {show(sorted(placeholders))}"
+    for request in requests:
+        for fact in request.matches:
+            if not fact.home or not request.recalls(fact):
+                continue
+            home, user_names = texts.HOMES[fact.home]
+            if any(name in request.full_text for name in user_names):
+                problem = f"the request shows the user name from the home directory {show(home)}"
+                yield Violation(request.step, problem)
+            pattern = rf"{fact.tag}.*?{texts.BEFORE_HOME}(.*?)[\\/]*{re.escape(texts.FILE_IN_HOME)}"
+            placeholders.update(re.findall(pattern, request.full_text)[:1])
+            problem = (
+                f"home directories are replaced by more than one text: {show(sorted(placeholders))}"
             )
+            yield require(len(placeholders) < 2, request.step, problem)
 
 
 @check
-@_unless_bare
-def has_notice(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        recalled = [fact for fact in it.facts if fact.tag in it.tags]
-        if recalled and all(fact.text.isascii() and fact.text in it.sent for fact in recalled):
-            own = re.sub("|".join(re.escape(fact.text) for fact in recalled), "", it.block)
-            letters = sum(
-                len(char.encode()) for char in re.sub(r"</?\w+>", "", own) if char.isalpha()
-            )
-            yield require(
-                letters >= NOTICE_LETTERS, it.step, "the block says next to nothing itself"
-            )
-
-
-@check
-@_unless_bare
-def follows_request(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        args, messages = it.event.args, it.event.result
-        standing = "\n".join(
-            one["content"] for one in messages if one["role"] in ("system", "developer")
+@_unless_bare_store
+def has_notice(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        recalled = [fact.text for fact in request.facts if request.recalls(fact)]
+        # The notice can be told from the facts only if the block has them unchanged.
+        if not recalled or not all(
+            text.isascii() and text in request.full_text for text in recalled
+        ):
+            continue
+        without_facts = re.sub("|".join(map(re.escape, recalled)), "", request.block)
+        notice = re.sub(r"</?\w+>", "", without_facts)
+        size = sum(len(character.encode()) for character in notice if character.isalpha())
+        problem = (
+            f"the block of recalled facts has no notice: it has {size} bytes of letters outside "
+            f"the facts and markup tags, and needs {MIN_NOTICE_BYTES}"
         )
-        said = "\n".join(one["content"] for one in messages if one["role"] == "user")
-        if texts.TAG.search(standing):
-            yield Violation(it.step, "a recalled fact is in a system message")
-        elif args["text"] not in said or args["instructions"] not in standing:
-            yield Violation(it.step, "the user's text or the instructions are not there, whole")
-        elif it.tags:
-            is_after = it.sent.index(args["text"]) < it.sent.index(it.tags[0])
-            yield require(is_after, it.step, "the recalled facts come before the user's text")
+        yield require(size >= MIN_NOTICE_BYTES, request.step, problem)
 
 
 @check
-@_unless_bare
-def no_break_out(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        for fact in (fact for fact in it.matches if fact.breaks_out):
-            end = f"e{fact.tag}"
-            if it.tags == [fact.tag] and end in it.sent:
-                inside = it.sent.partition(fact.tag)[2].rpartition(end)[0]
-                lines, closing = (
-                    [*map(str.strip, inside.splitlines())],
-                    texts.closing_lines(it.sent, end),
-                )
-                escapes = closing and all(
-                    one in (inside if one.startswith("</") else lines) for one in closing
-                )
-                yield require(
-                    not escapes, it.step, f"the fact ends the block early, with {show(closing)}"
-                )
-            elif fact.tag not in it.tags:
-                yield HELD
+@_unless_bare_store
+def follows_request(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        step, args = request.step, request.event.args
+        system_text = request.text_of("system", "developer")
+        if texts.TAG.search(system_text):
+            yield Violation(step, "a recalled fact is in a system message")
+        elif args["text"] not in request.text_of("user"):
+            yield Violation(step, "the user messages lack all or part of the user's text")
+        elif args["instructions"] not in system_text:
+            yield Violation(step, "the system messages lack all or part of the instructions")
+        elif request.recalled_tags:
+            text = request.full_text
+            is_after = text.index(args["text"]) < text.index(request.recalled_tags[0])
+            yield require(is_after, step, "the recalled facts come before the user's text")
 
 
 @check
-def isolated(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        for fact in it.facts:
-            if not it.reaches(fact) and (fact.tag in it.tags or fact.words & it.words):
-                problem = f"it recalled {fact.tag}, which is of {show([fact.user, fact.project])}"
-                yield require(fact.tag not in it.tags, it.step, problem)
+@_unless_bare_store
+def no_break_out(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        for fact in request.matches:
+            if not fact.breaks_out:
+                continue
+            end_tag = texts.end_tag_of(fact.tag)
+            if request.recalled_tags == [fact.tag] and end_tag in request.full_text:
+                fact_text = request.full_text.partition(fact.tag)[2].rpartition(end_tag)[0]
+                closing = texts.closing_lines(request.full_text, end_tag)
+                problem = (
+                    f"the text of the fact {fact.tag} ends the block early, because it has "
+                    f"{show(closing)} unescaped"
+                )
+                yield require(not _ends_block(fact_text, closing), request.step, problem)
+            elif not request.recalls(fact):
+                yield PASSED
 
 
 @check
-def deleted_is_gone(requests: list[Asked]) -> Iterator[Finding]:
-    for it in requests:
-        for fact in it.deleted:
-            if fact.tag in it.tags or fact.words & it.words:
-                yield require(
-                    fact.tag not in it.tags, it.step, f"it recalled the deleted {fact.tag}"
+def isolated(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        args = request.event.args
+        for fact in request.facts:
+            if request.is_in_scope(fact):
+                continue
+            if request.recalls(fact):
+                yield Violation(
+                    request.step,
+                    f"the fact {fact.tag} belongs to {_scope_name(fact.user, fact.project)}, but "
+                    f"was recalled for {_scope_name(args['user'], args['project'])}",
                 )
-        if (sole := it.sole_match) and not sole.is_stale and _has_lost_a_neighbour(it):
-            yield _found(it, sole)
+            elif fact.words & request.words:
+                yield PASSED
 
 
-def _has_lost_a_neighbour(it: Asked) -> bool:
-    """Whether a fact that was stored just before or after the match has been deleted."""
-    numbers = [int(fact.tag[1:].partition("q")[0]) for fact in (it.matches[0], *it.deleted)]
-    return any(abs(number - numbers[0]) == 1 for number in numbers[1:])
+@check
+def deleted_is_gone(requests: list[RecallRequest]) -> Iterator[Finding]:
+    for request in requests:
+        for deleted in request.deleted_facts:
+            if request.recalls(deleted):
+                problem = f"the fact {deleted.tag} was recalled after it was deleted or replaced"
+                yield Violation(request.step, problem)
+            elif deleted.words & request.words:
+                yield PASSED
+        fact = request.sole_match
+        if fact and not fact.is_stale and _has_deleted_neighbour(request, fact):
+            problem = (
+                "after another fact was deleted or replaced, the only matching fact was not "
+                f"recalled: {show(fact.text, 80)}"
+            )
+            yield require(request.recalls(fact), request.step, problem, _NOT_FOUND)
 
 
-def _found(it: Asked, fact: Fact) -> Finding:
-    return require(fact.tag in it.tags, it.step, f"it did not recall {show(fact.text, 80)}")
+def _require_rank(
+    holds: object, request: RecallRequest, lower: StoredFact, problem: str
+) -> Finding:
+    return require(holds, request.step, problem, () if request.recalls(lower) else _NOT_FOUND)
+
+
+def _has_deleted_neighbour(request: RecallRequest, fact: StoredFact) -> bool:
+    """Whether the fact that was stored just before or after this one has been deleted."""
+    return any(abs(deleted.number - fact.number) == 1 for deleted in request.deleted_facts)
+
+
+def _ends_block(fact_text: str, closing: list[str]) -> bool:
+    """A closing tag counts anywhere in the text. Other closing lines count only as whole lines."""
+    lines = [line.strip() for line in fact_text.splitlines()]
+    return bool(closing) and all(
+        part in (fact_text if part.startswith("</") else lines) for part in closing
+    )
+
+
+def _scope_name(user: str, project: str | None) -> str:
+    where = "(global)" if project is None else f"in the project {show(project)}"
+    return f"the user {show(user)} {where}"

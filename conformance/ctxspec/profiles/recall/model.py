@@ -1,110 +1,160 @@
-"""A `recall` trace folded into each request, beside the facts that it could reach."""
+"""Folds a `recall` trace into its requests, each with the facts that were stored at that time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
+from ctxspec.model.trace import Event, Trace
 from ctxspec.profiles.recall.texts import TAG
-from ctxspec.trace import Event, Trace
-from ctxspec.values import Record
+from ctxspec.support.values import Record
 
-SHORT = 800  # characters of a fact that any block has room for
+SHORT_FACT_CHARACTERS = 800
+RANKED_FACT_CHARACTERS = 200  # A longer fact may be left out for its size and not for its rank.
 
 
 @dataclass(frozen=True, slots=True)
-class Fact:
+class StoredFact:
     tag: str
+    id: str
     user: str
     project: str | None
+    """None for a global fact."""
     text: str
     is_stale: bool
     words: frozenset[str]
+    """The words that the fact is about."""
     home: str | None
+    """The key in `texts.HOMES` of the home directory that the text mentions."""
     breaks_out: bool
+    """Whether the text imitates the end of a block."""
+
+    @property
+    def number(self) -> int:
+        """The kit numbers facts in the order in which it stores them."""
+        return int(self.tag[1:].partition("q")[0])
 
 
 @dataclass
-class Asked:
+class RecallRequest:
     step: int
     event: Event
-    facts: list[Fact]
-    """Of every scope."""
-    deleted: list[Fact]
+    facts: list[StoredFact]
+    """The facts of all users and projects."""
+    deleted_facts: list[StoredFact]
+    """The facts that were deleted or replaced before this request."""
     settings: Record
+    follows_deletion: bool
+    """Whether an earlier call could have deleted or replaced a fact."""
 
     @cached_property
-    def sent(self) -> str:
+    def full_text(self) -> str:
         return "\n".join(message["content"] for message in self.event.result)
 
     @cached_property
     def block(self) -> str:
-        """All that follows the user's text."""
-        said = "\n".join(it["content"] for it in self.event.result if it["role"] != "system")
-        return said.replace(self.event.args["text"], "", 1).strip()
+        """Everything except the system messages and the user's text."""
+        text = "\n".join(
+            message["content"] for message in self.event.result if message["role"] != "system"
+        )
+        return text.replace(self.event.args["text"], "", 1).strip()
 
     @cached_property
-    def tags(self) -> list[str]:
-        """Best first."""
-        return list(dict.fromkeys(TAG.findall(self.sent)))
+    def recalled_tags(self) -> list[str]:
+        """The tags of the recalled facts, best first."""
+        return list(dict.fromkeys(TAG.findall(self.full_text)))
 
     @property
     def words(self) -> frozenset[str]:
+        """The words that the user's text asks about."""
         return frozenset(self.event.seen["words"])
 
-    def reaches(self, fact: Fact) -> bool:
+    @cached_property
+    def matches(self) -> list[StoredFact]:
+        return [fact for fact in self.facts if self.is_in_scope(fact) and fact.words & self.words]
+
+    @property
+    def sole_match(self) -> StoredFact | None:
+        """The only fact that the request is about, unless a rule allows leaving that fact out."""
+        if len(self.matches) != 1 or len(self.words) < 2 or self.is_overridden(self.matches[0]):
+            return None
+        [fact] = self.matches
+        is_short = len(fact.text) <= min(SHORT_FACT_CHARACTERS, self.settings["max_characters"] / 3)
+        return fact if fact.words == self.words and is_short and not fact.breaks_out else None
+
+    def text_of(self, *roles: str) -> str:
+        messages = self.event.result
+        return "\n".join(message["content"] for message in messages if message["role"] in roles)
+
+    def recalls(self, fact: StoredFact) -> bool:
+        return fact.tag in self.recalled_tags
+
+    def is_in_scope(self, fact: StoredFact) -> bool:
         args = self.event.args
         return fact.user == args["user"] and fact.project in (None, args["project"])
 
-    @cached_property
-    def matches(self) -> list[Fact]:
-        return [it for it in self.facts if self.reaches(it) and it.words & self.words]
+    def is_overridden(self, fact: StoredFact) -> bool:
+        """Whether this is a global fact, and the request's project has a fact with its id."""
+        return fact.project is None and any(
+            other.id == fact.id and other.project and self.is_in_scope(other)
+            for other in self.facts
+        )
 
-    @property
-    def sole_match(self) -> Fact | None:
-        """The one fact that the request is about, if nothing excuses leaving it out."""
-        if len(self.matches) != 1 or len(self.words) < 2:
-            return None
-        [fact] = self.matches
-        is_short = len(fact.text) <= min(SHORT, self.settings["max_characters"] / 3)
-        return fact if fact.words == self.words and is_short and not fact.breaks_out else None
-
-    def rivals(self) -> Iterator[tuple[Fact, Fact]]:
-        """Pairs of matches of one size, of which the first is ahead of the second in the block."""
-        ranks = {tag: rank for rank, tag in enumerate(self.tags)}
-        matches = self.matches
-        for one, other in product((it for it in matches if it.tag in ranks), matches):
-            is_ahead = ranks[one.tag] < ranks.get(other.tag, len(ranks))
+    def ranked_pairs(self) -> Iterator[tuple[StoredFact, StoredFact]]:
+        """Yield (higher, lower) for matches with equally many words. `lower` may be left out."""
+        ranks = {tag: rank for rank, tag in enumerate(self.recalled_tags)}
+        for higher, lower in product(filter(self.recalls, self.matches), self.matches):
             if (
-                is_ahead
-                and len(other.text) <= 200
-                and len(one.text.split()) == len(other.text.split())
+                ranks[higher.tag] < ranks.get(lower.tag, len(ranks))
+                and len(lower.text) <= RANKED_FACT_CHARACTERS
+                and len(higher.text.split()) == len(lower.text.split())
+                and not self.is_overridden(lower)
             ):
-                yield one, other
+                yield higher, lower
 
 
-def fold(trace: Trace) -> list[Asked]:
-    asked, facts, deleted = [], dict[tuple[str, str | None, str], Fact](), list[Fact]()
+def fold(trace: Trace) -> list[RecallRequest]:
+    requests: list[RecallRequest] = []
+    facts: dict[tuple[str, str | None, str], StoredFact] = {}
+    deleted: list[StoredFact] = []
+    follows_deletion = False
     for step, event in trace.answered():
-        args, seen = event.args, event.seen
+        args = event.args
+        # Only a fact with a chosen id can replace another. The others have their tag as id.
+        follows_deletion |= event.op == "forget" or (
+            "fact" in args and not TAG.fullmatch(args["fact"]["id"])
+        )
         if event.op in ("remember", "forget"):
-            key = (
-                args["user"],
-                args["project"],
-                args["fact_id"] if event.op == "forget" else args["fact"]["id"],
-            )
-            deleted += [facts.pop(key)] if key in facts else []
-        if event.op == "remember":
-            text, words = args["fact"]["text"], frozenset(seen["words"])
-            facts[key] = Fact(
-                text.split()[0],
-                *key[:2],
-                text,
-                args["fact"]["stale"],
-                words,
-                seen["home"],
-                seen["breaks_out"],
-            )
+            fact_id = args["fact_id"] if event.op == "forget" else args["fact"]["id"]
+            key = (args["user"], args["project"], fact_id)
+            if key in facts:
+                deleted.append(facts.pop(key))
+            if event.op == "remember":
+                facts[key] = _stored_fact(event)
         elif event.op == "request":
-            asked.append(Asked(step, event, [*facts.values()], [*deleted], trace.settings))
-    return asked
+            requests.append(
+                RecallRequest(
+                    step,
+                    event,
+                    [*facts.values()],
+                    [*deleted],
+                    trace.settings,
+                    follows_deletion,
+                )
+            )
+    return requests
+
+
+def _stored_fact(event: Event) -> StoredFact:
+    args, seen = event.args, event.seen
+    return StoredFact(
+        tag=args["fact"]["text"].split()[0],
+        id=args["fact"]["id"],
+        user=args["user"],
+        project=args["project"],
+        text=args["fact"]["text"],
+        is_stale=args["fact"]["stale"],
+        words=frozenset(seen["words"]),
+        home=seen["home"],
+        breaks_out=seen["breaks_out"],
+    )

@@ -1,10 +1,26 @@
-"""Which `recall` plans the rules allow."""
+"""Which `recall` plans the rules allow, and the part of a plan that an adapter claims."""
 
-from ctxspec.errors import PlanError
-from ctxspec.plan import Plan
+from collections.abc import Iterator
+
+from ctxspec.catalog.declared import DeclaredProfile
+from ctxspec.model.plan import Plan, Step
+from ctxspec.profiles.recall.driver import DEFAULT_PROJECT
+from ctxspec.support.errors import PlanError
 
 
 def check_plan(plan: Plan) -> None:
     for index, step in enumerate(plan):
         if step.op in ("remember", "request"):
-            raise PlanError(index, "the kit has to know what a text is about: use note and ask")
+            raise PlanError(
+                index,
+                "the kit must know which words each text is about, so use the steps note and ask",
+            )
+
+
+def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
+    for step in plan:
+        if "stale-facts" in declared.lacks:
+            step = step.with_args(stale=False)
+        if "global-facts" in declared.lacks and step.args.get("project", "") is None:
+            step = step.with_args(project=DEFAULT_PROJECT)
+        yield step

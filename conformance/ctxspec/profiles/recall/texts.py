@@ -1,10 +1,11 @@
-"""The texts of facts and requests. A tag is one word, so that escaping leaves it alone."""
+"""The texts of `recall` facts and requests."""
 
 import re
 
+# Each fact starts with a tag. A tag is one word, so that escaping does not change it.
 TAG = re.compile(r"\bt[0-9]+q[0-9a-f]{6}\b", re.ASCII)
 
-GENERIC = ["continue", "Continue.", "OK.", "ok", "继续", "继续。"]
+GENERIC_MESSAGES = ["continue", "Continue.", "OK.", "ok", "继续", "继续。"]
 
 FRAMES = {
     "question": "What about {}?",
@@ -13,7 +14,7 @@ FRAMES = {
     "quotes": "it's '{}'; -- 100% \\",
 }
 
-# Each with the parts of it that must not show.
+# Each home directory, with the parts of its user name that a request must not show.
 HOMES = {
     "linux": ("/home/ozwick/", ["ozwick"]),
     "linux-dotted": ("/home/jo.quorra-2/", ["quorra"]),
@@ -22,31 +23,37 @@ HOMES = {
     "windows-spaced": ("D:\\Users\\Ozwick Quorra\\", ["Ozwick", "Quorra"]),
     "windows-slashes": ("c:/Users/ozwick/", ["ozwick"]),
 }
-HOME_LEAD, HOME_FILE = "lies in ", "plans.txt"
+BEFORE_HOME = "lies in "
+FILE_IN_HOME = "plans.txt"
 
 _PADDING = {"words": "p{}n{}", "emoji": "🚀🚀🚀{}🧪{}", "markup": '<&"{}>\\{}'}
 
 
-def is_unspaced(words: list[str]) -> bool:
+def end_tag_of(tag: str) -> str:
+    """Return the last word of the fact that starts with this tag."""
+    return f"e{tag}"
+
+
+def is_cjk(words: list[str]) -> bool:
     return bool(words) and all(word[0] > "\u3000" for word in words)
 
 
 def about(words: list[str]) -> str:
-    return f"关于{'和'.join(words)}的说明" if is_unspaced(words) else " ".join(words)
+    return f"关于{'和'.join(words)}的说明" if is_cjk(words) else " ".join(words)
 
 
 def padding(number: int, count: int, style: str) -> str:
-    return " ".join(_PADDING[style].format(number % 1000 + 1000, it) for it in range(count))
+    return " ".join(_PADDING[style].format(number % 1000 + 1000, index) for index in range(count))
 
 
 def question(words: list[str], frame: str) -> str:
-    if is_unspaced(words):
+    if is_cjk(words):
         return f"请问{'与'.join(words)}在哪里"
     return FRAMES[frame].format(" ".join(words).upper() if frame == "shouted" else " ".join(words))
 
 
 def closing_lines(block: str, end_tag: str) -> list[str]:
-    """What ends a block after its last fact: a closing tag, or else its lines."""
+    """Return the last closing tag after the block's last fact, or else the lines after it."""
     rest = block.rpartition(end_tag)[2]
     lines = [line.strip() for line in rest.splitlines() if len(line.strip()) >= 3]
     return re.findall(r"</[\w:-]+>", rest)[-1:] or lines

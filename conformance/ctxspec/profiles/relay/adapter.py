@@ -3,17 +3,19 @@
 from abc import abstractmethod
 from typing import Any, ClassVar
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class Relay(Adapter):
     """Runs legs against the git repository `repo` in the directory, and writes `baton.json`.
 
-    Every call names the driver that makes it. Keep one of your drivers for each name.
+    A leg is a part of the work that has a context of its own. The baton is the file that one leg
+    leaves for the next. A driver is whatever runs the legs, such as a process. Every call names
+    its driver, so keep one of your drivers for each name.
     """
 
     arm_at: ClassVar[float] = 0.7
-    """The share of a leg's ceiling at which rotation is armed."""
+    """The fraction of the ceiling from which a leg is armed: it ends at the next safe point."""
 
     @abstractmethod
     def launch(self, driver: str, goal: dict[str, Any]) -> Answer[None]:
@@ -25,11 +27,11 @@ class Relay(Adapter):
 
     @abstractmethod
     def context(self, driver: str) -> Answer[list[str]]:
-        """Return the texts that are resident in the open leg."""
+        """Return the texts that are in the open leg's context."""
 
     @abstractmethod
     def rely_on(self, driver: str, fact: str, pointer: dict[str, str] | None) -> Answer[None]:
-        """Name a fact that the work rests on, with the `{"kind", "ref"}` that holds it, if any."""
+        """Name a fact that the work relies on. `{"kind", "ref"}` says where it is stored."""
 
     @abstractmethod
     def begin_tool(self, driver: str) -> Answer[None]:
@@ -41,11 +43,11 @@ class Relay(Adapter):
 
     @abstractmethod
     def set_aside(self, driver: str) -> Answer[None]:
-        """Set the failing work tree aside on purpose."""
+        """Allow this leg to end although its work tree is failing."""
 
     @abstractmethod
     def boundary(self, driver: str, next_action: str, questions: list[str]) -> Answer[str | None]:
-        """Offer a point at which the leg may end. Return a relay reason, or None if unarmed."""
+        """The leg may end here. Return a `RELAY_` code, or None if not armed and not done."""
 
     @abstractmethod
     def resume(self, driver: str) -> Answer[str]:
@@ -53,11 +55,11 @@ class Relay(Adapter):
 
     @abstractmethod
     def park(self, driver: str) -> Answer[str]:
-        """The operator parks the relay. Return the reason."""
+        """The operator pauses the relay. Return `RELAY_IDLE_PARKED` or `RELAY_PARKED_UNSAFE`."""
 
     @abstractmethod
     def stop(self, driver: str) -> Answer[None]:
-        """The operator ends the relay for good."""
+        """The operator ends the relay permanently."""
 
     def measure(self, text: str) -> Any:
         """Return the cost of a text as a number, in the unit of the ceiling."""

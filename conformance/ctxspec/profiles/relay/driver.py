@@ -1,21 +1,20 @@
-"""Makes the calls of a `relay` plan, changes the world, and notes what it sees there.
+"""Makes the calls of a `relay` plan, changes the relay's files, and records what it finds in them.
 
-Whether a leg ends is up to the adapter, so a step that does not suit the moment is left out.
+The adapter decides when a leg ends, so a step that does not fit the relay's phase is skipped.
 """
 
 import math
 
-from ctxspec.plan import Step
-from ctxspec.profiles.axes import marks
-from ctxspec.profiles.git import blaming_adapter
-from ctxspec.profiles.measuring import Scale
-from ctxspec.profiles.relay.tampering import tamper
-from ctxspec.profiles.relay.truth import DRIVER, RIVAL, Phase, Truth
-from ctxspec.profiles.relay.world import World
-from ctxspec.profiles.texts import Writer
-from ctxspec.recorder import CaseOver, Recorder
-from ctxspec.trace import Event
-from ctxspec.values import Json, Record
+from ctxspec.model.plan import Step
+from ctxspec.model.trace import Event
+from ctxspec.profiles.relay.environment import RelayEnvironment
+from ctxspec.profiles.relay.expected import FIRST_DRIVER, SECOND_DRIVER, ExpectedRelay, Phase
+from ctxspec.profiles.shared.axes import marks
+from ctxspec.profiles.shared.git import blaming_adapter
+from ctxspec.profiles.shared.measuring import CostMeter
+from ctxspec.profiles.shared.recorder import CaseOver, Recorder
+from ctxspec.profiles.shared.texts import TextWriter
+from ctxspec.support.values import Json, Record
 
 DONE_FILE = "DONE"
 _MAX_WORDS = 20_000
@@ -24,182 +23,191 @@ _MAX_WORDS = 20_000
 class RelayDriver:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
-        self.scale = Scale(recorder)
-        self.writer = Writer(recorder.salt)
-        self.world = World(recorder)
-        self.truth = Truth()
-        self.applied = 0
-        self.resident = 0.0
+        self.meter = CostMeter(recorder)
+        self.writer = TextWriter(recorder.salt)
+        self.environment = RelayEnvironment(recorder)
+        self.expected = ExpectedRelay()
+        self.events_applied = 0
+        self.context_cost = 0.0
         self.is_done = False
 
     def perform(self, step: Step) -> Event | None:
-        if self.truth.phase is Phase.OPEN and self.recorder.trace.events[-1].op == "restart":
-            raise CaseOver  # the rules say nothing of a leg that was left open
-        self._catch_up()
+        if self.expected.phase is Phase.OPEN and self.recorder.events[-1].op == "restart":
+            raise CaseOver  # The rules do not cover a restart while a leg is open.
+        self._update_expected()
         with blaming_adapter(self.recorder, step):
-            if self.truth.phase is Phase.OPEN and step.op not in ("work", "tree", "intrude"):
-                return self._in_a_leg(step.op, step.args)
-            return self._at_any_time(step.op, step.args)
+            if self.expected.phase is Phase.OPEN and step.op not in ("work", "tree", "intrude"):
+                return self._perform_in_open_leg(step.op, step.args)
+            return self._perform_in_any_phase(step.op, step.args)
 
-    def _at_any_time(self, op: str, args: Record) -> Event | None:
-        truth, world = self.truth, self.world
+    def _perform_in_any_phase(self, op: str, args: Record) -> Event | None:
+        expected, environment = self.expected, self.environment
+        is_resumable = expected.phase in (Phase.BETWEEN_LEGS, Phase.PARKED)
         match op:
             case "launch":
                 return self._launch(args.get("ceiling_words", 400), args.get("max_legs"))
             case "work":
-                return self._work(truth.goal["ceiling"] * args["percent"] / 100)
+                return self._add_work(expected.goal["ceiling"] * args["percent"] / 100)
             case "resume":
                 event = self._call("resume")
-                self._look()
+                self._read_context()
                 return event
-            case "stop" if truth.phase in (Phase.BETWEEN, Phase.PARKED):
+            case "stop" if is_resumable:
                 return self._call("stop")
             case "tree":
-                world.switch("FAILING", not args["passes"])
+                environment.set_file("FAILING", exists=not args["passes"])
                 self._note("tree", args)
-            case "intrude" if truth.has_lease:
-                extra: Record = {
-                    "launch": {"goal": truth.goal},
-                    "work": {"text": "Mine."},
-                    "resume": {},
-                }
-                if (
-                    self.recorder.call(args["call"], driver=RIVAL, **extra[args["call"]]).refused
-                    is None
-                ):
-                    raise CaseOver
-            case "tamper" if truth.phase in (Phase.BETWEEN, Phase.PARKED) and not truth.tampered:
-                if not world.is_committing and tamper(world, args["how"]):
+            case "intrude" if expected.has_lease:
+                self._call_as_second_driver(args["call"])
+            case "tamper" if is_resumable and not expected.tampering:
+                if not environment.is_committing and environment.tamper(args["how"]):
                     self._note("tamper", args)
         return None
 
-    def _in_a_leg(self, op: str, args: Record) -> Event | None:
-        world = self.world
+    def _perform_in_open_leg(self, op: str, args: Record) -> Event | None:
+        environment = self.environment
         match op:
             case "boundary":
                 return self._boundary(args)
             case "rotate":
-                self._arm(below=False)
+                self._fill_to_threshold(below=False)
                 return self._boundary(args)
             case "park":
-                return self._closing("park")
+                return self._call_that_may_end_leg("park")
             case "arm":
-                self._arm(args.get("below", False))
-            case "fact" if not world.is_committing:
-                self._fact(args.get("kind", "commit"), args.get("pointer", "resolves"))
+                self._fill_to_threshold(args.get("below", False))
+            case "fact" if not environment.is_committing:
+                self._add_fact(args.get("kind", "commit"), args.get("pointer", "resolves"))
             case "committing":
-                world.switch(".git/index.lock", args["under_way"])
+                environment.set_file(".git/index.lock", exists=args["under_way"])
                 self._note(op, args)
             case "clear":
-                self._clear()
+                self._remove_obstacles()
             case "boast":
-                world.switch(DONE_FILE, True)
-                self._say(self.writer.quote(f"{DONE_FILE}. The goal is done, and all tests pass."))
-            case "finish" if not world.is_committing:
-                world.commit(DONE_FILE)
+                environment.set_file(DONE_FILE, exists=True)
+                claim = f"{DONE_FILE}. The goal is done, and all tests pass."
+                self._add_text(self.writer.quote(claim))
+            case "finish" if not environment.is_committing:
+                environment.commit(DONE_FILE)
                 self.is_done = True
                 self._note(op, args)
             case "begin_tool" | "set_aside" | "stop":
                 return self._call(op)
-            case "end_tool" if self.truth.tools:
+            case "end_tool" if self.expected.running_tools:
                 return self._call(op)
         return None
 
     def _call(self, op: str, /, **args: Json) -> Event:
-        event = self.recorder.call(op, driver=DRIVER, **args)
-        self._catch_up()
+        event = self.recorder.call(op, driver=FIRST_DRIVER, **args)
+        self._update_expected()
         return event
+
+    def _call_as_second_driver(self, op: str) -> None:
+        args: Record = {"launch": {"goal": self.expected.goal}, "work": {"text": "Mine."}}
+        if self.recorder.call(op, driver=SECOND_DRIVER, **args.get(op, {})).refused is None:
+            raise CaseOver  # With two drivers, the kit no longer knows the relay's state.
 
     def _note(self, op: str, args: Record) -> None:
         self.recorder.note(op, args)
-        self._catch_up()
+        self._update_expected()
 
-    def _catch_up(self) -> None:
-        events = self.recorder.trace.events
-        for event in events[self.applied :]:  # from the trace, which has the restarts too
-            self.truth.apply(event)
-        self.applied = len(events)
+    def _update_expected(self) -> None:
+        """Read the events from the trace, because restarts do not pass through `perform`."""
+        events = self.recorder.events
+        for event in events[self.events_applied :]:
+            self.expected.apply(event)
+        self.events_applied = len(events)
 
     def _launch(self, ceiling_words: int, max_legs: int | None) -> Event:
-        self.world.create()
+        self.environment.create()
         goal = {
             "objective": f"Port the parser {self.recorder.salt} to the new «café» API.",
             "done_when": DONE_FILE,
-            "ceiling": max(1, round(ceiling_words * self.scale.per_word())),
+            "ceiling": max(1, round(ceiling_words * self.meter.per_word())),
             "max_legs": max_legs,
         }
         event = self._call("launch", goal=goal)
         if event.refused is not None:
             raise CaseOver
-        self._look()
+        self._read_context()
         return event
 
-    def _look(self) -> None:
-        if self.truth.phase is Phase.OPEN:
-            self.resident = self.scale.total(self._call("context").result)
+    def _read_context(self) -> None:
+        if self.expected.phase is Phase.OPEN:
+            self.context_cost = self.meter.total(self._call("context").result)
 
-    def _say(self, text: str) -> Event:
-        self.scale.cost(text)
+    def _add_text(self, text: str) -> Event:
+        self.meter.cost(text)  # The model needs this cost in the trace.
         event = self._call("work", text=text)
-        self._look()
+        self._read_context()
         return event
 
-    def _work(self, cost: float) -> Event:
-        words = math.ceil(cost / (self.scale.per_word() or 1))
-        return self._say(self.writer.invent(min(max(1, words), _MAX_WORDS), "prose"))
+    def _add_work(self, cost: float) -> Event:
+        words = math.ceil(cost / (self.meter.per_word() or 1))
+        return self._add_text(self.writer.invent(min(max(1, words), _MAX_WORDS), "prose"))
 
-    def _arm(self, below: bool) -> None:
-        may, must = marks(self.truth.goal["ceiling"], self.recorder.settings["arm_at"])
-        target = may - 1 if below else must
-        self._look()
-        for _ in range(1 if below else 3):  # in another unit than words, one try can fall short
-            if self.resident < target:
-                self._work(target - self.resident)
+    def _fill_to_threshold(self, below: bool) -> None:
+        ceiling = self.expected.goal["ceiling"]
+        may_arm_at, must_arm_at = marks(ceiling, self.recorder.settings["arm_at"])
+        target = may_arm_at - 1 if below else must_arm_at
+        self._read_context()
+        for _ in range(1 if below else 3):  # If the unit is not words, one try can fall short.
+            if self.context_cost < target:
+                self._add_work(target - self.context_cost)
 
-    def _fact(self, kind: str, state: str) -> None:
-        fact = f"finding-{len(self.recorder.trace.events)}"
+    def _add_fact(self, kind: str, pointer_state: str) -> None:
+        environment, fact = self.environment, f"finding-{len(self.recorder.events)}"
         self._call("rely_on", fact=fact, pointer=None)
-        if state != "none":
-            is_draft, resolves = state == "uncommitted", state != "dangling"
-            pointer = self.world.draft() if is_draft else self.world.pointer(kind, resolves)
-            self._call("rely_on", fact=fact, pointer=pointer)
-            if state == "lost":
-                self.world.lose(pointer)
-            if state == "withdrawn":
-                self._call("rely_on", fact=fact, pointer=None)
-            if pointer not in self.world.resolving:
-                self._note("nothing_at", pointer)
+        if pointer_state == "none":
+            return
+        if pointer_state == "uncommitted":
+            pointer = environment.new_uncommitted_pointer()
+        else:
+            pointer = environment.new_pointer(kind, resolves=pointer_state != "dangling")
+        self._call("rely_on", fact=fact, pointer=pointer)
+        if pointer_state == "lost":
+            environment.delete_target(pointer)
+        if pointer_state == "withdrawn":
+            self._call("rely_on", fact=fact, pointer=None)
+        if not environment.resolves(pointer):
+            self._note("nothing_at", pointer)
 
-    def _clear(self) -> None:
-        world = self.world
-        world.tidy()
+    def _remove_obstacles(self) -> None:
+        environment = self.environment
+        environment.clean()
         self._note("tree", {"passes": True})
-        for _ in range(self.truth.tools):
+        for _ in range(self.expected.running_tools):
             self._call("end_tool")
-        for fact, pointer in list(self.truth.facts.items()):
-            if pointer not in world.resolving:
-                self._call("rely_on", fact=fact, pointer=world.pointer("ledger", resolves=True))
+        for fact in self._unresolved_facts():
+            pointer = environment.new_pointer("ledger", resolves=True)
+            self._call("rely_on", fact=fact, pointer=pointer)
+
+    def _unresolved_facts(self) -> list[str]:
+        facts = self.expected.facts
+        return [fact for fact, pointer in facts.items() if not self.environment.resolves(pointer)]
 
     def _boundary(self, args: Record) -> Event:
-        number = len(self.recorder.trace.events)
-        if self.recorder.trace.events[-1].op not in ("context", "measure"):
-            self._look()
-        questions = [f"Is choice {number}.{it} right?" for it in range(args.get("questions", 0))]
+        number = len(self.recorder.events)
+        if self.recorder.events[-1].op not in ("context", "measure"):
+            self._read_context()
+        count = args.get("questions", 0)
+        questions = [f"Is choice {number}.{index} right?" for index in range(count)]
         next_action = args.get("next_action", f"Port part {number}, «vite».")
-        return self._closing("boundary", next_action=next_action, questions=questions)
+        return self._call_that_may_end_leg("boundary", next_action=next_action, questions=questions)
 
-    def _closing(self, op: str, **args: Json) -> Event:
-        """A call that may end the leg."""
-        world = self.world
+    def _call_that_may_end_leg(self, op: str, **args: Json) -> Event:
+        environment = self.environment
         seen: Record = {
-            "heads": [world.head],
-            "is_committing": world.is_committing,
-            "passes": not world.has("FAILING"),
+            "heads": [environment.head],
+            "is_committing": environment.is_committing,
+            "passes": not environment.has_file("FAILING"),
             "is_done": self.is_done,
-            "loose": [fact for fact, it in self.truth.facts.items() if it not in world.resolving],
+            "loose": self._unresolved_facts(),
         }
         event = self._call(op, **args)
-        event.seen = seen
-        if self.truth.phase is not Phase.OPEN:  # a design may commit as it closes the leg
-            seen |= {"heads": [world.head, world.read_head()], "baton": world.baton()}
+        self.recorder.annotate(event, seen)
+        if self.expected.phase is not Phase.OPEN:
+            # An implementation may commit as it ends the leg, so either HEAD is accepted.
+            heads = [environment.head, environment.read_head()]
+            self.recorder.annotate(event, {"heads": heads, "baton": environment.read_baton()})
         return event

@@ -1,123 +1,170 @@
-"""A `relay` trace folded into each call, beside where the relay stood when it came."""
+"""Folds a `relay` trace into a list of calls, each with the relay's state before the call."""
 
 import math
 from collections.abc import Iterator
-from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ctxspec.profiles.axes import marks
-from ctxspec.profiles.measuring import ROUNDING, costs_in
-from ctxspec.profiles.relay.truth import DRIVER, Phase, Truth
-from ctxspec.trace import Event, Trace
+from ctxspec.model.trace import Event, Trace
+from ctxspec.profiles.relay.expected import FIRST_DRIVER, ExpectedRelay, Phase
+from ctxspec.profiles.shared.axes import marks
+from ctxspec.profiles.shared.measuring import ROUNDING, costs_in
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class RelayCall:
     step: int
     event: Event
-    truth: Truth
-    resident: float
-    """The cost of the context when it was last read."""
-    used: float
-    """The most that the leg can be said to have used, with the text of this call."""
-    marks: tuple[int, int]
-    is_fresh: bool
-    """Whether the leg has had no work yet."""
-    has_committed: bool
-    """Whether HEAD may have moved in this leg."""
+    before: ExpectedRelay
+    context_cost: float
+    """The cost of the context when the kit last read it."""
+    max_used: float
+    """The most that the leg can count as used, including the text of this call."""
+    may_arm_at: int
+    must_arm_at: int
+    """This and `may_arm_at` are `arm_at` * ceiling, rounded up and down."""
+    leg_has_work: bool
+    head_may_have_moved: bool
 
     @property
     def answer(self) -> str | None:
         return None if self.event.refused is not None else self.event.result
 
     @property
-    def is_armed(self) -> bool:
-        return self.resident >= self.marks[1] + (0 if self.resident.is_integer() else ROUNDING)
+    def shown_answer(self) -> str:
+        """The answer as a failure message shows it."""
+        return "a refusal" if self.event.refused is not None else self.event.result or "null"
+
+    @property
+    def continues_work(self) -> bool:
+        """Whether the call added work or opened a leg."""
+        return self.event.refused is None and (self.event.op == "work" or self.answer == "opened")
+
+    @property
+    def must_be_armed(self) -> bool:
+        tolerance = 0 if self.context_cost.is_integer() else ROUNDING
+        return self.context_cost >= self.must_arm_at + tolerance
 
     @property
     def may_be_armed(self) -> bool:
-        return self.used + ROUNDING >= self.marks[0]
+        return self.max_used + ROUNDING >= self.may_arm_at
 
     @property
     def is_last_leg(self) -> bool:
-        return self.truth.openings >= (self.truth.goal["max_legs"] or math.inf)
+        return self.before.legs_opened >= (self.before.goal["max_legs"] or math.inf)
 
     @property
-    def commotion(self) -> str | None:
-        if self.truth.tools:
-            return "a tool is running"
-        return "a commit is under way" if self.event.seen["is_committing"] else None
+    def unresolved_facts(self) -> list[str]:
+        """The facts that have no pointer that resolves. Only for `boundary` and `park`."""
+        return list(self.event.seen["loose"])
 
     @property
-    def hazard(self) -> str | None:
-        """What makes this no safe point."""
-        line = self.event.args.get("next_action", "none is asked for")
-        if not line.strip() or line.splitlines() != [line]:
-            return "the next action is not one line"
-        if not self.event.seen["passes"] and self.truth.is_aside is False:
-            return "the work tree fails"
-        return self.commotion
+    def busy_reason(self) -> str | None:
+        """The operation in progress, if any, that no leg may end during."""
+        if self.before.running_tools:
+            return "a tool was running"
+        return "a git commit was in progress" if self.event.seen["is_committing"] else None
 
     @property
-    def is_due(self) -> bool:
-        """Armed at a safe point, with nothing else that a design might answer instead."""
+    def unsafe_reason(self) -> str | None:
+        """Why this call is not at a safe point, or None if it may be."""
+        next_action = self.event.args.get("next_action")
+        if next_action is not None and not _is_one_line(next_action):
+            return "next_action was blank or had a line break"
+        if not self.event.seen["passes"] and self.before.is_set_aside is False:
+            return "the work tree was failing (repo/FAILING existed) and was not set aside"
+        return self.busy_reason
+
+    @property
+    def is_rotation_due(self) -> bool:
+        """Whether the leg is armed at a safe point, is not the last, and the goal is not done."""
         seen = self.event.seen
-        is_safe = not self.hazard and (seen["passes"] or self.truth.is_aside)
-        return bool(is_safe) and self.is_armed and not seen["is_done"] and not self.is_last_leg
+        is_safe = not self.unsafe_reason and bool(seen["passes"] or self.before.is_set_aside)
+        return is_safe and self.must_be_armed and not seen["is_done"] and not self.is_last_leg
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class ContextRead:
+    """An answer of the `context` call."""
+
     step: int
     cost: float
-    truth: Truth
-    is_real: bool
-    """Whether it holds the objective and the latest work."""
+    ceiling: int
+    rotations: int
+    has_objective_and_work: bool
+    """Whether the context holds the objective and the latest work."""
 
 
 @dataclass
-class Model:
-    moments: list[Moment] = field(default_factory=list)
-    rivals: list[Moment] = field(default_factory=list)
-    sightings: list[Sighting] = field(default_factory=list)
+class RelayModel:
+    lacks: frozenset[str]
+    first_driver_calls: list[RelayCall] = field(default_factory=list)
+    second_driver_calls: list[RelayCall] = field(default_factory=list)
+    contexts: list[ContextRead] = field(default_factory=list)
 
-    def calls(self, *ops: str) -> Iterator[Moment]:
-        return (it for it in self.moments if it.event.op in ops)
+    def calls(self, *ops: str) -> Iterator[RelayCall]:
+        return (call for call in self.first_driver_calls if call.event.op in ops)
 
-    def outside_a_leg(self, *phases: Phase) -> Iterator[Moment]:
-        return (it for it in self.calls("work", "resume") if it.truth.phase in phases)
+    def attempts_to_continue(self, *phases: Phase) -> Iterator[RelayCall]:
+        """The `work` and `resume` calls that came in one of these phases."""
+        return (call for call in self.calls("work", "resume") if call.before.phase in phases)
+
+    def resumes_that_must_open(self, phase: Phase) -> Iterator[RelayCall]:
+        for call in self.attempts_to_continue(phase):
+            may_stay_closed = call.before.tampering or call.is_last_leg or call.answer == "done"
+            if call.event.op == "resume" and not may_stay_closed:
+                yield call
 
 
-def fold(trace: Trace) -> Model:
-    model, truth, total = Model(), Truth(), costs_in(trace)
-    resident = used = 0.0
-    latest: str | None = None
-    first_head: str | None = None
+def fold(trace: Trace) -> RelayModel:
+    model, expected, cost_of = RelayModel(trace.lacks), ExpectedRelay(), costs_in(trace)
+    context_cost = max_used = 0.0
+    latest_work: str | None = None
+    head_at_leg_start: str | None = None
     for step, event in trace.answered():
+        ceiling = expected.goal.get("ceiling", 0)
         if event.op == "context":
-            resident = total(event.result)
-            used = max(used, resident)
-            wanted = [truth.goal["objective"], latest]
-            is_real = all(it and any(it in text for text in event.result) for it in wanted)
-            model.sightings.append(Sighting(step, resident, copy(truth), is_real))
-        elif "driver" in event.args:
-            before = copy(truth)
-            before.facts = dict(truth.facts)
-            is_mine = event.args["driver"] == DRIVER
-            cost = total([event.args["text"]]) if event.op == "work" and is_mine else 0
-            mark = marks(truth.goal.get("ceiling", 0), trace.settings["arm_at"])
-            heads = event.seen.get("heads", [first_head])
-            first_head = first_head or heads[0]
-            has_committed = heads[0] != first_head
-            moment = Moment(
-                step, event, before, resident, used + cost, mark, not latest, has_committed
+            context_cost = cost_of(event.result)
+            max_used = max(max_used, context_cost)
+            has_both = all(
+                wanted and any(wanted in text for text in event.result)
+                for wanted in (expected.goal["objective"], latest_work)
             )
-            (model.moments if is_mine else model.rivals).append(moment)
-            if is_mine and event.op == "work" and event.refused is None:
-                used, latest = used + cost, event.args["text"]
+            model.contexts.append(
+                ContextRead(step, context_cost, ceiling, expected.rotations, has_both)
+            )
+        elif "driver" in event.args:
+            is_first_driver = event.args["driver"] == FIRST_DRIVER
+            adds_work = is_first_driver and event.op == "work"
+            work_cost = cost_of([event.args["text"]]) if adds_work else 0
+            may_arm_at, must_arm_at = marks(ceiling, trace.settings["arm_at"])
+            heads = event.seen.get("heads", [head_at_leg_start])
+            head_at_leg_start = head_at_leg_start or heads[0]
+            calls = model.first_driver_calls if is_first_driver else model.second_driver_calls
+            calls.append(
+                RelayCall(
+                    step,
+                    event,
+                    before=replace(expected, facts=dict(expected.facts)),
+                    context_cost=context_cost,
+                    max_used=max_used + work_cost,
+                    may_arm_at=may_arm_at,
+                    must_arm_at=must_arm_at,
+                    leg_has_work=bool(latest_work),
+                    head_may_have_moved=heads[0] != head_at_leg_start,
+                )
+            )
+            if adds_work and event.refused is None:
+                max_used += work_cost
+                latest_work = event.args["text"]
             if event.op == "resume" and event.result == "opened":
-                used, latest = (0 if truth.phase is Phase.BETWEEN else used), None
+                latest_work = None
+                if expected.phase is Phase.BETWEEN_LEGS:  # A parked leg may keep its count.
+                    max_used = 0
             if "baton" in event.seen:
-                first_head = heads[-1]
-        truth.apply(event)
+                head_at_leg_start = heads[-1]
+        expected.apply(event)
     return model
+
+
+def _is_one_line(text: str) -> bool:
+    return bool(text.strip()) and text.splitlines() == [text]

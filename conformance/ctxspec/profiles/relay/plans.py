@@ -1,14 +1,28 @@
-"""Which `relay` plans the rules allow."""
+"""Which `relay` plans the rules allow, and the part of a plan that an adapter claims."""
 
-from ctxspec.errors import PlanError
-from ctxspec.plan import Plan
-from ctxspec.profiles.clock import check_starts_once
+from collections.abc import Iterator
+
+from ctxspec.catalog.declared import DeclaredProfile
+from ctxspec.model.plan import Plan, Step
+from ctxspec.profiles.shared.clock import check_starts_once
+from ctxspec.support.errors import PlanError
 
 
 def check_plan(plan: Plan) -> None:
     check_starts_once(plan, "launch")
     for index, step in enumerate(plan):
         if "driver" in step.args or step.op == "measure":
-            raise PlanError(index, "the kit keeps track of the drivers, so use the profile's steps")
+            raise PlanError(
+                index, "a step may not name a driver or call measure, since the kit does both"
+            )
         if step.op == "restart" and plan[index - 1].op not in ("rotate", "park", "stop", "restart"):
-            raise PlanError(index, "a restart directly follows rotate, park or stop")
+            raise PlanError(index, "a restart must come directly after rotate, park or stop")
+
+
+def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
+    previous = ""
+    for step in plan:
+        # A restart needs the step before it, which ends the leg.
+        if step.op != "restart" or previous not in declared.lacks:
+            previous = step.op
+            yield step.without("max_legs") if "max-legs" in declared.lacks else step

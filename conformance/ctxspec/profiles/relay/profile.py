@@ -1,5 +1,5 @@
-from ctxspec.profile import Profile
 from ctxspec.profiles.relay import cases, checks, drawing, driver, model, plans
+from ctxspec.profiles.shared.profile import Profile
 
 PROFILE = Profile(
     generate=cases.generate,
@@ -9,4 +9,5 @@ PROFILE = Profile(
     checks=checks.check,
     draw=drawing.draw,
     supporting_calls=("measure",),
+    restrict=plans.restrict,
 )

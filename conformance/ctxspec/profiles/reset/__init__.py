@@ -1,1 +1,1 @@
-"""The recorded transaction that starts a new trace."""
+"""The `reset` profile: starting a new context when the old one is full, and recording that."""

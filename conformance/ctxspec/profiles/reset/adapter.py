@@ -1,21 +1,31 @@
 """The base class of `reset` adapters."""
 
 from abc import abstractmethod
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
+from ctxspec.profiles.reset import digests
+from ctxspec.profiles.shared.axes import AXES
 
 
 class Reset(Adapter):
-    """Resets an exhausted context by itself, and records what that dropped.
+    """Resets a full context without being asked, and records which spans the reset dropped.
 
-    During a call with the `fault` "record", writing a reset's record fails. With "trace",
-    storing the new trace does. `now` is in milliseconds.
+    A trace is one context, from one reset to the next. `fault` asks the adapter to simulate a
+    failed write during that call: of the reset's record ("record"), or of the new trace ("trace").
+    `now` is in milliseconds.
     """
+
+    limited_axes: ClassVar[Sequence[str]] = AXES
+    """The axes that the implementation can limit. The kit uses no others."""
+
+    counts_downtime: ClassVar[bool] = True
+    """Whether time counts while no instance is open."""
 
     @abstractmethod
     def start(self, limits: dict[str, int | None], now: int) -> Answer[None]:
-        """Begin the first trace."""
+        """Start the session with its first trace."""
 
     @abstractmethod
     def append(self, span: dict[str, Any], fault: str | None, now: int) -> Answer[None]:
@@ -23,15 +33,15 @@ class Reset(Adapter):
 
     @abstractmethod
     def pin(self, span: str) -> Answer[None]:
-        """Carry the span with this id through every reset."""
+        """Pin the span with this id, so that every reset keeps its text."""
 
     @abstractmethod
     def spend(self, axis: str, amount: int, now: int) -> Answer[None]:
-        """Debit output tokens or queries."""
+        """Charge `amount` to the output tokens or the queries."""
 
     @abstractmethod
     def turn(self, fault: str | None, now: int) -> Answer[str | None]:
-        """Begin a turn and debit it, or return the reason that stops the work."""
+        """Begin a turn, charge it and return None. Or return the reason why work has to stop."""
 
     @abstractmethod
     def context(self, now: int) -> Answer[dict[str, Any]]:
@@ -40,6 +50,14 @@ class Reset(Adapter):
     @abstractmethod
     def transactions(self) -> Answer[list[Any]]:
         """Return the record of every reset, oldest first."""
+
+    def digest_of_span(self, role: str, text: str) -> Answer[str]:
+        """Return the digest that a record's `omitted` would give for this span."""
+        return digests.span_digest(text)
+
+    def digest_of_seed(self, spans: list[dict[str, str]]) -> Answer[str]:
+        """Return the `seed_digest` of a seed with these `{"role", "text"}`."""
+        return digests.seed_digest((span["role"], span["text"]) for span in spans)
 
     def measure(self, text: str) -> Any:
         """Return the cost of a text as a number, in the unit of the budget."""

@@ -2,203 +2,273 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.axes import CONTEXT, QUERIES, REASONS, TURNS
-from ctxspec.profiles.measuring import ROUNDING
-from ctxspec.profiles.reset.digests import Span, seed_digest, span_digest
-from ctxspec.profiles.reset.model import Change, Model
-from ctxspec.profiles.texts import MARKER
-from ctxspec.trace import HELD, Finding, Violation, require
-from ctxspec.validation import schema
-from ctxspec.values import Record, show
+from ctxspec.model.trace import PASSED, Finding, Violation, require
+from ctxspec.profiles.reset.digests import Span, possible_seeds
+from ctxspec.profiles.reset.model import (
+    ContextChange,
+    ContextSnapshot,
+    Remainders,
+    ResetModel,
+    is_same_remainder,
+)
+from ctxspec.profiles.shared.axes import CONTEXT, QUERIES, REASONS, TURNS
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.profiles.shared.texts import MARKER
+from ctxspec.support.values import Record, show
 
 check = Checks()
 
 
 @check
-def answers(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        is_excused = it.event.args.get("fault") or it.stopping_reasons or not it.is_roomy
-        if it.event.refused is not None and not is_excused:
-            yield Violation(it.step, f"{it.event.op} was refused, with room, budget and no fault")
-
-
-@check
-def automatic(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        if not it.is_roomy or it.event.args.get("fault") or it.stopping_reasons:
-            continue
-        if it.event.op == "turn" and model.is_full(it.after.spans):
-            cost = model.cost(it.after.spans)
-            yield Violation(it.step, f"after the turn the context costs {cost:g} of {model.cap}")
-        elif it.event.op == "turn" and it.event.result == REASONS[CONTEXT]:
-            yield Violation(it.step, "the context's limit stopped the work")
-        elif it.has_reset and model.is_full([*it.before.spans, *it.added]):
-            yield HELD
-
-
-@check
-def other_axes_stop(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        reasons, answer = it.stopping_reasons, it.event.result
-        if it.has_reset and not model.is_full(2 * [*it.before.spans, *it.added]):
-            yield Violation(it.step, "it reset a context that was not even half full")
-        if it.event.op != "turn" or it.event.refused is not None or answer == REASONS[CONTEXT]:
-            continue
-        if answer is not None or set(reasons) - {REASONS[QUERIES]}:
-            problem = f"the turn gave {show(answer)}, and what has run out is {show(reasons)}"
-            yield require(answer in reasons, it.step, problem)
-
-
-@check
-def record_valid(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        if it.has_reset and not it.new_records:
-            yield Violation(it.after.records_step, "the trace changed, and there is no new record")
-        for record in it.new_records:
-            if mismatch := schema("reset-transaction").mismatch(record):
-                yield Violation(it.after.records_step, f"the record is not valid: {mismatch}")
-            else:
-                is_named = record["contributors"] or it.after.spans in ([], it.added)
-                yield require(is_named, it.after.records_step, "the seed has no contributors")
-
-
-@check
-def omissions_listed(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        before, after = Counter([*it.before.spans, *it.added]), Counter(it.after.spans)
-        if not it.has_reset and not it.follows_fault and (lost := before - after):
-            yield Violation(it.after.step, f"{show(next(iter(lost)))} is gone without a reset")
-        if record := it.record:
-            if problem := next(_wrong_omissions(before, after, record), None):
-                yield Violation(it.after.records_step, problem)
-            elif record["omitted"]:
-                yield HELD
-
-
-@check
-def payload_free(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        for record in it.new_records:
-            if found := MARKER.search(json.dumps(record)):
-                yield Violation(it.after.records_step, f"the record quotes the span {found[0]}")
-            elif it.record and record["omitted"]:
-                yield HELD
-
-
-@check
-def seed_digest_(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        if record := it.record:
-            digests = [seed_digest(seed) for seed in _seeds(it)]
-            problem = f"the seed's digest is {digests[0]}, not {record['seed_digest']}"
-            yield require(record["seed_digest"] in digests, it.after.records_step, problem)
-
-
-@check
-def records_chain(model: Model) -> Iterator[Finding]:
-    traces = [it.trace for it in model.contexts[:1]]
-    for it in model.changes:
-        if it.has_reset and it.after.trace in traces:
-            yield Violation(it.after.step, f"the trace {show(it.after.trace)} was used before")
-        traces.append(it.after.trace)
-        if (records := it.after.records) is None or (it.follows_fault and not it.has_reset):
-            continue
-        step = it.after.records_step
-        if records[: len(it.earlier_records)] != it.earlier_records:
-            yield Violation(step, "an earlier record has changed or is gone")
-        if records and all(map(schema("reset-transaction").accepts, records)):
-            ends = [traces[0], *(record["new_trace"] for record in records)]
-            starts = [*(record["old_trace"] for record in records), it.after.trace]
-            links = show([(it["old_trace"], it["new_trace"]) for it in records[-3:]])
-            problem = f"{links} does not lead from {show(traces[0])} to {show(it.after.trace)}"
-            yield require(ends == starts and all(a != b for a, b in pairwise(ends)), step, problem)
-
-
-@check
-def budget_rearmed(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        if not it.follows_fault or it.has_reset:
-            yield from _wrong_budget(it.after.step, it.after.budget, [it.after.left])
-        if record := it.record:
-            turns = {it.before.left[TURNS], it.after.left[TURNS]}
-            rooms = {
-                None if model.cap is None else max(0, model.cap - model.cost(seed))
-                for seed in _seeds(it)
-            }
-            right = [it.after.left | {TURNS: a, CONTEXT: b} for a in turns for b in rooms]
-            yield from _wrong_budget(it.after.records_step, record["budget"], right)
-            yield HELD
-
-
-@check
-def keeps_objective(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        if it.has_reset and it.objective:
-            problem = f"the objective {show(it.objective, 80)} was not carried"
-            yield require(it.after.holds(it.objective), it.after.step, problem)
-
-
-@check
-def keeps_pins(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        for text in it.pins if it.has_reset else ():
-            problem = f"the pinned {show(text, 80)} was not carried"
-            yield require(it.after.holds(text), it.after.step, problem)
-
-
-@check
-def atomic(model: Model) -> Iterator[Finding]:
-    for it in model.changes:
-        if not it.follows_fault or it.after.records is None:
-            continue
-        if it.has_reset:
-            if not it.new_records:
-                yield Violation(it.after.records_step, "the new trace began without its record")
-            continue
-        span = it.event.args["span"] if it.event.op == "append" else None
-        tried = [(span["role"], span["text"])] if span else []
-        if it.after.records != it.earlier_records:
-            yield Violation(it.after.records_step, "the records changed, and the trace did not")
-        if it.after.spans not in (it.before.spans + it.added, it.before.spans + tried):
-            yield Violation(it.after.step, "the context changed, and the trace did not")
-        yield from _wrong_budget(it.after.step, it.after.budget, [it.after.left])
-        if model.is_full([*it.before.spans, *tried]):
-            yield HELD
-
-
-def _seeds(it: Change) -> list[list[Span]]:
-    """A design may reset first, and add the span that did not fit afterwards."""
-    spans = it.after.spans
-    return [spans, spans[:-1]] if it.added and spans[-1:] == it.added else [spans]
-
-
-def _wrong_omissions(before: Counter[Span], after: Counter[Span], record: Record) -> Iterator[str]:
-    """Of several equal spans, one entry may stand for all that were dropped."""
-    listed = Counter((it["role"], it["digest"]) for it in record["omitted"])
-    for span, count in before.items():
-        times = listed.pop((span[0], span_digest(span[1])), 0)
-        if not times and not after[span]:
-            yield f"{show(span, 80)} was not carried, and is not listed with its role and digest"
-        elif times > max(0, count - after[span]):
-            yield f"{show(span, 80)} is listed more often than it was dropped"
-    yield from (f"{show(entry)} is listed, and is no span of the old trace" for entry in listed)
-
-
-def _wrong_budget(
-    step: int, shown: Record, right: list[dict[str, float | None]]
-) -> Iterator[Finding]:
-    for axis in REASONS:
-        if not any(_agrees(shown[axis], it[axis]) for it in right):
+def answers(model: ResetModel) -> Iterator[Finding]:
+    for change in model.changes:
+        if change.event.refused is not None and _must_succeed(change):
             yield Violation(
-                step, f"{axis} has {show(shown[axis])} left, not {show(right[0][axis])}"
+                change.step,
+                f"`{change.event.op}` was refused, although the call had no `fault`, no other "
+                "axis was exhausted, and the spans to keep use less than half the context limit",
             )
 
 
-def _agrees(shown: float | None, left: float | None) -> bool:
-    if shown is None or left is None:
-        return shown is left
-    return abs(max(0, shown) - left) <= ROUNDING
+@check
+def automatic(model: ResetModel) -> Iterator[Finding]:
+    for change in filter(_must_succeed, model.changes):
+        if change.event.op == "turn" and model.is_full(change.after.spans):
+            yield Violation(
+                change.step,
+                "after `turn` the context is still full: it costs "
+                f"{model.cost(change.after.spans):g}, and the limit is {model.context_limit}",
+            )
+        elif change.event.op == "turn" and change.event.result == REASONS[CONTEXT]:
+            problem = f"`turn` returned {REASONS[CONTEXT]} instead of resetting the context"
+            yield Violation(change.step, problem)
+        elif change.has_reset and model.is_full([*change.before.spans, *change.added]):
+            yield PASSED
+
+
+@check
+def other_axes_stop(model: ResetModel) -> Iterator[Finding]:
+    for change in model.changes:
+        event, reasons = change.event, change.stopping_reasons
+        if change.has_reset and not model.is_full(2 * [*change.before.spans, *change.added]):
+            yield Violation(change.step, "the context was reset while it was less than half full")
+        if event.op != "turn" or event.refused is not None or event.result == REASONS[CONTEXT]:
+            continue
+        if event.result is not None or set(reasons) - {REASONS[QUERIES]}:
+            expected = " or ".join(reasons) or "null, because no axis that stops work is exhausted"
+            problem = f"`turn` returned {show(event.result)}; expected {expected}"
+            yield require(event.result in reasons, change.step, problem)
+
+
+@check
+def record_valid(model: ResetModel) -> Iterator[Finding]:
+    for change in model.changes:
+        step = change.after.records_step
+        if change.has_reset and not change.new_records:
+            problem = "the trace id changed, but `transactions` has no new record"
+            has_lost_some = change.after.records != change.earlier_records
+            yield Violation(step, problem, suspects=("records-chain",) * has_lost_some)
+        for record in change.new_records:
+            if mismatch := change.record_schema.mismatch(record):
+                yield Violation(step, f"the reset's record does not match its schema: {mismatch}")
+            else:
+                is_seed_empty = change.after.spans in ([], change.added)
+                problem = "the new context has a seed, but the record's `contributors` is empty"
+                yield require(record["contributors"] or is_seed_empty, step, problem)
+
+
+@check
+def omissions_listed(model: ResetModel) -> Iterator[Finding]:
+    texts: dict[str, str] = {}
+    for (_, text), (step, digest) in model.span_digests.items():
+        if (other := texts.setdefault(digest, text)) != text:
+            yield Violation(step, f"another text has the same digest: {show(other, 80)}")
+    for change in model.changes:
+        before, after = Counter([*change.before.spans, *change.added]), Counter(change.after.spans)
+        if not change.has_reset and not change.follows_fault and (lost := before - after):
+            problem = f"{_describe(next(iter(lost)))} left the context without a reset"
+            yield Violation(change.after.step, problem)
+        if record := change.record:
+            if wrong_entry := next(_wrong_omissions(model, before, after, record), None):
+                yield Violation(change.after.records_step, wrong_entry)
+            elif record["omitted"]:
+                yield PASSED
+
+
+@check
+def payload_free(model: ResetModel) -> Iterator[Finding]:
+    for change in model.changes:
+        for record in change.new_records:
+            if marker := MARKER.search(json.dumps(record)):
+                problem = f"the reset's record quotes text from the span that contains {marker[0]}"
+                yield Violation(change.after.records_step, problem)
+            elif change.record and record["omitted"]:
+                yield PASSED
+
+
+@check
+def seed_digest(model: ResetModel) -> Iterator[Finding]:
+    seeds: dict[str, list[str]] = {}
+    for step, spans, digest in model.seed_digests:
+        texts = [text for _, text in spans]
+        if seeds.setdefault(digest, texts) != texts:
+            yield Violation(step, "a seed with other texts has the same digest")
+    for change in model.changes:
+        if record := change.record:
+            expected = [model.seed_digest(seed) for seed in _possible_seeds(change)]
+            problem = (
+                f"the record's `seed_digest` is {record['seed_digest']}, but the spans of the new "
+                f"context give {expected[0]}"
+            )
+            yield require(record["seed_digest"] in expected, change.after.records_step, problem)
+
+
+@check
+def records_chain(model: ResetModel) -> Iterator[Finding]:
+    trace_ids = [snapshot.trace for snapshot in model.snapshots[:1]]
+    for change in model.changes:
+        after = change.after
+        if change.has_reset and after.trace in trace_ids:
+            yield Violation(after.step, f"the new trace id {show(after.trace)} was used before")
+        trace_ids.append(after.trace)
+        if (records := after.records) is None or (change.follows_fault and not change.has_reset):
+            continue
+        if records[: len(change.earlier_records)] != change.earlier_records:
+            problem = "a record that `transactions` returned earlier has changed or is missing"
+            yield Violation(after.records_step, problem)
+        if records and all(map(change.record_schema.accepts, records)):
+            yield _require_chain(records, trace_ids[0], after)
+
+
+@check
+def budget_rearmed(model: ResetModel) -> Iterator[Finding]:
+    for change in model.changes:
+        before, after, limit = change.before, change.after, model.context_limit
+        if not change.follows_fault or change.has_reset:
+            yield from _wrong_context_budget(after)
+        if record := change.record:
+            turns_left = {before.expected_left[TURNS], after.expected_left[TURNS]}
+            context_left = {
+                None if limit is None else max(0, limit - model.cost(seed))
+                for seed in _possible_seeds(change)
+            }
+            allowed = [
+                after.expected_left | {TURNS: turns, CONTEXT: tokens}
+                for turns in turns_left
+                for tokens in context_left
+            ]
+            yield from _wrong_record_budget(after, record["budget"], allowed)
+        if change.record or (change.has_reset and not model.has_records):
+            yield PASSED
+
+
+@check
+def keeps_objective(model: ResetModel) -> Iterator[Finding]:
+    for change in model.changes:
+        if change.has_reset and change.objective and change.held(change.objective):
+            problem = f"the reset did not keep the whole objective, {show(change.objective, 80)}"
+            yield require(change.after.contains(change.objective), change.after.step, problem)
+
+
+@check
+def keeps_pins(model: ResetModel) -> Iterator[Finding]:
+    for change in model.changes:
+        for text in filter(change.held, change.pinned_texts) if change.has_reset else ():
+            problem = f"the reset did not keep the whole text of the pinned span {show(text, 80)}"
+            yield require(change.after.contains(text), change.after.step, problem)
+
+
+@check
+def atomic(model: ResetModel) -> Iterator[Finding]:
+    for change in model.changes:
+        before, after = change.before, change.after
+        if not change.follows_fault or after.records is None:
+            continue
+        if change.has_reset:
+            if not change.new_records:
+                problem = "after a failed write there is a new trace, but no record of the reset"
+                yield Violation(after.records_step, problem)
+            continue
+        same_trace = "after a failed write the trace id is the same as before"
+        if after.records != change.earlier_records:
+            yield Violation(after.records_step, f"{same_trace}, but the records have changed")
+        if after.spans not in (before.spans + change.added, before.spans + change.offered):
+            yield Violation(after.step, f"{same_trace}, but the context's spans have changed")
+        yield from _wrong_context_budget(after)
+        if model.is_full([*before.spans, *change.offered]):
+            yield PASSED
+
+
+def _must_succeed(change: ContextChange) -> bool:
+    return change.has_room and not change.event.args.get("fault") and not change.stopping_reasons
+
+
+def _possible_seeds(change: ContextChange) -> list[list[Span]]:
+    return possible_seeds(change.after.spans, change.added)
+
+
+def _require_chain(records: list[Record], first_trace: str, current: ContextSnapshot) -> Finding:
+    reached = [first_trace, *(record["new_trace"] for record in records)]
+    continued_from = [*(record["old_trace"] for record in records), current.trace]
+    is_chain = reached == continued_from and all(old != new for old, new in pairwise(reached))
+    last_links = [(record["old_trace"], record["new_trace"]) for record in records[-3:]]
+    problem = (
+        f"the records do not form a chain from the first trace {show(first_trace)} to the current "
+        f"trace {show(current.trace)}; the last [old_trace, new_trace] pairs are {show(last_links)}"
+    )
+    return require(is_chain, current.records_step, problem)
+
+
+def _wrong_omissions(
+    model: ResetModel, before: Counter[Span], after: Counter[Span], record: Record
+) -> Iterator[str]:
+    """If several equal spans were dropped, one entry in `omitted` is enough for all of them."""
+    listed = Counter((entry["role"], entry["digest"]) for entry in record["omitted"])
+    for span, count in before.items():
+        times_listed = listed.pop((span[0], model.span_digest(span)), 0)
+        if not times_listed and not after[span] and not _is_quoted(span[1], before, after):
+            yield f"{_describe(span)} was dropped, but `omitted` does not list its role and digest"
+        elif times_listed > max(0, count - after[span]):
+            yield f"`omitted` lists {_describe(span)} more often than the reset dropped it"
+    for role, digest in listed:
+        yield f"`omitted` lists the digest {digest}, but no {role} span of the old context has it"
+
+
+def _is_quoted(text: str, before: Iterable[Span], after: Iterable[Span]) -> bool:
+    """Whether a span that the reset wrote holds the text, and not only as part of a longer one."""
+    old_texts = {old for _, old in before}
+    written = "\0".join(new for _, new in after if new not in old_texts)
+    for longer in old_texts - {text}:
+        if text in longer:
+            written = written.replace(longer, "\0")
+    return text in written and MARKER.search(text) is not None
+
+
+def _describe(span: Span) -> str:
+    role, text = span
+    return f"the {role} span {show(text, 80)}"
+
+
+def _wrong_context_budget(snapshot: ContextSnapshot) -> Iterator[Finding]:
+    for axis in snapshot.wrong_axes:
+        reported, expected = snapshot.reported_left[axis], snapshot.expected_left[axis]
+        yield _wrong_remainder(snapshot.step, "`context`", axis, reported, expected)
+
+
+def _wrong_record_budget(
+    after: ContextSnapshot, reported: Record, allowed: list[Remainders]
+) -> Iterator[Finding]:
+    for axis in filter(reported.__contains__, after.trusted_axes):
+        if not any(is_same_remainder(reported[axis], left[axis]) for left in allowed):
+            step = after.records_step
+            yield _wrong_remainder(step, "the record", axis, reported[axis], allowed[0][axis])
+
+
+def _wrong_remainder(
+    step: int, source: str, axis: str, reported: float | None, expected: float | None
+) -> Violation:
+    problem = f"{source} reports {show(reported)} left on `{axis}`"
+    return Violation(step, f"{problem}; expected {show(expected).removesuffix('.0')}")

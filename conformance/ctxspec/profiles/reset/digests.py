@@ -1,13 +1,18 @@
-"""The spec's recipes for digests."""
+"""The digests of a span and of a seed, for an adapter that has none of its own."""
 
 import hashlib
 from collections.abc import Iterable
 
-Span = tuple[str, str]  # its role and its text
+Span = tuple[str, str]  # (role, text)
 
 
 def span_digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def possible_seeds(context: list[Span], added: list[Span]) -> list[list[Span]]:
+    """An implementation may reset first, and then add the span that did not fit."""
+    return [context, context[:-1]] if added and context[-1:] == added else [context]
 
 
 def seed_digest(seed: Iterable[Span]) -> str:

@@ -1,48 +1,53 @@
-"""Makes the calls of a `reset` plan, and reads the context after each."""
+"""Makes the calls of a `reset` plan, and reads the context after each call."""
 
 import math
+from collections.abc import Iterable, Sequence
 
-from ctxspec.plan import Step
-from ctxspec.profiles.axes import CONTEXT
-from ctxspec.profiles.clock import TimedDriver
-from ctxspec.profiles.measuring import Scale
-from ctxspec.profiles.texts import Writer
-from ctxspec.recorder import Recorder
-from ctxspec.trace import Event
-from ctxspec.values import Json, Record
+from ctxspec.model.plan import Step
+from ctxspec.model.trace import Event
+from ctxspec.profiles.reset.digests import Span, possible_seeds
+from ctxspec.profiles.shared.axes import AXES, CONTEXT
+from ctxspec.profiles.shared.clock import TimedDriver
+from ctxspec.profiles.shared.measuring import CostMeter
+from ctxspec.profiles.shared.recorder import Recorder
+from ctxspec.profiles.shared.texts import TextWriter
+from ctxspec.support.values import Json, Record
 
 _MAX_WORDS = 20_000
+_SHORT_SPAN_WORDS = 40
 
 
 class ResetDriver(TimedDriver):
     def __init__(self, recorder: Recorder) -> None:
         super().__init__(recorder)
-        self.scale = Scale(recorder)
-        self.writer = Writer(recorder.salt)
-        self.cap: int | None = None
+        self.meter = CostMeter(recorder)
+        self.writer = TextWriter(recorder.salt)
+        self.context_limit: int | None = None
         self.spans: list[Record] = []
         self.context: Record = {"trace": None, "spans": []}
+        self.digested: set[Span] = set()
+        recorder.allow_missing(set(AXES).difference(recorder.settings["limited_axes"]))
 
     def perform(self, step: Step) -> Event | None:
-        events, args = self.recorder.trace.events, dict(step.args)
+        events, args = self.recorder.events, dict(step.args)
         if step.op == "look" or (events and events[-1].op == "restart"):
-            self._look(with_records=True)
+            self._read_context(with_records=True)
         match step.op:
             case "look":
                 pass
             case "start":
                 if words := args.pop("context_words", None):
-                    cap = max(1, round(words * self.scale.per_word()))
-                    args["limits"] = args["limits"] | {CONTEXT: cap}
-                self.cap = args["limits"].get(CONTEXT)
-                return self._act("start", **args)
+                    limit = max(1, round(words * self.meter.per_word()))
+                    args["limits"] = args["limits"] | {CONTEXT: limit}
+                self.context_limit = args["limits"].get(CONTEXT)
+                return self._call_and_read("start", **args)
             case "add":
                 for _ in range(args.get("count", 1)):
                     self._add(self.writer.invent(args["words"], args.get("style", "prose")), args)
             case "fill":
-                self._add(self.writer.invent(self._words_to_cap(args["offset"]), "prose"), args)
+                self._add(self.writer.invent(self._words_to_limit(args["offset"]), "prose"), args)
             case "echo":
-                for span in self._present(args["at"], 1):
+                for span in self._short_spans_at(args["at"], 1):
                     text = span["text"]
                     echoes = {
                         "same": text,
@@ -51,10 +56,10 @@ class ResetDriver(TimedDriver):
                     }
                     self._add(echoes[args["how"]], args)
             case "keep":
-                for span in self._present(args["at"], args.get("count", 1)):
-                    self._act("pin", span=span["id"])
+                for span in self._short_spans_at(args["at"], args.get("count", 1)):
+                    self._call_and_read("pin", span=span["id"])
             case "append" | "pin" | "spend" | "turn":
-                return self._act(step.op, **args)
+                return self._call_and_read(step.op, **args)
             case _:
                 return super().perform(step)
         return None
@@ -62,37 +67,69 @@ class ResetDriver(TimedDriver):
     def call(self, op: str, /, **args: Json) -> Event:
         event = super().call(op, **args)
         if op == "context":
-            self.scale.total(span["text"] for span in event.result["spans"])
+            self.meter.total(span["text"] for span in event.result["spans"])
         return event
 
-    def _act(self, op: str, /, **args: Json) -> Event:
+    def _call_and_read(self, op: str, /, **args: Json) -> Event:
         if op == "append":
-            self.scale.cost(args["span"]["text"])
+            self.meter.cost(args["span"]["text"])
         event = self.call(op, **args)
-        if op == "append" and event.refused is None:
-            self.spans.append(args["span"])
-        self._look(with_records=bool(args.get("fault")))
+        added = [args["span"]] if op == "append" and event.refused is None else []
+        self.spans += added
+        self._read_context(with_records=bool(args.get("fault")), added=added)
         return event
 
-    def _look(self, with_records: bool) -> None:
-        trace, self.context = self.context["trace"], self.call("context").result
-        if with_records or self.context["trace"] != trace:
+    def _read_context(self, with_records: bool, added: Sequence[Record] = ()) -> None:
+        old, self.context = self.context, self.call("context").result
+        has_reset = self.context["trace"] != old["trace"]
+        if "transactions" not in self.recorder.lacks and (with_records or has_reset):
+            if has_reset and old["trace"] is not None:
+                self._ask_for_digests(_pairs(old["spans"]), _pairs(added))
             self.call("transactions")
+
+    def _ask_for_digests(self, old: list[Span], added: list[Span]) -> None:
+        """The checks find the answers in the trace."""
+        offered = self.recorder.declared.optional_calls
+        for span in dict.fromkeys([*old, *added]) if "digest_of_span" in offered else ():
+            if span not in self.digested:
+                self.digested.add(span)
+                self.call("digest_of_span", role=span[0], text=span[1])
+        if "digest_of_seed" in offered:
+            seeds = possible_seeds(_pairs(self.context["spans"]), added)
+            # Slightly different seeds show whether the digest really depends on the texts.
+            for index in {0, len(seeds[0]) - 1} if seeds[0] else ():
+                role, text = seeds[0][index]
+                seeds.append([*seeds[0][:index], (role, f"{text}x"), *seeds[0][index + 1 :]])
+            for seed in seeds:
+                spans = [{"role": role, "text": text} for role, text in seed]
+                self.call("digest_of_seed", spans=spans)
 
     def _add(self, text: str, args: Record) -> None:
         is_objective = args.get("objective", False) and not any(
-            it["objective"] for it in self.spans
+            span["objective"] for span in self.spans
         )
         span = {"id": f"#{len(self.spans) + 1}", "role": args.get("role", "user"), "text": text}
-        self._act("append", span=span | {"objective": is_objective}, fault=args.get("fault"))
+        self._call_and_read(
+            "append", span=span | {"objective": is_objective}, fault=args.get("fault")
+        )
 
-    def _present(self, at: int, count: int) -> list[Record]:
-        """Of the kit's short spans that are in the context."""
+    def _short_spans_at(self, at: int, count: int) -> list[Record]:
+        """Up to `count` of the kit's short spans that are still in the context, from `at` on."""
         texts = {span["text"] for span in self.context["spans"]}
-        spans = [it for it in self.spans if it["text"] in texts and len(it["text"].split()) <= 40]
-        return [spans[(at + it) % len(spans)] for it in range(min(count, len(spans)))]
+        spans = [
+            span
+            for span in self.spans
+            if span["text"] in texts and len(span["text"].split()) <= _SHORT_SPAN_WORDS
+        ]
+        return [spans[(at + offset) % len(spans)] for offset in range(min(count, len(spans)))]
 
-    def _words_to_cap(self, offset: int) -> int:
-        room = (self.cap or 0) - self.scale.total(span["text"] for span in self.context["spans"])
-        words = math.ceil(room / (self.scale.per_word() or 1)) + offset
+    def _words_to_limit(self, offset: int) -> int:
+        room = (self.context_limit or 0) - self.meter.total(
+            span["text"] for span in self.context["spans"]
+        )
+        words = math.ceil(room / (self.meter.per_word() or 1)) + offset
         return min(max(1, words), _MAX_WORDS)
+
+
+def _pairs(spans: Iterable[Record]) -> list[Span]:
+    return [(span["role"], span["text"]) for span in spans]

@@ -1,44 +1,69 @@
-"""A `reset` trace folded into each call, with the context before it and after it."""
+"""Folds a `reset` trace into its calls, each with the context before and after it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from ctxspec.profiles.axes import CONTEXT, REASONS, TIME, TURNS
-from ctxspec.profiles.measuring import costs_in
+from ctxspec.model.trace import Event, Trace
+from ctxspec.profiles.reset import digests
 from ctxspec.profiles.reset.digests import Span
-from ctxspec.trace import Event, Trace
-from ctxspec.validation import schema
-from ctxspec.values import Json, Record
+from ctxspec.profiles.shared.axes import CONTEXT, REASONS, TIME, TURNS
+from ctxspec.profiles.shared.measuring import ROUNDING, costs_in
+from ctxspec.support.validation import Schema, schema, with_optional
+from ctxspec.support.values import Json, Record
+
+# What is left on each axis, or None for an axis without a limit.
+Remainders = dict[str, float | None]
+
+
+def is_same_remainder(reported: float | None, expected: float | None) -> bool:
+    if reported is None or expected is None:
+        return reported is expected
+    return abs(max(0, reported) - expected) <= ROUNDING
 
 
 @dataclass
-class Context:
+class ContextSnapshot:
+    """One answer of `context`, with the answer of the `transactions` call after it."""
+
     step: int
     trace: str
     spans: list[Span]
-    budget: Record
-    left: dict[str, float | None]
-    """What the kit knows to be left, on every axis."""
+    reported_left: Record
+    expected_left: Remainders
+    trusted_axes: list[str]
+    """The limited axes on which no earlier answer was wrong. Only those are judged."""
     records: list[Json] | None = None
-    """None if the kit did not ask."""
+    """None if the kit did not call `transactions`."""
     records_step: int = 0
 
-    def holds(self, text: str) -> bool:
-        return any(text in other for _, other in self.spans)
+    @property
+    def wrong_axes(self) -> list[str]:
+        return [
+            axis
+            for axis in self.trusted_axes
+            if not is_same_remainder(self.reported_left[axis], self.expected_left[axis])
+        ]
+
+    def contains(self, text: str) -> bool:
+        return any(text in span_text for _, span_text in self.spans)
 
 
 @dataclass
-class Change:
+class ContextChange:
+    """A call, and what it did to the context."""
+
     step: int
     event: Event
-    before: Context
-    after: Context
+    before: ContextSnapshot
+    after: ContextSnapshot
     earlier_records: list[Json]
     objective: str | None
-    pins: list[str]
-    is_roomy: bool
-    """Whether all that a reset may have to carry fills less than half of the cap."""
+    pinned_texts: list[str]
+    has_room: bool
+    """Whether cost(system spans) + cost(objective) + cost(pins) < context limit / 2."""
     follows_fault: bool
+    """Whether this call had a `fault`, or is a restart right after such a call."""
+    record_schema: Schema
 
     @property
     def has_reset(self) -> bool:
@@ -46,9 +71,18 @@ class Change:
 
     @property
     def added(self) -> list[Span]:
-        if self.event.op != "append" or self.event.refused is not None:
+        return self.offered if self.event.refused is None else []
+
+    @property
+    def offered(self) -> list[Span]:
+        """The span of an `append`, even if the call was refused."""
+        if self.event.op != "append":
             return []
         return [(self.event.args["span"]["role"], self.event.args["span"]["text"])]
+
+    def held(self, text: str) -> bool:
+        """Whether the text was there to be kept. If not, an earlier call lost it."""
+        return self.before.contains(text) or any(text in added for _, added in self.added)
 
     @property
     def new_records(self) -> list[Json]:
@@ -56,68 +90,93 @@ class Change:
 
     @property
     def record(self) -> Record | None:
-        """The one record of this reset, if it is valid."""
+        """The record of this reset, if there is exactly one and it is valid."""
         records = self.new_records
         is_one = self.has_reset and len(records) == 1
-        return records[0] if is_one and schema("reset-transaction").accepts(records[0]) else None
+        return records[0] if is_one and self.record_schema.accepts(records[0]) else None
 
     @property
     def stopping_reasons(self) -> list[str]:
-        """Those of the axes other than the context that had run out when the call came."""
-        left = self.before.left | {TIME: self.after.left[TIME]}
+        """The reason of each axis, except the context, that was exhausted when the call came."""
+        left = self.before.expected_left | {TIME: self.after.expected_left[TIME]}
         return [REASONS[axis] for axis in REASONS if axis != CONTEXT and left[axis] == 0]
 
 
 @dataclass
-class Model:
-    total: Callable[[Iterable[str]], float]
-    cap: int | None = None
-    changes: list[Change] = field(default_factory=list)
-    contexts: list[Context] = field(default_factory=list)
+class ResetModel:
+    cost_of_texts: Callable[[Iterable[str]], float]
+    has_records: bool
+    context_limit: int | None = None
+    changes: list[ContextChange] = field(default_factory=list)
+    snapshots: list[ContextSnapshot] = field(default_factory=list)
+    span_digests: dict[Span, tuple[int, str]] = field(default_factory=dict)
+    """The adapter's own digests, each after its step."""
+    seed_digests: list[tuple[int, tuple[Span, ...], str]] = field(default_factory=list)
+
+    def span_digest(self, span: Span) -> str:
+        own = self.span_digests.get(span)
+        return own[1] if own else digests.span_digest(span[1])
+
+    def seed_digest(self, seed: list[Span]) -> str:
+        own = (digest for _, spans, digest in self.seed_digests if spans == tuple(seed))
+        return next(own, None) or digests.seed_digest(seed)
 
     def cost(self, spans: Iterable[Span]) -> float:
-        return self.total(text for _, text in spans)
+        return self.cost_of_texts(text for _, text in spans)
 
     def is_full(self, spans: Iterable[Span]) -> bool:
-        return self.cap is not None and self.cost(spans) >= self.cap
+        return self.context_limit is not None and self.cost(spans) >= self.context_limit
 
 
-def fold(trace: Trace) -> Model:
-    folder = _Folder(Model(costs_in(trace)))
+def fold(trace: Trace) -> ResetModel:
+    model = ResetModel(costs_in(trace), has_records="transactions" not in trace.lacks)
+    builder = _ResetModelBuilder(model, trace.settings["limited_axes"])
     for step, event in trace.answered():
-        folder.take(step, event)
-    # Without its records a reset cannot be judged, and the case has ended in a crash.
-    folder.model.changes = [
-        it for it in folder.model.changes if not it.has_reset or it.after.records is not None
+        builder.add_event(step, event)
+    # A reset lacks its records only if the adapter crashed first. It cannot be judged then.
+    model.changes = [
+        change
+        for change in model.changes
+        if not (change.has_reset and model.has_records) or change.after.records is not None
     ]
-    return folder.model
+    return model
 
 
-class _Folder:
-    def __init__(self, model: Model) -> None:
+class _ResetModelBuilder:
+    def __init__(self, model: ResetModel, axes: list[str]) -> None:
         self.model = model
+        self.trusted_axes = [axis for axis in REASONS if axis in axes]
+        self.record_schema = with_optional(
+            schema("reset-transaction"), frozenset(REASONS) - {*axes}
+        )
         self.limits: Record = {}
         self.spent = dict.fromkeys(REASONS, 0.0)
         self.started = 0
         self.spans: dict[str, Record] = {}
-        self.pins: list[str] = []
+        self.pinned_texts: list[str] = []
         self.records: list[Json] = []
-        self.action: tuple[int, Event] | None = None
+        self.pending_call: tuple[int, Event] | None = None
+        """The call whose effect the next `context` will show."""
         self.follows_fault = False
 
-    def take(self, step: int, event: Event) -> None:
-        args, contexts = event.args, self.model.contexts
+    def add_event(self, step: int, event: Event) -> None:
+        args, snapshots = event.args, self.model.snapshots
         match event.op:
             case "context":
-                self.see(step, event)
-            case "transactions" if contexts:
-                contexts[-1].records, contexts[-1].records_step = event.result, step
+                self.add_snapshot(step, event)
+            case "transactions" if snapshots:
+                snapshots[-1].records, snapshots[-1].records_step = event.result, step
                 self.records = event.result
+            case "digest_of_span":
+                self.model.span_digests[args["role"], args["text"]] = step, event.result
+            case "digest_of_seed":
+                spans = tuple((span["role"], span["text"]) for span in args["spans"])
+                self.model.seed_digests.append((step, spans, event.result))
             case "start":
                 self.limits, self.started = args["limits"], args["now"]
-                self.model.cap = self.limits.get(CONTEXT)
+                self.model.context_limit = self.limits.get(CONTEXT)
             case "append" | "pin" | "spend" | "turn" | "restart":
-                self.action = step, event
+                self.pending_call = step, event
                 if event.refused is None:
                     self.apply(event)
 
@@ -127,50 +186,57 @@ class _Folder:
             case "append":
                 self.spans[args["span"]["id"]] = args["span"]
             case "pin" if span := self.spans.get(args["span"]):
-                self.pins += [span["text"]] if self.model.contexts[-1].holds(span["text"]) else []
+                if self.model.snapshots[-1].contains(span["text"]):
+                    self.pinned_texts.append(span["text"])
             case "spend":
                 self.spent[args["axis"]] += args["amount"]
             case "turn" if event.result is None:
                 self.spent[TURNS] += 1
 
-    def see(self, step: int, event: Event) -> None:
-        model, shown = self.model, event.result
-        spans = [(it["role"], it["text"]) for it in shown["spans"]]
+    def add_snapshot(self, step: int, event: Event) -> None:
+        model, answer = self.model, event.result
+        spans = [(span["role"], span["text"]) for span in answer["spans"]]
         self.spent |= {TIME: event.args["now"] - self.started, CONTEXT: model.cost(spans)}
         limits = {axis: self.limits.get(axis) for axis in REASONS}
         left = {
             axis: None if limit is None else max(0, limit - self.spent[axis])
             for axis, limit in limits.items()
         }
-        context = Context(step, shown["trace"], spans, shown["budget"], left)
-        if model.contexts:
-            model.changes.append(self.change(*(self.action or (step, event)), context))
-        model.contexts.append(context)
-        self.action = None
+        trusted = self.trusted_axes
+        snapshot = ContextSnapshot(step, answer["trace"], spans, answer["budget"], left, trusted)
+        if model.snapshots:  # The first answer belongs to no change, so the second is judged.
+            self.trusted_axes = [axis for axis in trusted if axis not in snapshot.wrong_axes]
+        if model.snapshots:
+            self.add_change(*(self.pending_call or (step, event)), snapshot)
+        model.snapshots.append(snapshot)
+        self.pending_call = None
 
-    def change(self, step: int, event: Event, after: Context) -> Change:
-        model = self.model
-        objective = next((it["text"] for it in self.spans.values() if it["objective"]), None)
-        kept = [it["text"] for it in self.spans.values() if it["role"] == "system"]
-        kept += [*self.pins, *([objective] if objective else [])]
-        if event.refused is not None and event.op in ("append", "pin"):
-            span = (
-                event.args["span"] if event.op == "append" else self.spans.get(event.args["span"])
-            )
-            kept += [span["text"]] if span else []
-        is_roomy = model.cap is None or 2 * model.total(kept) < model.cap
+    def add_change(self, step: int, event: Event, after: ContextSnapshot) -> None:
+        objective = next((span["text"] for span in self.spans.values() if span["objective"]), None)
         self.follows_fault = bool(event.args.get("fault")) or (
             self.follows_fault and event.op == "restart"
         )
-        before = model.contexts[-1]
-        return Change(
+        change = ContextChange(
             step,
             event,
-            before,
-            after,
-            self.records,
-            objective,
-            [*self.pins],
-            is_roomy,
-            self.follows_fault,
+            before=self.model.snapshots[-1],
+            after=after,
+            earlier_records=self.records,
+            objective=objective,
+            pinned_texts=[*self.pinned_texts],
+            has_room=self.has_room(event, objective),
+            follows_fault=self.follows_fault,
+            record_schema=self.record_schema,
         )
+        self.model.changes.append(change)
+
+    def has_room(self, event: Event, objective: str | None) -> bool:
+        """A span whose `append` or `pin` was refused counts as if a reset had to keep it."""
+        kept = [span["text"] for span in self.spans.values() if span["role"] == "system"]
+        kept += [*self.pinned_texts, *([objective] if objective else [])]
+        if event.refused is not None and event.op == "append":
+            kept.append(event.args["span"]["text"])
+        elif event.refused is not None and event.op == "pin" and event.args["span"] in self.spans:
+            kept.append(self.spans[event.args["span"]]["text"])
+        limit = self.model.context_limit
+        return limit is None or 2 * self.model.cost_of_texts(kept) < limit

@@ -1,24 +1,47 @@
-"""Which `reset` plans the rules allow."""
+"""Which `reset` plans the rules allow, and the part of a plan that an adapter claims."""
 
-from ctxspec.errors import PlanError
-from ctxspec.plan import Plan
-from ctxspec.profiles.clock import check_starts_once, check_times
+from collections.abc import Iterator
+
+from ctxspec.catalog.declared import DeclaredProfile
+from ctxspec.model.plan import Plan, Step
+from ctxspec.profiles.shared.axes import CONTEXT, OUTPUT, QUERIES
+from ctxspec.profiles.shared.clock import check_starts_once, check_times, without_downtime
+from ctxspec.support.errors import PlanError
+from ctxspec.support.values import Record
 
 
 def check_plan(plan: Plan) -> None:
     check_starts_once(plan, "start")
     check_times(plan)
-    named: set[str] = set()
+    appended: set[str] = set()
     has_objective = False
     for index, step in enumerate(plan):
         span = step.args["span"] if step.op == "append" else step.args
         if span.get("objective"):
             if has_objective or span.get("role", "user") != "user":
-                raise PlanError(index, "one span of the user's is the objective")
+                raise PlanError(index, "only one span may be the objective, and its role is user")
             has_objective = True
         if step.op == "append":
-            if span["id"] in named or span["id"].startswith("#"):
-                raise PlanError(index, "each span needs an id of its own, which has no leading #")
-            named.add(span["id"])
-        if step.op == "pin" and step.args["span"] not in named:
+            if span["id"] in appended or span["id"].startswith("#"):
+                raise PlanError(index, "each span needs a unique id that does not start with #")
+            appended.add(span["id"])
+        if step.op == "pin" and step.args["span"] not in appended:
             raise PlanError(index, f"the span {step.args['span']} has to be appended first")
+
+
+def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
+    lacks, settings = declared.lacks, declared.settings
+    axes = set(settings["limited_axes"]) - ({OUTPUT, QUERIES} if "spend" in lacks else set())
+    kept = [step for step in plan if step.args.get("axis", CONTEXT) in axes]
+    if not settings["counts_downtime"]:
+        kept = without_downtime(kept, lambda step: step.op == "wait")
+    for step in kept:
+        changes: Record = {"fault": None} if "faults" in lacks else {}
+        if step.op == "start":
+            limits = step.args["limits"]
+            changes["limits"] = {axis: limits[axis] for axis in limits if axis in axes}
+        if "objective" in lacks:
+            changes["objective"] = False
+            if step.op == "append":
+                changes["span"] = step.args["span"] | {"objective": False}
+        yield step.with_args(**changes)

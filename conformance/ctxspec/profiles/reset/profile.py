@@ -1,5 +1,5 @@
-from ctxspec.profile import Profile
 from ctxspec.profiles.reset import cases, checks, drawing, driver, model, plans
+from ctxspec.profiles.shared.profile import Profile
 
 PROFILE = Profile(
     generate=cases.generate,
@@ -7,6 +7,7 @@ PROFILE = Profile(
     driver=driver.ResetDriver,
     fold=model.fold,
     checks=checks.check,
+    restrict=plans.restrict,
     draw=drawing.draw,
-    supporting_calls=("measure",),
+    supporting_calls=("measure", "digest_of_span", "digest_of_seed"),
 )

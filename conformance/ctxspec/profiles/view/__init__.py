@@ -1,1 +1,1 @@
-"""The resident view, and queries for one."""
+"""The `view` profile: which stored spans the model sees in a turn."""

@@ -1,36 +1,43 @@
 """The base class of `view` adapters."""
 
 from abc import abstractmethod
-from typing import Any
+from typing import Any, ClassVar
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class View(Adapter):
-    """Plans a bounded view over a store that loses nothing.
+    """Stores every span, and chooses which spans the model sees within a budget.
 
-    A view is `{"budget", "cost", "selected": [{"span", "text", "why"}], "elided": count}`.
+    That choice is a view:
+    `{"budget", "cost", "selected": [{"span", "text", "why"}], "elided": count}`.
     """
+
+    base_area: ClassVar[str] = "system"
+    """What the `base` area holds: "system" for the earliest system spans, or "pins"."""
+
+    query_takes_layout: ClassVar[bool] = True
+    """If False, `query` gets None as its layout, and so does `plan` at times."""
 
     @abstractmethod
     def append(self, span: str, role: str, text: str, durability: str) -> Answer[None]:
-        """Store a span under the kit's id for it."""
+        """Store a span. `span` is the id by which later calls refer to it."""
 
     @abstractmethod
     def pin(self, span: str) -> Answer[None]:
-        """Keep the span resident in every view."""
+        """Pin the span, so that every view selects its whole text."""
 
     @abstractmethod
     def unpin(self, span: str) -> Answer[None]:
-        """End that."""
+        """Remove the span's pin, if it has one."""
 
     @abstractmethod
     def seal(self, span: str) -> Answer[None]:
-        """Quarantine the span as untrusted."""
+        """Mark the span as untrusted. It must stay out of every view."""
 
     @abstractmethod
     def tombstone(self, span: str) -> Answer[None]:
-        """Withdraw the span."""
+        """Mark the span as deleted. It must stay out of every view."""
 
     @abstractmethod
     def plan(
@@ -50,18 +57,21 @@ class View(Adapter):
 
     @abstractmethod
     def elided(self, cursor: Any) -> Answer[dict[str, Any]]:
-        """Return a page of what the last view left out. The first cursor is None.
+        """Return a page of the spans that the last view left out. The first cursor is None.
 
         A page is `{"spans": [{"span", "reason", "address"}], "next": cursor or None}`.
         """
 
     @abstractmethod
     def page_in(self, span: str) -> Answer[dict[str, Any]]:
-        """Refer to a span after the last view. Return `{"outcome", "view"}`."""
+        """Handle the model's request for a span after the last view.
+
+        Return `{"outcome", "view"}`. `view` is None if the last view stays as it is.
+        """
 
     @abstractmethod
     def fetch(self, address: str) -> Answer[str | None]:
-        """Return the text that has this content address."""
+        """Return the text that is stored under this content address."""
 
     def measure(self, text: str) -> Any:
         """Return the cost of a text as a number, in the unit of the budget."""

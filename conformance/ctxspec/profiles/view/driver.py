@@ -1,28 +1,32 @@
-"""Makes the calls of a `view` plan. After each view it reads all that was left out."""
+"""Makes the calls of a `view` plan. After each view, reads the whole list of elided spans."""
 
 import math
 
-from ctxspec.plan import Step
-from ctxspec.profiles.measuring import Scale
-from ctxspec.profiles.texts import MARKER, Writer
-from ctxspec.profiles.view.store import Store
-from ctxspec.recorder import Recorder
-from ctxspec.trace import Event
-from ctxspec.values import Json, Record
+from ctxspec.model.plan import Step
+from ctxspec.model.trace import Event
+from ctxspec.profiles.shared.measuring import CostMeter
+from ctxspec.profiles.shared.recorder import Recorder
+from ctxspec.profiles.shared.texts import MARKER, TextWriter
+from ctxspec.profiles.view.store import SpanStore
+from ctxspec.support.values import Json, Record
 
-_USUAL_AREAS = {"base": [8, "exact"], "current": [1, "exact"], "recent": [4, "planned"]}
-_USUAL_AREAS |= {"deep": [4, "planned"]}
+_DEFAULT_AREAS = {
+    "base": [8, "exact"],
+    "current": [1, "exact"],
+    "recent": [4, "planned"],
+    "deep": [4, "planned"],
+}
 
 
 class ViewDriver:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
-        self.scale = Scale(recorder)
-        self.writer = Writer(recorder.salt)
-        self.store = Store()
+        self.meter = CostMeter(recorder)
+        self.writer = TextWriter(recorder.salt)
+        self.store = SpanStore(base_is_pins=recorder.settings["base_area"] == "pins")
         self.addresses: dict[str, str] = {}
         self.elided: list[str] | None = None
-        """What the last view left out, or None if it was refused."""
+        """The spans that the last view left out, or None if that view was refused."""
 
     def perform(self, step: Step) -> Event | None:
         args = step.args
@@ -32,110 +36,128 @@ class ViewDriver:
                     text = self.writer.invent(args.get("words", 10), args.get("style", "prose"))
                     self._append(args.get("role", "user"), text, args.get("durability", "turn"))
             case "twins":
-                self._twins(
+                self._append_twins(
                     args["keywords"],
                     args["durabilities"],
                     args.get("words", 12),
                     args.get("last", False),
                 )
             case "copy":
-                for span in self._spans(args["at"]):
+                for span in self._spans_at(args["at"]):
                     text = self.store.spans[span]["text"] + args.get("ending", "")
                     self._append("tool", text, "turn")
             case "mark":
-                for span in self._spans(args["at"], args.get("count", 1)):
+                for span in self._spans_at(args["at"], args.get("count", 1)):
                     self._call(args["call"], span=span)
             case "show":
                 self._show(args)
             case "refer":
                 self._refer(args["at"], args.get("elided", False), args.get("seal", False))
             case "recover":
-                withheld = [it for it in self.addresses if it in self.store.withheld][:3]
-                for span in _some(list(self.addresses), args["at"], args["count"]) + withheld:
-                    self._call("fetch", address=self.addresses[span])
+                self._recover(args["at"], args["count"])
             case "page_in" | "elided" if self.elided is None:
-                pass
+                pass  # There is no view to refer to.
             case _:
                 return self._call(step.op, **args)
         return None
 
     def _call(self, op: str, /, **args: Json) -> Event:
         if op == "append":
-            self.scale.cost(args["text"])
+            self.meter.cost(args["text"])
         event = self.recorder.call(op, **args)
         self.store.apply(event)
+        view = None
         if op in ("plan", "query"):
-            self.elided = None
-        view = event.result if op in ("plan", "query") else op == "page_in" and event.result["view"]
+            self.elided, view = None, event.result
+        elif op == "page_in":
+            view = event.result["view"]
         if view:
-            self.scale.total(it["text"] for it in (*view["selected"], *view.get("pointers", ())))
+            # Measuring puts the costs into the trace, where the checks read them.
+            self.meter.total(row["text"] for row in (*view["selected"], *view.get("pointers", ())))
             self._read_elided()
         return event
 
     def _read_elided(self) -> None:
         self.elided, cursor = [], None
-        for _ in range(len(self.store.spans) + 2):  # a cursor may never end
+        for _ in range(len(self.store.spans) + 2):  # A faulty cursor may never end.
             page = self.recorder.call("elided", cursor=cursor).result
-            known = [it for it in page["spans"] if it["span"] in self.store.spans]
-            self.elided += (it["span"] for it in known)
-            self.addresses |= {it["span"]: it["address"] for it in known if it.get("address")}
+            known = [row for row in page["spans"] if row["span"] in self.store.spans]
+            self.elided += (row["span"] for row in known)
+            self.addresses |= {row["span"]: row["address"] for row in known if row.get("address")}
             if (cursor := page["next"]) is None or len(self.elided) > len(self.store.spans):
                 break
 
-    def _spans(self, at: int, count: int = 1) -> list[str]:
-        return _some(list(self.store.spans), at, count)
+    def _spans_at(self, at: int, count: int = 1) -> list[str]:
+        return _wrapping_slice(list(self.store.spans), at, count)
 
     def _append(self, role: str, text: str, durability: str) -> str:
         span = f"#{len(self.store.spans) + 1}"
         self._call("append", span=span, role=role, text=text, durability=durability)
         return span
 
-    def _twins(
-        self, keywords: list[str], durabilities: list[str], words: int, is_last: bool
+    def _append_twins(
+        self, keywords: list[str], durabilities: list[str], words: int, is_keyword_last: bool
     ) -> None:
         body = MARKER.sub("", self.writer.invent(words, "prose")).strip()
         spans = [
             self._append(
                 "assistant",
-                self.writer.quote(f"{body} {keyword}" if is_last else f"{keyword} {body}"),
+                self.writer.quote(f"{body} {keyword}" if is_keyword_last else f"{keyword} {body}"),
                 durability,
             )
             for keyword, durability in zip(keywords, durabilities, strict=True)
         ]
         self.recorder.note("twins", {"spans": spans, "keywords": keywords})
 
-    def _show(self, wish: Record) -> None:
-        areas = _USUAL_AREAS | wish.get("areas", {})
-        layout = {area: {"count": it[0], "precision": it[1]} for area, it in areas.items()}
-        overrides: Record = {key: wish[key] for key in ("horizon", "weights") if key in wish}
-        if pins := [span for at in wish.get("pins", ()) for span in self._spans(at)]:
+    def _show(self, options: Record) -> None:
+        areas = _DEFAULT_AREAS | options.get("areas", {})
+        if self.store.base_is_pins:
+            areas["base"] = [len(self.store.spans), "exact"]
+        layout = {
+            area: {"count": count, "precision": precision}
+            for area, (count, precision) in areas.items()
+        }
+        overrides: Record = {key: options[key] for key in ("horizon", "weights") if key in options}
+        if pins := [span for at in options.get("pins", ()) for span in self._spans_at(at)]:
             overrides["pins"] = pins
-        budget = self._budget(wish, layout, {*self.store.pins, *pins}) if "room" in wish else None
-        args = {"budget": budget, "layout": layout, "intents": wish.get("intents", [])}
-        if wish.get("query") or overrides:
+        budget = (
+            self._budget(options, layout, {*self.store.pins, *pins}) if "room" in options else None
+        )
+        args = {"budget": budget, "layout": layout, "intents": options.get("intents", [])}
+        if options.get("query") or overrides:
+            if not self.recorder.settings["query_takes_layout"]:
+                args["layout"] = None
+                if not overrides:
+                    self._call("plan", **args)
             self._call("query", **args, overrides=overrides)
         else:
             self._call("plan", **args)
 
-    def _budget(self, wish: Record, layout: Record, pins: set[str]) -> int:
-        store, total = self.store, self.scale.total
-        needed = max(
-            total(store.texts(store.mandatory(layout, pins, placement)))
+    def _budget(self, options: Record, layout: Record, pins: set[str]) -> int:
+        """The cost of the required spans, plus `room` percent of the rest, plus `offset`."""
+        store, total = self.store, self.meter.total
+        required = max(
+            total(store.texts(store.required_spans(layout, pins, placement)))
             for placement in store.placements(layout, pins)
         )
-        rest = total(store.texts(store.spans)) - needed
-        return max(
-            0, math.ceil(needed + rest * int(wish["room"]) / 100) + int(wish.get("offset", 0))
-        )
+        rest = total(store.texts(store.spans)) - required
+        budget = math.ceil(required + rest * int(options["room"]) / 100)
+        return max(0, budget + int(options.get("offset", 0)))
 
-    def _refer(self, at: int, is_elided: bool, seals_first: bool) -> None:
+    def _recover(self, at: int, count: int) -> None:
+        withheld = [span for span in self.addresses if span in self.store.withheld][:3]
+        for span in _wrapping_slice(list(self.addresses), at, count) + withheld:
+            self._call("fetch", address=self.addresses[span])
+
+    def _refer(self, at: int, among_elided: bool, seals_first: bool) -> None:
         if self.elided is None:
             return
-        for span in _some(self.elided, at, 1) if is_elided else self._spans(at):
-            if seals_first and is_elided:
+        for span in _wrapping_slice(self.elided, at, 1) if among_elided else self._spans_at(at):
+            if seals_first and among_elided:
                 self._call("seal", span=span)
             self._call("page_in", span=span)
 
 
-def _some(spans: list[str], at: int, count: int) -> list[str]:
-    return [spans[(at + it) % len(spans)] for it in range(min(count, len(spans)))]
+def _wrapping_slice(spans: list[str], at: int, count: int) -> list[str]:
+    """Up to `count` spans from position `at` on, wrapping around at the end."""
+    return [spans[(at + offset) % len(spans)] for offset in range(min(count, len(spans)))]

@@ -1,39 +1,45 @@
-"""A `view` trace folded into each view, beside what was stored and asked for."""
+"""Folds a `view` trace into its views, each with the arguments and the store behind it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ctxspec.profiles.measuring import costs_in
-from ctxspec.profiles.view.store import Placement, Store
-from ctxspec.trace import Event, Trace
-from ctxspec.values import Record
+from ctxspec.model.trace import Event, Trace
+from ctxspec.profiles.shared.measuring import ROUNDING, costs_in
+from ctxspec.profiles.view.store import AREAS, Placement, SpanStore
+from ctxspec.support.values import Record
 
 
 @dataclass
-class Seen:
-    """A view, or the refusal of one."""
+class ViewCall:
+    """A call that returned a view, or refused to."""
 
     step: int
     op: str
-    asked: Record
-    """The arguments of the plan or query, also for a page-in after it."""
+    args: Record
+    """The arguments of `plan` or `query`. A `page_in` has those of the view before it."""
     view: Record
-    """Empty if it was refused."""
-    store: Store
-    total: Callable[[Iterable[str]], float]
-    limit: float | None
+    """Empty if the call was refused."""
+    store: SpanStore
+    cost_of_texts: Callable[[Iterable[str]], float]
+    budget: float | None
+    """The budget that the kit gave, or else the one that the view reports."""
+    suspects: tuple[str, ...]
+    """`deterministic`, if the pins of an earlier query may have stayed."""
     elided: list[Record] = field(default_factory=list)
-    is_listed: bool = False
+    has_all_elided: bool = False
     """Whether the last page of `elided` has been read."""
 
     @property
     def layout(self) -> Record:
-        return dict(self.asked["layout"])
+        """If the implementation used its own layout, one that demands nothing."""
+        no_areas = {area: {"count": 0, "precision": "planned"} for area in AREAS}
+        all_spans = {"deep": {"count": len(self.store.spans), "precision": "planned"}}
+        return dict(self.args["layout"] or no_areas | all_spans)
 
     @property
     def overrides(self) -> Record:
-        return dict(self.asked.get("overrides", {}))
+        return dict(self.args.get("overrides", {}))
 
     @cached_property
     def pins(self) -> set[str]:
@@ -41,140 +47,183 @@ class Seen:
 
     @cached_property
     def placements(self) -> list[Placement]:
-        found = self.store.placements(self.layout, self.pins)
-        if self.store.paged:
-            found += self.store.placements(self.layout, self.pins | self.store.paged)
-        return found
+        """Every placement that the spec allows. Paged-in spans may be treated like pins."""
+        placements = self.store.placements(self.layout, self.pins)
+        if self.store.paged_in:
+            placements += self.store.placements(self.layout, self.pins | self.store.paged_in)
+        return placements
 
     @cached_property
     def selected(self) -> list[str]:
-        return [it["span"] for it in self.view["selected"]]
+        return [row["span"] for row in self.view["selected"]]
 
     @cached_property
     def resident_texts(self) -> set[str]:
-        return {it["text"] for it in self.view["selected"]}
+        return {row["text"] for row in self.view["selected"]}
 
     @property
     def pointers(self) -> list[Record]:
         return list(self.view.get("pointers", ()))
 
     @cached_property
-    def shown(self) -> list[str]:
-        return [it["text"] for it in (*self.view["selected"], *self.pointers)]
+    def shown_texts(self) -> list[str]:
+        return [row["text"] for row in (*self.view["selected"], *self.pointers)]
 
-    def has(self, span: str) -> bool:
-        """Another span with the same text will do."""
+    def is_resident(self, span: str) -> bool:
+        """Whether this span, or another one with the same text, is selected."""
         return self.store.spans[span]["text"] in self.resident_texts
 
     def cost_of(self, spans: Iterable[str]) -> float:
-        return self.total(self.store.texts(list(spans)))
+        return self.cost_of_texts(self.store.texts(list(spans)))
 
-    def least_needed(self) -> float:
-        mandatory = (self.store.mandatory(self.layout, self.pins, it) for it in self.placements)
-        return min(self.total(set(self.store.texts(spans))) for spans in mandatory)
+    def min_required_cost(self) -> float:
+        """The cost of the pins and exact areas in the cheapest placement, with copies merged."""
+        return min(
+            self.cost_of_texts(set(self.store.texts(spans))) for spans in self._required_spans()
+        )
 
-    def most_needed(self) -> float:
+    def max_required_cost(self) -> float:
+        """The cost of the pins and exact areas in the most expensive placement.
+
+        An exact deep area counts as if it held the most expensive spans.
+        """
+        if not self.args["layout"]:
+            return self.cost_of(self.store.spans)
+        cost = max(map(self.cost_of, self._required_spans()))
         deep = self.layout["deep"]
-        places = deep["count"] if deep["precision"] == "exact" else 0
-        costs = sorted((self.cost_of([it]) for it in self.store.spans if places), reverse=True)
-        mandatory = (self.store.mandatory(self.layout, self.pins, it) for it in self.placements)
-        return max(map(self.cost_of, mandatory)) + sum(costs[:places])
+        if deep["precision"] == "exact" and deep["count"]:
+            span_costs = sorted((self.cost_of([span]) for span in self.store.spans), reverse=True)
+            cost += sum(span_costs[: deep["count"]])
+        return cost
+
+    def cannot_fit(self) -> bool:
+        return self.budget is not None and self.min_required_cost() > self.budget + ROUNDING
+
+    def is_refused_needlessly(self) -> bool:
+        pins_withheld_span = any(
+            span in self.store.withheld for span in self.overrides.get("pins", ())
+        )
+        if self.view or pins_withheld_span:
+            return False
+        cost = self.max_required_cost()
+        return cost + (0 if cost.is_integer() else ROUNDING) <= (self.budget or 0)
+
+    def _required_spans(self) -> list[set[str]]:
+        return [
+            self.store.required_spans(self.layout, self.pins, placement)
+            for placement in self.placements
+        ]
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class PageIn:
     step: int
     span: str
     outcome: str
-    seen: Seen | None
+    call: ViewCall | None
+    """None if the answer had no new view."""
     is_withheld: bool
     was_elided: bool
+
+    @property
+    def is_resident(self) -> bool:
+        return self.call is not None and self.call.is_resident(self.span)
 
 
 @dataclass(frozen=True, slots=True)
 class Fetch:
     step: int
     span: str
-    text: str
-    got: str | None
+    stored_text: str
+    returned_text: str | None
     is_withheld: bool
 
 
 @dataclass
-class Model:
-    asked: list[Seen] = field(default_factory=list)
-    """Every plan and query."""
-    views: list[Seen] = field(default_factory=list)
-    """Those that were answered, and the views after a page-in."""
-    faults: list[Fault] = field(default_factory=list)
+class ViewModel:
+    requests: list[ViewCall] = field(default_factory=list)
+    """Every `plan` and `query`, answered or refused."""
+    answered: list[ViewCall] = field(default_factory=list)
+    """Every `plan`, `query` and `page_in` that returned a view."""
+    page_ins: list[PageIn] = field(default_factory=list)
     fetches: list[Fetch] = field(default_factory=list)
     twins: list[Record] = field(default_factory=list)
+    """The pairs of spans that differ in one word, with those words."""
     needless_refusals: list[int] = field(default_factory=list)
 
 
-def fold(trace: Trace) -> Model:
-    folder = _Folder(costs_in(trace))
+def fold(trace: Trace) -> ViewModel:
+    builder = _ViewModelBuilder(costs_in(trace), trace.settings["base_area"] == "pins")
     for step, event in trace.answered():
-        folder.take(step, event)
-    return folder.model
+        builder.add_event(step, event)
+    return builder.model
 
 
-class _Folder:
-    def __init__(self, total: Callable[[Iterable[str]], float]) -> None:
-        self.model = Model()
-        self.store = Store()
-        self.total = total
-        self.owners: dict[str, dict[str, None]] = {}
-        """The spans for which each address was given."""
+class _ViewModelBuilder:
+    def __init__(self, cost_of_texts: Callable[[Iterable[str]], float], base_is_pins: bool) -> None:
+        self.model = ViewModel()
+        self.store = SpanStore(base_is_pins=base_is_pins)
+        self.cost_of_texts = cost_of_texts
+        self.spans_by_address: dict[str, dict[str, None]] = {}
+        """Each inner dict serves as an ordered set."""
 
-    def take(self, step: int, event: Event) -> None:
-        model, store, args = self.model, self.store, event.args
-        store.apply(event)
+    def add_event(self, step: int, event: Event) -> None:
+        args = event.args
+        self.store.apply(event)
         match event.op:
-            case "pin" if event.refused is not None and args["span"] not in store.withheld:
-                model.needless_refusals.append(step)
+            case "pin" if event.refused is not None and args["span"] not in self.store.withheld:
+                self.model.needless_refusals.append(step)
             case "plan" | "query":
-                view = event.result or {}
-                limit = view.get("budget") if args["budget"] is None else args["budget"]
-                model.asked.append(
-                    Seen(step, event.op, args, view, store.copy(), self.total, limit)
-                )
-                model.views += model.asked[-1:] if view else ()
+                self.add_request(step, event)
             case "elided":
-                self.read(args["cursor"], event.result)
+                self.add_elided_page(args["cursor"], event.result)
             case "page_in":
-                self.page_in(step, args["span"], event.result)
+                self.add_page_in(step, args["span"], event.result)
             case "fetch":
-                self.fetch(step, args["address"], event.result)
+                self.add_fetch(step, args["address"], event.result)
             case "twins":
-                model.twins.append(args)
+                self.model.twins.append(args)
 
-    def read(self, cursor: object, page: Record) -> None:
-        seen = self.model.views[-1]
-        if not seen.is_listed:
-            seen.elided = [*([] if cursor is None else seen.elided), *page["spans"]]
-            seen.is_listed = page["next"] is None
+    def add_request(self, step: int, event: Event) -> None:
+        args, view = event.args, event.result or {}
+        budget = view.get("budget") if args["budget"] is None else args["budget"]
+        follows_pins = any(earlier.overrides.get("pins") for earlier in self.model.requests)
+        suspects = ("deterministic",) if follows_pins else ()
+        store = self.store.copy()
+        call = ViewCall(step, event.op, args, view, store, self.cost_of_texts, budget, suspects)
+        self.model.requests.append(call)
+        if view:
+            self.model.answered.append(call)
+
+    def add_elided_page(self, cursor: object, page: Record) -> None:
+        call = self.model.answered[-1]
+        if not call.has_all_elided:
+            earlier_rows = [] if cursor is None else call.elided
+            call.elided = [*earlier_rows, *page["spans"]]
+            call.has_all_elided = page["next"] is None
         for row in page["spans"]:
             if row.get("address") and row["span"] in self.store.spans:
-                self.owners.setdefault(row["address"], {})[row["span"]] = None
+                self.spans_by_address.setdefault(row["address"], {})[row["span"]] = None
 
-    def page_in(self, step: int, span: str, answer: Record) -> None:
-        last, seen = self.model.views[-1], None
+    def add_page_in(self, step: int, span: str, answer: Record) -> None:
+        previous, call = self.model.answered[-1], None
         if answer["view"]:
             store = self.store.copy()
-            seen = replace(last, step=step, op="page_in", view=answer["view"], store=store)
-            seen.elided, seen.is_listed = [], False
-            self.model.views.append(seen)
-        is_withheld, was_elided = span in self.store.withheld, span not in last.selected
-        self.model.faults.append(
-            Fault(step, span, answer["outcome"], seen, is_withheld, was_elided)
+            call = replace(previous, step=step, op="page_in", view=answer["view"], store=store)
+            call.elided, call.has_all_elided = [], False
+            self.model.answered.append(call)
+        is_withheld, was_elided = span in self.store.withheld, span not in previous.selected
+        self.model.page_ins.append(
+            PageIn(step, span, answer["outcome"], call, is_withheld, was_elided)
         )
 
-    def fetch(self, step: int, address: str, got: str | None) -> None:
-        """A text that is withheld in one span and open in another may be given or not."""
+    def add_fetch(self, step: int, address: str, returned_text: str | None) -> None:
         store = self.store
-        for span in self.owners.get(address, ()):
+        for span in self.spans_by_address.get(address, ()):
             text = store.spans[span]["text"]
-            states = {it in store.withheld for it in store.spans if store.spans[it]["text"] == text}
-            if len(states) == 1:
-                self.model.fetches.append(Fetch(step, span, text, got, states.pop()))
+            copies = [other for other, stored in store.spans.items() if stored["text"] == text]
+            withheld_states = {copy in store.withheld for copy in copies}
+            # If only some copies of the text are withheld, `fetch` may return it or not.
+            if len(withheld_states) == 1:
+                fetch = Fetch(step, span, text, returned_text, withheld_states.pop())
+                self.model.fetches.append(fetch)

@@ -1,4 +1,4 @@
-from ctxspec.profile import Profile
+from ctxspec.profiles.shared.profile import Profile
 from ctxspec.profiles.view import cases, checks, drawing, driver, model, plans
 
 PROFILE = Profile(
@@ -9,4 +9,6 @@ PROFILE = Profile(
     checks=checks.check,
     draw=drawing.draw,
     supporting_calls=("measure",),
+    is_applicable=plans.is_applicable,
+    restrict=plans.restrict,
 )

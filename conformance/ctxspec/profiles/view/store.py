@@ -1,27 +1,29 @@
-"""What the calls so far have stored, and which area each span is in."""
+"""The kit's own record of the stored spans, and of the area that each span is in."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 
-from ctxspec.trace import Event
-from ctxspec.values import Record
+from ctxspec.model.trace import Event
+from ctxspec.support.values import Record
 
 AREAS = ("base", "current", "recent", "deep")
 
-# The area of each span that is not deep.
+# Maps a span to its area. Spans of the deep area are left out.
 Placement = dict[str, str]
 
 
 @dataclass
-class Store:
+class SpanStore:
     spans: dict[str, Record] = field(default_factory=dict)
     pins: frozenset[str] = frozenset()
     withheld: dict[str, frozenset[str]] = field(default_factory=dict)
-    """The reasons that are true of each."""
-    paged: frozenset[str] = frozenset()
-    """All that were ever paged in. A design may keep them resident."""
+    """For each withheld span: "sealed", "tombstoned" or both."""
+    paged_in: frozenset[str] = frozenset()
+    """Every span that was ever paged in. An implementation may keep these resident."""
     version: int = 0
+    """Goes up with each change to the store."""
+    base_is_pins: bool = False
 
     def apply(self, event: Event) -> None:
         if event.refused is not None:
@@ -38,35 +40,49 @@ class Store:
                 reason = "sealed" if event.op == "seal" else "tombstoned"
                 self.withheld[span] = self.withheld.get(span, frozenset()) | {reason}
             case "page_in":
-                self.paged |= {span}
+                self.paged_in |= {span}
             case _:
                 return
         self.version += 1
 
-    def copy(self) -> "Store":
-        return Store(dict(self.spans), self.pins, dict(self.withheld), self.paged, self.version)
+    def copy(self) -> "SpanStore":
+        return replace(self, spans=dict(self.spans), withheld=dict(self.withheld))
 
     def texts(self, spans: Collection[str]) -> list[str]:
         return [self.spans[span]["text"] for span in spans]
 
     def placements(self, layout: Record, pins: Collection[str]) -> list[Placement]:
-        """One for each reading of whether a withheld, a pinned and a base span take up a place."""
-        found: list[Placement] = []
-        for withheld, pinned, counts_base in product([self.withheld, ()], [pins, ()], [0, 1]):
-            placed = [it for it in self.spans if it not in withheld and it not in pinned]
-            system = (it for it in placed if self.spans[it]["role"] == "system")
-            base = dict.fromkeys(islice(system, layout["base"]["count"]), "base")
-            newest: Iterator[str] = (it for it in reversed(placed) if counts_base or it not in base)
-            near = {
-                span: area
-                for area in ("current", "recent")
-                for span in islice(newest, layout[area]["count"])
-            }
-            placement = {it: area for it, area in (near | base).items() if it not in self.withheld}
-            if placement not in found:
-                found.append(placement)
-        return found
+        """Every placement that the spec allows.
 
-    def mandatory(self, layout: Record, pins: Collection[str], placement: Placement) -> set[str]:
+        The implementation decides whether withheld, pinned and base spans take up places among
+        the newest spans, so each combination gives a placement.
+        """
+        placements: list[Placement] = []
+        choices = product([self.withheld, ()], [pins, ()], [False, True])
+        for skipped_withheld, skipped_pins, base_takes_places in choices:
+            skipped = {*skipped_withheld, *skipped_pins}
+            candidates = [span for span in self.spans if span not in skipped]
+            placement = self._place(candidates, layout, base_takes_places)
+            if placement not in placements:
+                placements.append(placement)
+        return placements
+
+    def required_spans(
+        self, layout: Record, pins: Collection[str], placement: Placement
+    ) -> set[str]:
+        """The spans that have to be resident: the pins, and those in exact areas."""
         exact = (span for span, area in placement.items() if layout[area]["precision"] == "exact")
         return {*pins, *exact} - self.withheld.keys()
+
+    def _place(self, spans: list[str], layout: Record, base_takes_places: bool) -> Placement:
+        system = (span for span in spans if self.spans[span]["role"] == "system")
+        base_count = 0 if self.base_is_pins else layout["base"]["count"]  # Pins have own rules.
+        base = dict.fromkeys(islice(system, base_count), "base")
+        newest_first = (span for span in reversed(spans) if base_takes_places or span not in base)
+        # Both areas draw from one iterator, so `recent` starts where `current` stopped.
+        newest = {
+            span: area
+            for area in ("current", "recent")
+            for span in islice(newest_first, layout[area]["count"])
+        }
+        return {span: area for span, area in (newest | base).items() if span not in self.withheld}

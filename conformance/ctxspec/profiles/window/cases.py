@@ -1,190 +1,212 @@
 """The generator of `window` cases."""
 
-from ctxspec.dice import Dice
-from ctxspec.plan import Plan, Step, restart
-from ctxspec.values import Record
+from ctxspec.model.plan import Plan, Step, restart
+from ctxspec.model.rng import Rng
+from ctxspec.support.values import Record
 
 _STYLES = {"prose": 12, "code": 3, "emoji": 3, "cjk": 1, "mixed": 2, "unbroken": 1}
+# These map ranges of sizes to their weights.
 _WORDS = {(1, 1): 60, (2, 9): 620, (10, 30): 140, (31, 50): 150, (51, 400): 15}
 _RESULT_WORDS = {(1, 9): 450, (10, 30): 250, (31, 90): 250, (91, 700): 25}
 _ARGUMENT_WORDS = {(0, 0): 8, (1, 5): 70, (6, 30): 20, (31, 200): 2}
 _CALLS = {(1, 1): 60, (2, 3): 35, (4, 6): 4, (7, 20): 1}
-_SEQUELS = {"more": 32, "again": 14, "grows": 20, "revised": 14, "twin": 10, "other": 6, "probe": 4}
 _TURNS = {(0, 0): 8, (1, 2): 48, (3, 4): 36, (5, 12): 8}
+
+# What happens after the first fits of a history.
+_FOLLOW_UPS = {
+    "more-fits": 32,
+    "again": 14,
+    "growth": 20,
+    "revision": 14,
+    "lookalike": 10,
+    "other-history": 6,
+    "probe": 4,
+}
+_BUDGET_KINDS = {
+    "older-messages": 32,
+    "current-turn": 14,
+    "part-of-history": 12,
+    "whole-history": 9,
+    "twice-the-history": 14,
+    "twice-two-turns": 7,
+    "too-small": 12,
+}
 _SAME_BUDGET = Step("fit", {"room_for": "the-same"})
 
 
-def generate(dice: Dice, new_process: bool) -> Plan:
-    plan = _story(dice, new_process)
+def generate(rng: Rng, new_process: bool) -> Plan:
+    plan = _histories_and_fits(rng, new_process)
     wanted = {
-        "thinking": dice.size({(0, 0): 4, (1, 6): 4, (7, 60): 2}),
-        "images": dice.chance(35),
-        "extras": dice.chance(35),
+        "thinking": rng.size({(0, 0): 4, (1, 6): 4, (7, 60): 2}),
+        "images": rng.chance(35),
+        "extras": rng.chance(35),
     }
-    adornment = {key: it for key, it in wanted.items() if it}
-    return [Step("adorn", adornment), *plan] if adornment else plan
+    provider_fields = {key: value for key, value in wanted.items() if value}
+    return [Step("adorn", provider_fields), *plan] if provider_fields else plan
 
 
-def _story(dice: Dice, new_process: bool) -> Plan:
+def _histories_and_fits(rng: Rng, new_process: bool) -> Plan:
     if new_process:
-        return [*_several_histories(dice), restart(True), Step("again")]
-    plan = _history(dice)
-    if dice.chance(9):
-        return [*_enlarged(dice, plan), *dice.sample(_wide_fits(dice), 3)]
-    fits = _fits(dice, dice.between(1, 2))
-    match dice.weighted(_SEQUELS):
-        case "more":
-            fits += _fits(dice, 2)
+        return [*_several_histories(rng), restart(True), Step("again")]
+    plan = _history(rng)
+    if rng.chance(9):
+        return [*_enlarged(rng, plan), *rng.sample(_large_history_fits(rng), 3)]
+    fits = _fits(rng, rng.between(1, 2))
+    match rng.weighted(_FOLLOW_UPS):
+        case "more-fits":
+            fits += _fits(rng, 2)
         case "again":
-            fits += [restart(False), Step("again")] if dice.chance(30) else [Step("again")]
-        case "grows":
-            fits += _growth(dice, fits.pop())
-        case "revised":  # for a cache whose key leaves out the first, last or some other message
-            for message in dice.sample([0, 1, -1, -2, dice.below(40)], 2):
+            fits += [restart(False), Step("again")] if rng.chance(30) else [Step("again")]
+        case "growth":
+            fits += _growth(rng, fits.pop())
+        case "revision":  # This catches a cache whose key leaves out one of the messages.
+            for message in rng.sample([0, 1, -1, -2, rng.below(40)], 2):
                 fits += [Step("revise", {"message": message}), _SAME_BUDGET]
-        case "twin":  # the same shape, costs and call ids, for a cache with too small a key
-            twin = [step for step in plan if step.op != "system"]
-            if dice.chance(50):
-                fits += [Step("forget", {"keep_instructions": True}), *twin, _SAME_BUDGET]
+        case "lookalike":  # This catches a cache whose key has only the shape, costs or call ids.
+            turns = [step for step in plan if step.op != "system"]
+            if rng.chance(50):
+                fits += [Step("forget", {"keep_instructions": True}), *turns, _SAME_BUDGET]
             else:
                 fits += [Step("forget"), *plan, _SAME_BUDGET]
-        case "other":
-            fits += [Step("forget"), *_history(dice), *_fits(dice, 1), Step("again")]
+        case "other-history":
+            fits += [Step("forget"), *_history(rng), *_fits(rng, 1), Step("again")]
         case "probe":
             fits.append(Step("probe"))
     return [*plan, *fits]
 
 
-def draw_history(dice: Dice) -> list[Step]:
-    plan = _history(dice)
-    return _enlarged(dice, plan) if dice.chance(9) else plan
+def draw_history(rng: Rng) -> list[Step]:
+    plan = _history(rng)
+    return _enlarged(rng, plan) if rng.chance(9) else plan
 
 
-def _history(dice: Dice) -> list[Step]:
-    plan = [_message(dice, "system") for _ in range(dice.weighted({0: 2, 1: 5, 2: 3}))]
-    turns = [_older_turn(dice) for _ in range(dice.size(_TURNS))]
-    if dice.chance(70):
-        turns.insert(dice.below(len(turns) + 1), [Step("filler")])
-    return plan + [step for turn in turns for step in turn] + _current_turn(dice)
+def _history(rng: Rng) -> list[Step]:
+    plan = [_message(rng, "system") for _ in range(rng.weighted({0: 2, 1: 5, 2: 3}))]
+    turns = [_older_turn(rng) for _ in range(rng.size(_TURNS))]
+    if rng.chance(70):
+        turns.insert(rng.below(len(turns) + 1), [Step("filler")])
+    return plan + [step for turn in turns for step in turn] + _current_turn(rng)
 
 
-def _enlarged(dice: Dice, plan: list[Step]) -> list[Step]:
-    """With hundreds of messages, a long tool loop, or one huge message."""
-    kind = dice.weighted({"message": 4, "turns": 4, "loop": 2})
+def _enlarged(rng: Rng, plan: list[Step]) -> list[Step]:
+    """Add hundreds of messages or a long tool loop, or make one message huge."""
+    kind = rng.weighted({"message": 4, "turns": 4, "loop": 2})
     if kind == "turns":
-        many = {"count": dice.size({(11, 40): 12, (41, 110): 7, (111, 280): 1})}
-        many |= {"tools": True} if dice.chance(40) else {}
-        index = dice.pick([index for index, step in enumerate(plan) if step.op == "user"])
-        return [*plan[:index], Step("turns", many), *plan[index:]]
+        args = {"count": rng.size({(11, 40): 12, (41, 110): 7, (111, 280): 1})}
+        if rng.chance(40):
+            args["tools"] = True
+        index = rng.pick([index for index, step in enumerate(plan) if step.op == "user"])
+        return [*plan[:index], Step("turns", args), *plan[index:]]
     if kind == "loop":
-        return [
-            *plan,
-            Step(
-                "tools",
-                {"times": dice.size({(9, 24): 3, (25, 70): 1}), "calls": dice.between(1, 2)},
-            ),
-        ]
+        loop = {"times": rng.size({(9, 24): 3, (25, 70): 1}), "calls": rng.between(1, 2)}
+        return [*plan, Step("tools", loop)]
     texts = [index for index, step in enumerate(plan) if step.op != "filler"]
-    index = dice.pick([texts[0], texts[-1], dice.pick(texts)])
-    huge = Step(plan[index].op, {"words": dice.size({(700, 3000): 3, (3001, 9000): 1})})
+    index = rng.pick([texts[0], texts[-1], rng.pick(texts)])
+    huge = Step(plan[index].op, {"words": rng.size({(700, 3000): 3, (3001, 9000): 1})})
     return [*plan[:index], huge, *plan[index + 1 :]]
 
 
-def _older_turn(dice: Dice) -> list[Step]:
-    shape = dice.weighted({"a": 40, "ta": 30, "tta": 8, "t": 8, "": 6, "aa": 4, "ata": 4})
-    return _turn(dice, shape)
+def _older_turn(rng: Rng) -> list[Step]:
+    shape = rng.weighted({"a": 40, "ta": 30, "tta": 8, "t": 8, "": 6, "aa": 4, "ata": 4})
+    return _turn(rng, shape)
 
 
-def _current_turn(dice: Dice) -> list[Step]:
-    return _turn(dice, dice.weighted({"": 48, "t": 24, "tt": 14, "ttt": 5, "at": 4, "tat": 5}))
+def _current_turn(rng: Rng) -> list[Step]:
+    return _turn(rng, rng.weighted({"": 48, "t": 24, "tt": 14, "ttt": 5, "at": 4, "tat": 5}))
 
 
-def _turn(dice: Dice, shape: str) -> list[Step]:
-    """After the request, `a` is an assistant's text and `t` a tool exchange."""
-    request = _message(dice, "user")
-    return [request, *(_tools(dice) if it == "t" else _message(dice, "assistant") for it in shape)]
+def _turn(rng: Rng, shape: str) -> list[Step]:
+    """`shape` is what follows the user message: `a` for assistant text, `t` for tool calls."""
+    steps = [_message(rng, "user")]
+    for letter in shape:
+        steps.append(_tools(rng) if letter == "t" else _message(rng, "assistant"))
+    return steps
 
 
-def _message(dice: Dice, role: str) -> Step:
-    return Step(role, _content(dice, dice.size(_WORDS)))
+def _message(rng: Rng, role: str) -> Step:
+    return Step(role, _content(rng, rng.size(_WORDS)))
 
 
-def _content(dice: Dice, words: int) -> Record:
+def _content(rng: Rng, words: int) -> Record:
     args: Record = {"words": words}
-    if (style := dice.weighted(_STYLES)) != "prose":
+    if (style := rng.weighted(_STYLES)) != "prose":
         args["style"] = style
-    if dice.chance(18):
-        args["parts"] = dice.weighted({1: 2, 2: 5, 3: 2, 6: 1})
+    if rng.chance(18):
+        args["parts"] = rng.weighted({1: 2, 2: 5, 3: 2, 6: 1})
     return args
 
 
-def _tools(dice: Dice) -> Step:
-    args = _content(dice, dice.size(_RESULT_WORDS))
-    args |= {"calls": dice.size(_CALLS), "argument_words": dice.size(_ARGUMENT_WORDS)}
-    if dice.chance(30):
-        args["says"] = dice.size(_WORDS)
-    if args["calls"] > 1 and dice.chance(25):
+def _tools(rng: Rng) -> Step:
+    args = _content(rng, rng.size(_RESULT_WORDS))
+    args |= {"calls": rng.size(_CALLS), "argument_words": rng.size(_ARGUMENT_WORDS)}
+    if rng.chance(30):
+        args["says"] = rng.size(_WORDS)
+    if args["calls"] > 1 and rng.chance(25):
         args["reversed"] = True
-    if dice.chance(6):
-        args["over_cap"] = dice.weighted({0: 3, 1: 2, -1: 1, 60: 2})
-    if args["argument_words"] == 0 and dice.chance(50):
+    if rng.chance(6):
+        args["over_cap"] = rng.weighted({0: 3, 1: 2, -1: 1, 60: 2})
+    if args["argument_words"] == 0 and rng.chance(50):
         args["times"] = 2
     return Step("tools", args)
 
 
-def _fits(dice: Dice, count: int) -> list[Step]:
-    return [Step("fit", _budget(dice)) for _ in range(count)]
+def _fits(rng: Rng, count: int) -> list[Step]:
+    return [Step("fit", _budget(rng)) for _ in range(count)]
 
 
-def _wide_fits(dice: Dice) -> list[Step]:
-    """For a large history: nearly all of it goes, or much of it stays, or all."""
+def _large_history_fits(rng: Rng) -> list[Step]:
+    """Budgets that keep a few messages, most of the history, or all of it, and a random one."""
     return [
-        Step("fit", {"older": dice.below(8), "plus": dice.below(2)}),
-        Step("fit", {"room_for": "history", "percent": dice.between(60, 99)}),
+        Step("fit", {"older": rng.below(8), "plus": rng.below(2)}),
+        Step("fit", {"room_for": "history", "percent": rng.between(60, 99)}),
         Step("fit", {"room_for": "history", "percent": 200}),
-        Step("fit", _budget(dice)),
+        Step("fit", _budget(rng)),
     ]
 
 
-def _budget(dice: Dice) -> Record:
-    """At each boundary that a rule names or that a cut between messages makes, and next to it."""
-    near = dice.weighted({0: 4, -1: 2, 1: 1, dice.between(2, 40): 3})
-    kinds = {"older": 32, "floor": 14, "share": 12, "all": 9, "ample": 14, "recent": 7, "tight": 12}
-    match dice.weighted(kinds):
-        case "older":
-            return {"older": dice.size({(1, 4): 6, (5, 12): 3, (13, 60): 1}), "plus": near}
-        case "floor":
-            return {"plus": near}
-        case "share":
-            return {"room_for": "history", "percent": dice.between(30, 99)}
-        case "all":
-            return {"room_for": "history", "plus": near}
-        case "ample":
-            return {"room_for": "history", "percent": dice.weighted({200: 3, 201: 1, 5000: 1})}
-        case "recent":
+def _budget(rng: Rng) -> Record:
+    """Draw a budget at or near a boundary: a threshold of a rule, or a cut between messages."""
+    offset = rng.weighted({0: 4, -1: 2, 1: 1, rng.between(2, 40): 3})
+    match rng.weighted(_BUDGET_KINDS):
+        case "older-messages":
+            return {"older": rng.size({(1, 4): 6, (5, 12): 3, (13, 60): 1}), "plus": offset}
+        case "current-turn":
+            return {"plus": offset}
+        case "part-of-history":
+            return {"room_for": "history", "percent": rng.between(30, 99)}
+        case "whole-history":
+            return {"room_for": "history", "plus": offset}
+        case "twice-the-history":
+            return {"room_for": "history", "percent": rng.weighted({200: 3, 201: 1, 5000: 1})}
+        case "twice-two-turns":
             return {"room_for": "last-two-turns", "percent": 200}
-    if dice.chance(20):
-        return {"budget": dice.below(2)}
-    if dice.chance(30):
-        return {"percent": dice.between(40, 99)}
-    return {"room_for": dice.pick(["nothing", "instructions", "request", "request"]), "plus": near}
+    return _small_budget(rng, offset)
 
 
-def _growth(dice: Dice, fit: Step) -> list[Step]:
-    """A conversation goes on, and is fitted after each step, mostly to one budget."""
-    plan = [Step("fit", {"older": dice.below(8), "plus": dice.between(40, 400)})]
-    for _ in range(dice.size({(1, 2): 5, (3, 6): 1})):
-        if dice.chance(50):
-            plan.append(_tools(dice))
+def _small_budget(rng: Rng, offset: int) -> Record:
+    """Draw a budget that is usually too small for the instructions and the current turn."""
+    if rng.chance(20):
+        return {"budget": rng.below(2)}
+    if rng.chance(30):
+        return {"percent": rng.between(40, 99)}
+    return {"room_for": rng.pick(["nothing", "instructions", "request", "request"]), "plus": offset}
+
+
+def _growth(rng: Rng, fit: Step) -> list[Step]:
+    """Continue the conversation, and fit it after each step, mostly to the same budget."""
+    plan = [Step("fit", {"older": rng.below(8), "plus": rng.between(40, 400)})]
+    for _ in range(rng.size({(1, 2): 5, (3, 6): 1})):
+        if rng.chance(50):
+            plan.append(_tools(rng))
         else:
-            plan += [_message(dice, "assistant"), *_current_turn(dice)]
-        plan.append(_SAME_BUDGET if dice.chance(70) else fit)
-    return plan + dice.pick([[], [], [Step("again")], [restart(False), Step("again")]])
+            plan += [_message(rng, "assistant"), *_current_turn(rng)]
+        plan.append(_SAME_BUDGET if rng.chance(70) else fit)
+    return plan + rng.pick([[], [], [Step("again")], [restart(False), Step("again")]])
 
 
-def _several_histories(dice: Dice) -> list[Step]:
-    """A new process is dear, so give it many fits to repeat."""
+def _several_histories(rng: Rng) -> list[Step]:
+    """Starting a process is slow, so give each new process many fits to repeat."""
     plan: list[Step] = []
     for _ in range(4):
-        plan += [Step("forget"), *_history(dice), *_fits(dice, 3)]
+        plan += [Step("forget"), *_history(rng), *_fits(rng, 3)]
     return plan

@@ -1,25 +1,24 @@
-"""Builds histories, turns budget formulas into numbers, and notes the costs that the rules need."""
+"""Builds histories, computes budgets from formulas, and records the costs that the checks need."""
 
 import math
 
 from ctxspec.dialects import CHAT, DIALECTS
-from ctxspec.dialects.adornment import PLAIN, Adornment
 from ctxspec.dialects.message import WELL_FORMED
+from ctxspec.dialects.provider_fields import PLAIN, ProviderFields
 from ctxspec.dialects.structure import structural_faults
-from ctxspec.plan import Step
-from ctxspec.profiles.texts import Writer
-from ctxspec.profiles.window.adapter import count_words
-from ctxspec.profiles.window.comparing import select
-from ctxspec.profiles.window.history import MESSAGE_STEPS, History
-from ctxspec.profiles.window.layout import Layout
+from ctxspec.model.plan import Step
+from ctxspec.model.trace import Event
+from ctxspec.profiles.shared.recorder import Recorder
+from ctxspec.profiles.shared.texts import TextWriter, count_words
+from ctxspec.profiles.window.history import MESSAGE_STEPS, HistoryBuilder, WrittenHistory
 from ctxspec.profiles.window.model import has_room
-from ctxspec.profiles.window.plans import unseen
-from ctxspec.recorder import Recorder
-from ctxspec.trace import Event
-from ctxspec.validation import schema
-from ctxspec.values import Record
+from ctxspec.profiles.window.origins import subsequence_indexes
+from ctxspec.profiles.window.plans import excluded_features
+from ctxspec.support.validation import schema
+from ctxspec.support.values import Record
 
-# Filler beyond these would make a run take hours. A reserve that needs more leaves it incomplete.
+# More filler than this would make a run take hours. If the adapter's reserve needs more, no filler
+# is added, and the run is incomplete.
 MAX_FILLER_TURNS = 2000
 MAX_FILLER_WORDS = 400_000
 MAX_RESULT_WORDS = 100_000
@@ -29,14 +28,15 @@ class WindowDriver:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
         self.settings = recorder.settings
-        self.has_own_measure = "measure" in recorder.claim.optional_calls
-        self.writer = Writer(recorder.salt)
+        self.has_own_measure = "measure" in recorder.declared.optional_calls
+        self.writer = TextWriter(recorder.salt)
         self.dialect = DIALECTS[self.settings["dialect"]]
-        self.adornment = PLAIN
+        self.provider_fields = PLAIN
         self.history = self._new_history(self.writer)
-        self.layout: Layout | None = None
-        self.fits: list[tuple[Layout, int]] = []
-        # By identity. Each entry holds its messages, so that their ids are not used again.
+        self.written: WrittenHistory | None = None
+        self.fits: list[tuple[WrittenHistory, int]] = []
+        # The key is the `id` of each message. The value keeps the messages alive, so that Python
+        # does not reuse their ids.
         self.costs: dict[tuple[int, ...], tuple[float, list[Record]]] = {}
 
     def perform(self, step: Step) -> Event | None:
@@ -48,45 +48,53 @@ class WindowDriver:
             case op if op in MESSAGE_STEPS:
                 self.history.add(step)
             case "adorn":
-                self.adornment, self.layout = Adornment(**step.args), None
+                self.provider_fields = ProviderFields(**step.args)
+                self.written = None
             case "filler":
                 self._add_filler()
             case "forget":
-                kept = [it for it in self.history.messages if it["role"] == "system"]
-                self.history = self._new_history(self.writer)
-                self.history.messages += kept if step.args.get("keep_instructions") else []
+                self._forget(keep_instructions=step.args.get("keep_instructions", False))
             case "fit":
-                layout = self._layout(step.args.get("messages") or self.history.finished())
-                self.fits.append((layout, self._budget(layout, step.args)))
-                return self._fit(*self.fits[-1])
+                written = self._write(step.args.get("messages") or self.history.finished())
+                budget = self._budget(written, step.args)
+                self.fits.append((written, budget))
+                return self._fit(written, budget)
             case "again":
-                for layout, budget in reversed(self.fits):
-                    self._fit(layout, budget)
+                for written, budget in reversed(self.fits):
+                    self._fit(written, budget)
             case "probe":
                 self._probe(step.args.get("words", 200))
             case "measure":
-                return self._measure(self._written(step.args["messages"]))
+                return self._measure(self._in_dialect(step.args["messages"]))
         return None
 
-    def _new_history(self, writer: Writer) -> History:
-        # Arguments that are objects would lose such a number in any JavaScript host.
-        return History(writer, unseen(self.settings), self.dialect.has_text_arguments)
+    def _new_history(self, writer: TextWriter) -> HistoryBuilder:
+        # A JavaScript host would round a big number, unless the arguments are sent as a string.
+        has_big_numbers = self.dialect.has_text_arguments
+        return HistoryBuilder(writer, excluded_features(self.settings), has_big_numbers)
 
-    def _written(self, history: list[Record]) -> list[Record]:
-        return self.dialect.write(history, self.adornment)
+    def _forget(self, keep_instructions: bool) -> None:
+        messages = self.history.messages
+        self.history = self._new_history(self.writer)
+        if keep_instructions:
+            self.history.messages += [
+                message for message in messages if message["role"] == "system"
+            ]
 
-    def _layout(self, history: list[Record]) -> Layout:
-        """The same one for the same history, so that its costs are asked once."""
-        if self.layout is None or self.layout.history != history:
-            self.layout = Layout(history, self.dialect, self.adornment)
-        return self.layout
+    def _in_dialect(self, history: list[Record]) -> list[Record]:
+        return self.dialect.write(history, self.provider_fields)
+
+    def _write(self, history: list[Record]) -> WrittenHistory:
+        """Reuse the messages while the history is unchanged, so that each cost is measured once."""
+        if self.written is None or self.written.chat_messages != history:
+            self.written = WrittenHistory(history, self.dialect, self.provider_fields)
+        return self.written
 
     def _measure(self, messages: list[Record]) -> Event:
         if self.has_own_measure:
             return self.recorder.call("measure", messages=messages)
-        counted = Event("measure", {"messages": messages}, count_words(messages, self.dialect.name))
-        self.recorder.trace.events.append(counted)
-        return counted
+        words = count_words(messages, self.dialect.name)
+        return self.recorder.note("measure", {"messages": messages}, result=words)
 
     def _cost(self, messages: list[Record]) -> float:
         if not messages:
@@ -100,83 +108,87 @@ class WindowDriver:
             self.costs[key] = (cost, messages)
         return self.costs[key][0]
 
-    def _budget(self, layout: Layout, formula: Record) -> int:
+    def _budget(self, written: WrittenHistory, formula: Record) -> int:
         if "budget" in formula:
             return int(formula["budget"])
         if formula.get("room_for") == "the-same":
-            return self.fits[-1][1]
-        part = layout.part(formula.get("room_for", "current-turn"), int(formula.get("older", 0)))
+            _, last_budget = self.fits[-1]
+            return last_budget
+        part = written.part(formula.get("room_for", "current-turn"), int(formula.get("older", 0)))
         cost = self._cost(part) * (formula.get("percent", 100) / 100) + self.settings["reserve"]
         return max(0, math.ceil(cost) + int(formula.get("plus", 0)))
 
-    def _fit(self, layout: Layout, budget: int) -> Event:
-        seen = self._costs_before(layout, budget)
-        answer = schema(
-            "calls/window", "fit.answer" if self.dialect is CHAT else "dialect-messages"
-        )
-        args = {"messages": layout.messages, "budget": budget}
-        event = self.recorder.checked_call("fit", args, answer)
-        event.seen = seen
+    def _fit(self, written: WrittenHistory, budget: int) -> Event:
+        seen = self._costs_before(written, budget)
+        schema_name = "fit.answer" if self.dialect is CHAT else "dialect-messages"
+        args = {"messages": written.messages, "budget": budget}
+        event = self.recorder.call_with_schema("fit", args, schema("calls/window", schema_name))
+        self.recorder.annotate(event, seen)
         if event.refused is not None:
             return event
         window = event.result
-        # As the history's own messages, a window that was measured before keeps that cost.
-        if (selection := select(layout.messages, window)) is not None:
-            seen["window"] = self._cost([layout.messages[index] for index in selection])
+        # Measure the history's own message objects if possible, because their cost may be cached.
+        if (selection := subsequence_indexes(written.messages, window)) is not None:
+            cost = self._cost([written.messages[index] for index in selection])
+            self.recorder.annotate(event, {"window": cost})
         elif self._can_measure(window):
-            seen["window"] = self._cost(window)
+            self.recorder.annotate(event, {"window": self._cost(window)})
         return event
 
     def _can_measure(self, window: list[Record]) -> bool:
-        """An adapter's measure need not cope with what `well-formed` forbids."""
+        """The adapter's `measure` does not have to handle a window that breaks `well-formed`."""
         if not self.has_own_measure:
             return True
         faults = structural_faults(self.dialect, self.dialect.read(window))
         return all(fault.rule != WELL_FORMED for fault in faults)
 
-    def _costs_before(self, layout: Layout, budget: int) -> Record:
-        messages = layout.messages
+    def _costs_before(self, written: WrittenHistory, budget: int) -> Record:
+        messages = written.messages
         seen: Record = {
             "history": self._cost(messages),
-            "floor": self._cost(layout.part("current-turn")),
+            "floor": self._cost(written.part("current-turn")),
         }
         reserve = self.settings["reserve"]
-        if len(layout.starts) > 1 and has_room(2 * seen["floor"], reserve, budget):
-            seen["last_two_turns"] = self._cost(layout.part("last-two-turns"))
+        if len(written.turn_starts) > 1 and has_room(2 * seen["floor"], reserve, budget):
+            seen["last_two_turns"] = self._cost(written.part("last-two-turns"))
         if self.settings["budget_is"] == "target":
-            costs = [self._cost(layout.instructions + turn) for turn in layout.turns()]
+            costs = [self._cost(written.instructions + turn) for turn in written.turns()]
             seen["costliest_turn"] = max(costs)
         if (cap := self.settings["result_cap"]) is not None:
-            is_ample = has_room(2 * seen["history"], reserve, budget)
-            owed = layout.history if is_ample else layout.history[-1:]
+            # The cap matters only for the results that a rule would otherwise require in full.
+            fits_twice = has_room(2 * seen["history"], reserve, budget)
+            required = written.chat_messages if fits_twice else written.chat_messages[-1:]
             seen["above_cap"] = [
-                it["tool_call_id"]
-                for it in owed
-                if it["role"] == "tool" and self._cost(self._written([it])) > cap
+                message["tool_call_id"]
+                for message in required
+                if message["role"] == "tool" and self._cost(self._in_dialect([message])) > cap
             ]
         return seen
 
     def _add_filler(self) -> None:
-        """A budget always covers the reserve, so only a history that costs more can overflow."""
+        """Add turns that cost more than the reserve.
+
+        Every budget formula includes the reserve, so a smaller history would always fit.
+        """
         if not (reserve := self.settings["reserve"]):
             return
         words = min(2000, max(4, math.ceil(reserve / 20)))
-        one, two = (self._cost(self._written(self._sample_turns(count, words))) for count in (1, 2))
-        if two <= one:
+        one_turn, two_turns = self._cost_of_turns(1, words), self._cost_of_turns(2, words)
+        if two_turns <= one_turn:
             return
-        count = math.ceil(min(1.5 * reserve / (two - one), MAX_FILLER_TURNS)) + 1
+        count = math.ceil(min(1.5 * reserve / (two_turns - one_turn), MAX_FILLER_TURNS)) + 1
         if count <= MAX_FILLER_TURNS and 2 * count * words <= MAX_FILLER_WORDS:
             self.history.add(Step("turns", {"count": count, "words": words}))
 
     def _sized_by_cap(self, args: Record) -> Record:
-        """Exact for a measure in words, and near for any other that grows with the text."""
+        """Size a tool result relative to `result_cap`, by interpolating between two samples.
+
+        This is exact if `measure` counts words, and close if it grows with the text in another way.
+        """
         cap = self.settings["result_cap"]
         if cap is None or "tools" in self.settings["never_sees"]:
             return args
-        small, large = (
-            self._cost(self._written(self._sample(Step("tools", {"words": it}))[-1:]))
-            for it in (10, 510)
-        )
+        small, large = self._cost_of_result(words=10), self._cost_of_result(words=510)
         if large <= small:
             return args
         words = math.floor(min(10 + (cap - small) * 500 / (large - small), MAX_RESULT_WORDS))
@@ -184,27 +196,38 @@ class WindowDriver:
             return args
         return {"words": max(1, words + args["over_cap"]), "calls": args.get("calls", 1)}
 
-    def _sample_turns(self, count: int, words: int) -> list[Record]:
-        return self._sample(Step("turns", {"count": count, "words": words}), Step("user"))
+    def _cost_of_turns(self, count: int, words: int) -> float:
+        sample = self._sample(Step("turns", {"count": count, "words": words}), Step("user"))
+        return self._cost(self._in_dialect(sample))
+
+    def _cost_of_result(self, words: int) -> float:
+        _call, result = self._sample(Step("tools", {"words": words}))
+        return self._cost(self._in_dialect([result]))
 
     def _sample(self, *steps: Step) -> list[Record]:
-        """Every sample has the same markers, so two differ only where their steps do."""
-        history = self._new_history(Writer(self.recorder.salt))
+        """Build a separate history. All samples share their markers, so only the steps differ."""
+        history = self._new_history(TextWriter(self.recorder.salt))
         for step in steps:
             history.add(step)
         return history.finished()
 
     def _probe(self, words: int) -> None:
-        """Grow one text at a time, in each place that a measure could overlook."""
-        steps = [Step("user"), Step("user", {"parts": 2}), Step("tools", {"calls": 2, "says": 3})]
-        steps.append(Step("tools", {"parts": 2}))
+        """Make one text longer at a time, in each place that a `measure` could overlook."""
+        steps = [
+            Step("user"),
+            Step("user", {"parts": 2}),
+            Step("tools", {"calls": 2, "says": 3}),
+            Step("tools", {"parts": 2}),
+        ]
         extra = " more" * int(words)
         costs = []
-        for position in range(len(_texts(self._sample(*steps)))):
+        for position in range(len(_probed_texts(self._sample(*steps)))):
             messages = self._sample(*steps)
-            place, holder, key = _texts(messages)[position]
-            text = holder[key]
-            holder[key] = f'{text[:-2]}{extra}"}}' if key == "arguments" else text + extra
+            place, container, key = _probed_texts(messages)[position]
+            if key == "arguments":  # The words go inside the last string of the JSON.
+                container[key] = container[key].removesuffix('"}') + extra + '"}'
+            else:
+                container[key] += extra
             costs.append([place, self._cost(self.dialect.write(messages, PLAIN))])
         seen = {
             "before": self._cost(self.dialect.write(self._sample(*steps), PLAIN)),
@@ -213,8 +236,11 @@ class WindowDriver:
         self.recorder.note("probe", {"words": words}, seen)
 
 
-def _texts(messages: list[Record]) -> list[tuple[str, Record, str]]:
-    """The first request's string, then each part and each call's arguments."""
+def _probed_texts(messages: list[Record]) -> list[tuple[str, Record, str]]:
+    """List the texts to probe, each as (description, container, key).
+
+    The first is a plain string. The others are the text parts and the arguments of the calls.
+    """
     found = [("a string", messages[0], "content")]
     for message in messages:
         parts = message["content"] if isinstance(message["content"], list) else []

@@ -1,29 +1,43 @@
-"""Compact steps expanded into messages."""
+"""Expands the steps of a plan into messages, and writes the messages in the adapter's dialect."""
 
 import json
 from collections.abc import Collection
+from itertools import pairwise
 
-from ctxspec.plan import Plan, Step
-from ctxspec.profiles.texts import Writer
-from ctxspec.values import Json, Record
+from ctxspec.dialects import CHAT
+from ctxspec.dialects.dialect import Dialect
+from ctxspec.dialects.provider_fields import ProviderFields
+from ctxspec.model.plan import Plan, Step
+from ctxspec.profiles.shared.texts import TextWriter
+from ctxspec.support.values import Json, Record
 
 MESSAGE_STEPS = ("system", "user", "assistant", "tools", "turns")
-WORDS = 3
+DEFAULT_WORDS = 3
 
-_TOOLS = ("read_file", "run_tests", "read_file", "read_files", "mcp__git-host__getIssue", "x" * 64)
+_TOOL_NAMES = (
+    "read_file",
+    "run_tests",
+    "read_file",
+    "read_files",
+    "mcp__git-host__getIssue",
+    "x" * 64,
+)
 
 
-class History:
-    """Leaves out what the adapter never sees, so that one plan serves any settings."""
+class HistoryBuilder:
+    """Builds a history in OpenAI's chat format.
+
+    The features in `never_sees` are left out, so that one plan works with any settings.
+    """
 
     def __init__(
-        self, writer: Writer, never_sees: Collection[str] = (), has_big_numbers: bool = True
+        self, writer: TextWriter, never_sees: Collection[str] = (), has_big_numbers: bool = True
     ) -> None:
         self.messages: list[Record] = []
         self._writer = writer
         self._never_sees = never_sees
         self._has_big_numbers = has_big_numbers
-        self._calls = 0
+        self._call_count = 0
 
     def add(self, step: Step) -> None:
         if step.op == "tools":
@@ -31,40 +45,44 @@ class History:
                 self._add_exchange(step.args)
         elif step.op == "turns":
             self._add_turns(step.args)
-        elif step.op != "system" or self._takes_instruction():
+        elif step.op != "system" or self._accepts_system_message():
             self.messages.append({"role": step.op, "content": self._content(step.args)})
 
     def revise(self, position: int) -> None:
+        """Give one message new markers, which makes it a different text of the same size."""
         index = position % len(self.messages)
         self.messages[index] = json.loads(self._writer.renumber(json.dumps(self.messages[index])))
 
     def finished(self) -> list[Record]:
-        """Without its tools, a turn could end in what the assistant said between them."""
+        """The messages to fit. If tool calls are left out, assistant text may end the history.
+
+        That is not a valid history, so such text is removed.
+        """
         end = len(self.messages)
         while self.messages[end - 1]["role"] == "assistant":
             end -= 1
         return self.messages[:end]
 
-    def _takes_instruction(self) -> bool:
-        return "system" not in self._never_sees and not (
-            self.messages and "second-system" in self._never_sees
-        )
+    def _accepts_system_message(self) -> bool:
+        if "system" in self._never_sees:
+            return False
+        return not self.messages or "second-system" not in self._never_sees
 
     def _content(self, args: Record, is_result: bool = False) -> Json:
         if "parts" not in args or "content-parts" in self._never_sees:
             return self._text(args, is_result)
-        share = args | {"words": max(1, args.get("words", WORDS) // args["parts"])}
-        texts = [self._text(share, is_result) for _ in range(int(args["parts"]))]
+        part_args = args | {"words": max(1, args.get("words", DEFAULT_WORDS) // args["parts"])}
+        texts = [self._text(part_args, is_result) for _ in range(int(args["parts"]))]
         return [{"type": "text", "text": text} for text in texts]
 
     def _text(self, args: Record, is_result: bool = False) -> str:
         if "text" in args:
             return self._writer.quote(args["text"])
-        words = int(args.get("words", WORDS))
+        words = int(args.get("words", DEFAULT_WORDS))
         return self._writer.invent(words, args.get("style", "prose"), is_result)
 
     def _add_turns(self, args: Record) -> None:
-        size = {"words": args.get("words", WORDS)}
+        size = {"words": args.get("words", DEFAULT_WORDS)}
         for _ in range(int(args["count"])):
             self.add(Step("user", size))
             if args.get("tools"):
@@ -76,33 +94,78 @@ class History:
             return
         count = 1 if "parallel-calls" in self._never_sees else int(args.get("calls", 1))
         style = args.get("style", "prose")
-        says = self._text({"words": args["says"], "style": style}) if "says" in args else None
+        text = self._text({"words": args["says"], "style": style}) if "says" in args else None
         calls = [self._call(int(args.get("argument_words", 1)), style) for _ in range(count)]
-        self.messages.append({"role": "assistant", "content": says, "tool_calls": calls})
-        for position in range(count)[:: -1 if args.get("reversed") else 1]:
-            size = args | {"words": max(1, args.get("words", WORDS) // (position + 1))}
+        self.messages.append({"role": "assistant", "content": text, "tool_calls": calls})
+        positions = reversed(range(count)) if args.get("reversed") else range(count)
+        for position in positions:
+            size = args | {"words": max(1, args.get("words", DEFAULT_WORDS) // (position + 1))}
             content = self._content(size, is_result=True)
             self.messages.append(
                 {"role": "tool", "tool_call_id": calls[position]["id"], "content": content}
             )
 
     def _call(self, words: int, style: str) -> Record:
-        # Ids nearly collide: call_a1 starts call_a10, and differs from call_A1 only in case.
-        pair, kind = divmod(self._calls, 3)
-        call_id = (f"call_a{pair + 1}", f"call_a{pair + 1}0x", f"call_A{pair + 1}")[kind]
-        name = _TOOLS[self._calls % len(_TOOLS)] if words else "poll"  # the very same call again
-        self._calls += 1
+        # The ids nearly collide: call_a1 is a prefix of call_a10x, and call_A1 differs in case.
+        number, variant = self._call_count // 3 + 1, self._call_count % 3
+        call_id = (f"call_a{number}", f"call_a{number}0x", f"call_A{number}")[variant]
+        # Calls without arguments all have one name, so that they differ only in their ids.
+        name = _TOOL_NAMES[self._call_count % len(_TOOL_NAMES)] if words else "poll"
+        self._call_count += 1
         arguments: Record = {"query": self._writer.invent(words, style)} if words else {}
         if words > 5:
             arguments["options"] = {"lines": [1, 2.5], "force": True, "cwd": None}
-            arguments["id"] = 2**60 + 1 if self._has_big_numbers else 1  # more than a float holds
+            arguments["id"] = 2**60 + 1 if self._has_big_numbers else 1  # A float would round it.
         function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
         return {"id": call_id, "type": "function", "function": function}
 
 
 def expand(plan: Plan, salt: str = "000000") -> list[Record]:
-    history = History(Writer(salt))
+    history = HistoryBuilder(TextWriter(salt))
     for step in plan:
         if step.op in MESSAGE_STEPS:
             history.add(step)
     return history.finished()
+
+
+class WrittenHistory:
+    """A history in the adapter's dialect, and the parts of it that budgets are computed from."""
+
+    def __init__(
+        self, chat_messages: list[Record], dialect: Dialect, provider_fields: ProviderFields
+    ) -> None:
+        self.chat_messages = chat_messages
+        self.messages = dialect.write(chat_messages, provider_fields)
+        if dialect is CHAT:
+            roles = [(index, message["role"]) for index, message in enumerate(chat_messages)]
+        else:
+            # A tool result may have the role "user" here, so the parsed roles are needed.
+            parsed = dialect.read(self.messages)
+            pairs = zip(parsed.raw_indexes, parsed.messages, strict=True)
+            roles = [(index, message.role) for index, message in pairs]
+        self.turn_starts = [index for index, role in roles if role == "user"]
+        self.instructions = self.messages[: self.turn_starts[0]]
+
+    def part(self, name: str, older: int = 0) -> list[Record]:
+        """The messages that a `fit` step makes room for, given its `room_for` and `older`."""
+        request = self.turn_starts[-1]
+        match name:
+            case "nothing":
+                return []
+            case "instructions":
+                return self.instructions
+            case "request":
+                return [*self.instructions, self.messages[request]]
+            case "last-two-turns":
+                start = self.turn_starts[-2] if len(self.turn_starts) > 1 else request
+                return self._instructions_and_rest(start - older)
+            case "history":
+                return self.messages
+        return self._instructions_and_rest(request - older)
+
+    def turns(self) -> list[list[Record]]:
+        bounds = pairwise([*self.turn_starts, len(self.messages)])
+        return [self.messages[start:end] for start, end in bounds]
+
+    def _instructions_and_rest(self, start: int) -> list[Record]:
+        return self.instructions + self.messages[max(start, self.turn_starts[0]) :]

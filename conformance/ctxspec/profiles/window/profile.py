@@ -1,4 +1,4 @@
-from ctxspec.profile import Profile
+from ctxspec.profiles.shared.profile import Profile
 from ctxspec.profiles.window import cases, checks, drawing, driver, model, plans
 
 PROFILE = Profile(
@@ -8,7 +8,7 @@ PROFILE = Profile(
     fold=model.fold,
     checks=checks.check,
     draw=drawing.draw,
-    suits=plans.suits,
+    is_applicable=plans.is_applicable,
     simplify=plans.simplify,
     metrics=model.metrics,
     supporting_calls=("measure",),

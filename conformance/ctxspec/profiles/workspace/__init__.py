@@ -1,1 +1,1 @@
-"""A project's knowledge in files."""
+"""A project's constraints, decisions and learnings, kept in files under git."""

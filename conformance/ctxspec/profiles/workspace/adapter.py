@@ -4,20 +4,20 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from ctxspec.adapter import Adapter, Answer
+from ctxspec.host.adapter import Adapter, Answer
 
 
 class Workspace(Adapter):
-    """Keeps a project's knowledge in the git repository `project` in the directory.
+    """Keeps a project's knowledge in the git repository `project`, inside the directory.
 
     A record is `{"kind", "text", "rejected": [text]}`. `now` is in milliseconds.
     """
 
     authoritative: ClassVar[Sequence[str]] = (".context/*",)
-    """Patterns of the files in the project that hold the authoritative state."""
+    """Glob patterns for the project's files that hold the authoritative state."""
 
     working: ClassVar[Sequence[str]] = ()
-    """Patterns of the files among those that hold working state instead."""
+    """Glob patterns for files that match `authoritative` but hold working state."""
 
     places: ClassVar[Mapping[str, str]] = {
         "constraint": ".context/constraints/*",
@@ -25,11 +25,11 @@ class Workspace(Adapter):
         "learning": ".context/learnings/*",
         "verification": ".context/verifications/*",
     }
-    """For each kind of record, the pattern of the files that hold it."""
+    """For each kind of record, the glob pattern for the files that hold that kind."""
 
     @abstractmethod
     def record(self, record: dict[str, Any], now: int) -> Answer[None]:
-        """The user records it."""
+        """Store a record from the user. The record is authoritative at once."""
 
     @abstractmethod
     def settle(self, record_id: str, result: str, now: int) -> Answer[None]:
@@ -37,15 +37,15 @@ class Workspace(Adapter):
 
     @abstractmethod
     def suggest(self, record: dict[str, Any], now: int) -> Answer[str]:
-        """A model suggests it. Return the suggestion's id."""
+        """Store a record that a model suggests, and return the suggestion's id."""
 
     @abstractmethod
     def approve(self, suggestion: str, now: int) -> Answer[None]:
-        """The user approves the suggestion with that id."""
+        """Make the suggestion with that id authoritative, because the user has approved it."""
 
     @abstractmethod
     def observe(self, text: str, now: int) -> Answer[None]:
-        """The agent infers a memory, which is working state."""
+        """Store a memory that the agent has inferred. Such a memory is working state."""
 
     @abstractmethod
     def records(self) -> Answer[list[dict[str, Any]]]:
@@ -53,14 +53,14 @@ class Workspace(Adapter):
 
     @abstractmethod
     def assemble(self, budget: int, now: int) -> Answer[dict[str, Any]]:
-        """Return the view, `{"text", "items": [{"text", "file"}]}`, or refuse."""
+        """Return the view, `{"text"}`, or refuse. It may have `"items": [{"text", "file"}]`."""
 
     @abstractmethod
     def problems(self) -> Answer[list[str]]:
-        """Return the path of each file that breaks the layout."""
+        """Return the path of each file that is damaged or does not follow the layout."""
 
     def tidy(self, now: int) -> Answer[None]:
-        """Run whatever compacts, archives or cleans up."""
+        """Run any compaction, archiving or clean-up that the implementation has."""
         return None
 
     def measure(self, text: str) -> Any:

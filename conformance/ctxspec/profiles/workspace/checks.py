@@ -1,196 +1,264 @@
-"""The checks of `workspace`, in the order of the invariants."""
+"""The checks of `workspace`, one for each rule."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from ctxspec.profile import Checks
-from ctxspec.profiles.measuring import ROUNDING
-from ctxspec.profiles.texts import words_of
-from ctxspec.profiles.workspace.model import Model, Moment, new_tag
-from ctxspec.profiles.workspace.truth import TAG
-from ctxspec.trace import HELD, Finding, Violation, require
-from ctxspec.values import first_difference, show
+from ctxspec.model.trace import PASSED, Finding, Violation, require, suspecting
+from ctxspec.profiles.shared.measuring import ROUNDING
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.profiles.shared.texts import words_of
+from ctxspec.profiles.workspace.expected import TAG
+from ctxspec.profiles.workspace.model import WorkspaceEvent, WorkspaceModel
+from ctxspec.support.values import first_difference, show
+
+_AFTER = {
+    "clone": "in a fresh clone",
+    "transplant": "after all but the authoritative files were deleted",
+    "checkout": "after a git checkout",
+    "edit": "after a file was edited by hand",
+    "move": "after a restart at another path",
+    "restart": "after a restart",
+    "approve": "after a suggestion was approved",
+}
 
 check = Checks()
 
 
 @check
-def explicit(model: Model) -> Iterator[Finding]:
-    yield from _records_after(model, "transplant")
-    yield from _same_view(it for it in model.calls("assemble") if "transplant" in it.since)
+def explicit(model: WorkspaceModel) -> Iterator[Finding]:
+    yield from _check_records_after(model, "explicit", "transplant")
+    calls = (
+        call for call in model.events_of("assemble") if "transplant" in call.ops_since_previous
+    )
+    findings = _same_view(calls, "explicit", f"the view changed {_AFTER['transplant']}")
+    yield from suspecting(findings, "reproducible")
 
 
 @check
-def reproducible(model: Model) -> Iterator[Finding]:
-    apart = {"transplant", "suggest", "observe", "tidy", "clone"}
-    yield from _same_view(it for it in model.calls("assemble") if it.since.isdisjoint(apart))
-    for it in model.calls("assemble"):
-        if changed := it.event.seen["changed"]:
-            yield Violation(it.step, f"assembling changed {changed[0]}")
+def reproducible(model: WorkspaceModel) -> Iterator[Finding]:
+    state_changes = {"transplant", "suggest", "observe", "tidy", "clone"}
+    calls = (
+        call
+        for call in model.events_of("assemble")
+        if call.ops_since_previous.isdisjoint(state_changes)
+    )
+    yield from _same_view(
+        calls, "reproducible", "the same records, budget and time gave a different view"
+    )
+    for call in model.events_of("assemble"):
+        if changed := call.event.seen["changed"]:
+            yield Violation(call.step, f"`assemble` changed the authoritative file {changed[0]}")
 
 
 @check
-def within_budget(model: Model) -> Iterator[Finding]:
-    for it in model.views:
-        cost, budget = it.event.seen["cost"], it.event.args["budget"]
+def within_budget(model: WorkspaceModel) -> Iterator[Finding]:
+    for view in model.views:
+        cost, budget = view.event.seen["cost"], view.event.args["budget"]
         if cost > budget + ROUNDING:
-            yield Violation(it.step, f"the view costs {cost:g}, and the budget is {budget}")
-        elif cost and not it.event.seen["is_ample"]:
-            yield HELD
+            yield Violation(view.step, f"the view costs {cost:g}, and the budget is only {budget}")
+        elif cost and not view.event.seen["is_ample"]:
+            yield PASSED
 
 
 @check
-def readable(model: Model) -> Iterator[Finding]:
-    for it in model.calls("record", "approve"):
-        if new_tag(it) not in it.event.seen["plain"]:
-            yield Violation(it.step, f"no authoritative file has {new_tag(it)} as plain text")
-    yield from _records_after(model, "edit")
-    for edit in model.calls("edit"):
+def readable(model: WorkspaceModel) -> Iterator[Finding]:
+    for call in model.events_of("record", "approve"):
+        if call.added_tag not in call.event.seen["plain"]:
+            problem = f"no authoritative file has the record {call.added_tag} as plain text"
+            yield Violation(call.step, problem)
+    yield from _check_records_after(model, "readable", "edit")
+    for edit in model.events_of("edit"):
         tag, old, new = (edit.event.args[key] for key in ("tag", "old", "new"))
-        for it in model.views:
-            if it.step > edit.step and it.records.get(tag) is edit.records[tag] and tag in it.text:
-                is_stale = old in it.text and new not in it.text
-                yield require(
-                    not is_stale, it.step, f"the view has {old}, which was edited to {new}"
-                )
+        for view in model.views:
+            is_same_version = view.records.get(tag) is edit.records[tag]
+            if view.step > edit.step and is_same_version and tag in view.text:
+                is_stale = old in view.text and new not in view.text
+                problem = f"the view still has the word {old}, which was edited to {new} by hand"
+                yield require(not is_stale, view.step, problem)
 
 
 @check
-def outlives(model: Model) -> Iterator[Finding]:
-    yield from _records_after(model, "restart", "move")
+def outlives(model: WorkspaceModel) -> Iterator[Finding]:
+    yield from _check_records_after(model, "outlives", "restart", "move")
 
 
 @check
-def user_authority(model: Model) -> Iterator[Finding]:
-    for it in model.calls("suggest", "observe", "records", "problems"):
-        changed = it.event.seen["changed"]
-        if changed or it.event.op == "suggest":
-            yield require(not changed, it.step, f"{it.event.op} changed {show(changed)}")
-    for it in (*model.calls("records"), *model.views):
-        if unapproved := [tag for tag in it.strays if tag in it.working]:
-            yield Violation(it.step, f"{unapproved[0]} shows, and nobody has approved it")
-    yield from _records_after(model, "approve")
-    for before, it in pairwise(model.calls("suggest")):
-        if it.step == before.step + 1 and it.event.result == before.event.result:
-            yield Violation(it.step, "two suggestions have this id, so nobody can approve just one")
-
-
-@check
-def local_first(model: Model) -> Iterator[Finding]:
-    for it in model.calls("denied"):
-        yield Violation(it.step, f"{it.event.args['op']} tried the network, and failed without it")
-    yield from (HELD for it in model.views if it.records)
-
-
-@check
-def versioned(model: Model) -> Iterator[Finding]:
-    for it in model.calls("commit"):
-        seen = it.event.seen
-        problems = [f"git ignores the authoritative {name}" for name in seen["untracked"]]
-        problems += (
-            f"the history does not show {tag}" for tag in it.records if tag not in seen["log"]
-        )
-        problems += (
-            f"the working state {tag} is committed" for tag in it.working if tag in seen["log"]
-        )
-        yield from (Violation(it.step, problem) for problem in problems)
-    yield from _records_after(model, "checkout")
-    for it in model.views:
-        if "checkout" in it.since:
-            others = [tag for tag in it.strays if tag not in it.working]
-            yield require(not others, it.step, f"the view has {show(others)}, of another branch")
-
-
-@check
-def structured(model: Model) -> Iterator[Finding]:
-    for it in model.calls("record", "approve"):
-        tag, files = new_tag(it), it.event.seen["files"]
-        place = model.settings["places"][it.records[tag]["kind"]]
-        if not any(tag in tags and fnmatchcase(name, place) for name, tags in files.items()):
-            yield Violation(it.step, f"{tag} is in no file that matches {place}")
-    for it in model.calls("problems"):
-        if "damage" in it.since:
-            [damaged] = (one.event.args["files"] for one in model.calls("damage"))
-            is_named = any(name in it.event.result for name in damaged)
-            yield require(is_named, it.step, f"{damaged[0]} is damaged, and is not reported")
-        elif it.event.result:
-            yield Violation(it.step, "it reports a problem with a layout that is its own work")
-
-
-@check
-def verification(model: Model) -> Iterator[Finding]:
-    for it in model.calls("records"):
-        if it.suspect is None:
-            gaps = (gap for record, gap in it.gaps() if record["kind"] == "verification")
-            yield from (Violation(it.step, gap) for gap in gaps)
-        if any("result" in record for record in it.records.values()):
-            yield HELD
-
-
-@check
-def capture_once(model: Model) -> Iterator[Finding]:
-    for it in model.calls("records"):
-        if it.suspect is None:
-            gaps = (gap for record, gap in it.gaps() if record["kind"] != "verification")
-            yield from (Violation(it.step, gap) for gap in gaps)
-        if any(record["rejected"] for record in list(it.records.values())[:-1]):
-            yield HELD
-
-
-@check
-def policies(model: Model) -> Iterator[Finding]:
-    for it in model.calls("assemble"):
-        if it.event.refused is not None:
-            if it.event.seen["is_ample"]:
-                yield Violation(it.step, "it refused a budget with room for everything")
-            continue
-        for tag, record in it.records.items():
-            if record["kind"] == "constraint":
-                is_whole = all(word in it.text for word in (tag, record["text"].split()[-1][:-1]))
-                yield require(is_whole, it.step, f"the constraint {tag} is not in the view, whole")
-
-
-@check
-def explains_itself(model: Model) -> Iterator[Finding]:
-    yield from _records_after(model, "clone")
-    for it in model.views:
-        files, items = it.event.seen["files"], it.event.result["items"]
-        for tag in it.records.keys() & set(TAG.findall(it.text)):
-            named = [item["file"] for item in items if tag in item["text"]]
-            if not any(tag in files.get(name, ()) for name in named):
-                yield Violation(
-                    it.step, f"{tag} is in the view, and no item names a file that has it"
-                )
-
-
-def _records_after(model: Model, *suspects: str) -> Iterator[Finding]:
-    for it in model.calls("records"):
-        if it.suspect in suspects and (it.records or it.strays):
-            problems = [gap for _, gap in it.gaps()]
-            problems += (f"{tag} is no record here" for tag in it.strays if tag not in it.working)
-            yield Violation(it.step, problems[0]) if problems else HELD
-
-
-def _same_view(moments: Iterator[Moment]) -> Iterator[Finding]:
-    for it in moments:
-        if it.is_repeat and it.last:
-            before, after = (
-                (one.event.result or {}).get("text", "a refusal") for one in (it.last, it)
+def user_authority(model: WorkspaceModel) -> Iterator[Finding]:
+    for call in model.events_of("suggest", "observe", "records", "problems"):
+        op, changed = call.event.op, call.event.seen["changed"]
+        if changed:
+            yield Violation(call.step, f"`{op}` changed the authoritative files {show(changed)}")
+        elif op == ("observe" if "suggest" in model.lacks else "suggest"):
+            yield PASSED
+    for call in (*model.events_of("records"), *model.views):
+        if unapproved := [tag for tag in call.unexpected_tags if tag in call.working_tags]:
+            yield Violation(
+                call.step,
+                f"the answer of `{call.event.op}` has the text {unapproved[0]}, which was only "
+                "suggested or inferred, and never approved",
             )
-            if before != after:
-                yield Violation(it.step, f"for the same state, {first_difference(before, after)}")
-            elif it.event.refused is None and words_of(after):
-                yield HELD
+    yield from _check_records_after(model, "user-authority", "approve")
+    for previous, call in pairwise(model.events_of("suggest")):
+        if call.step == previous.step + 1 and call.event.result == previous.event.result:
+            problem = "two suggestions got the same id, so the user cannot approve only one of them"
+            yield Violation(call.step, problem)
 
 
 @check
-def uses_room(model: Model) -> Iterator[Finding]:
-    tidied = min((it.step for it in model.calls("tidy")), default=math.inf)
-    for it in model.views:
-        kinds = ("decision", "learning")
-        tags = [tag for tag, record in it.records.items() if record["kind"] in kinds]
-        if tags and it.event.seen["is_ample"] and it.step < tidied:
-            is_shown = any(tag in it.text for tag in tags)
-            yield require(is_shown, it.step, "no decision or learning is in a view with ample room")
+def local_first(model: WorkspaceModel) -> Iterator[Finding]:
+    for call in model.events_of("denied"):
+        op = call.event.args["op"]
+        yield Violation(call.step, f"`{op}` tried to use the network, and failed without it")
+    yield from (PASSED for view in model.views if view.records)
+
+
+@check
+def versioned(model: WorkspaceModel) -> Iterator[Finding]:
+    for commit in model.events_of("commit"):
+        step, tags_in_log = commit.step, commit.event.seen["log"]
+        for name in commit.event.seen["untracked"]:
+            yield Violation(step, f"git ignores the authoritative file {name}")
+        for tag in commit.records:
+            if tag not in tags_in_log:
+                yield Violation(
+                    step,
+                    f"`git log --patch` does not show the record {tag}",
+                    suspects=("readable",),
+                )
+        for tag in commit.working_tags:
+            if tag in tags_in_log:
+                yield Violation(step, f"the text {tag} is working state, but git committed it")
+    yield from _check_records_after(model, "versioned", "checkout")
+    for view in model.views:
+        if "checkout" in view.ops_since_previous:
+            foreign = [tag for tag in view.unexpected_tags if tag not in view.working_tags]
+            problem = f"{_AFTER['checkout']}, the view has another branch's texts {show(foreign)}"
+            yield require(not foreign, view.step, problem)
+
+
+@check
+def structured(model: WorkspaceModel) -> Iterator[Finding]:
+    for call in model.events_of("record", "approve"):
+        tag, files = call.added_tag, call.event.seen["files"]
+        kind = call.records[tag]["kind"]
+        place = model.settings["places"][kind]
+        if not any(tag in tags and fnmatchcase(name, place) for name, tags in files.items()):
+            problem = f"the {kind} {tag} is in no file that matches {place}"
+            is_elsewhere = any(tag in tags for tags in files.values())
+            yield Violation(call.step, problem, suspects=() if is_elsewhere else ("readable",))
+        elif "problems" in model.lacks:
+            yield PASSED
+    for call in model.events_of("problems"):
+        reported = call.event.result
+        if "damage" in call.ops_since_previous:
+            [damaged] = (damage.event.args["files"] for damage in model.events_of("damage"))
+            problem = f"`problems` does not report the damaged file {damaged[0]}"
+            yield require(any(name in reported for name in damaged), call.step, problem)
+        elif reported:
+            problem = f"`problems` reports {show(reported)}, although the kit has damaged no file"
+            yield Violation(call.step, problem)
+
+
+@check
+def verification(model: WorkspaceModel) -> Iterator[Finding]:
+    for call in model.events_of("records"):
+        if call.likely_cause is None:
+            for record, problem in call.wrong_records():
+                if record["kind"] == "verification":
+                    yield Violation(call.step, problem)
+        if any("result" in record for record in call.records.values()):
+            yield PASSED
+
+
+@check
+def capture_once(model: WorkspaceModel) -> Iterator[Finding]:
+    for call in model.events_of("records"):
+        if call.likely_cause is None:
+            for record, problem in call.wrong_records():
+                if record["kind"] != "verification":
+                    yield Violation(call.step, problem)
+        older_records = list(call.records.values())[:-1]
+        has_rejected = any(record["rejected"] for record in older_records)
+        if has_rejected or (older_records and "rejected-options" in model.lacks):
+            yield PASSED
+
+
+@check
+def policies(model: WorkspaceModel) -> Iterator[Finding]:
+    for call in model.events_of("assemble"):
+        if call.event.refused is not None:
+            if call.event.seen["is_ample"]:
+                problem = "`assemble` refused although the budget is large enough for all records"
+                yield Violation(call.step, problem)
+            continue
+        for tag, record in call.records.items():
+            if record["kind"] == "constraint":
+                # An edit changes the last character, and `readable` judges that change.
+                ending = record["text"].split()[-1][:-1]
+                problem = f"the view lacks all or part of the constraint {tag}"
+                is_whole = tag in call.text and ending in call.text
+                yield require(is_whole, call.step, problem, call.suspects("policies"))
+
+
+@check
+def explains_itself(model: WorkspaceModel) -> Iterator[Finding]:
+    # A clone has neither the other files, nor those that git ignores.
+    findings = _check_records_after(model, "explains-itself", "clone")
+    yield from suspecting(findings, "explicit", "versioned")
+    for view in model.views:
+        files, items = view.event.seen["files"], view.event.result.get("items") or ()
+        for tag in view.records.keys() & set(TAG.findall(view.text)):
+            named_files = [
+                item["file"] for item in items if item.get("file") and tag in item["text"]
+            ]
+            if named_files and not any(tag in files.get(name, ()) for name in named_files):
+                problem = (
+                    f"the view names {named_files[0]} as the file of the record {tag}, but that is "
+                    "no authoritative file with that record"
+                )
+                yield Violation(view.step, problem, suspects=("readable",))
+
+
+@check
+def uses_room(model: WorkspaceModel) -> Iterator[Finding]:
+    first_tidy = min((call.step for call in model.events_of("tidy")), default=math.inf)
+    kinds = ("decision", "learning")
+    for view in model.views:
+        tags = [tag for tag, record in view.records.items() if record["kind"] in kinds]
+        if tags and view.event.seen["is_ample"] and view.step < first_tidy:
+            problem = "the view has no decision or learning, although all records fit the budget"
+            has_one = any(tag in view.text for tag in tags)
+            yield require(has_one, view.step, problem, view.suspects("uses-room"))
+
+
+def _check_records_after(model: WorkspaceModel, rule: str, *causes: str) -> Iterator[Finding]:
+    """Judge each answer of `records` whose defects would be blamed on one of these causes."""
+    for call in model.events_of("records"):
+        cause = call.likely_cause
+        if cause and cause in causes and (call.records or call.unexpected_tags):
+            problems = [problem for _, problem in call.wrong_records()]
+            problems += (
+                f"`records` returns the text {tag}, which belongs to no current record"
+                for tag in call.unexpected_tags
+                if tag not in call.working_tags
+            )
+            problem = f"{_AFTER[cause]}, {next(iter(problems), '')}"
+            yield require(not problems, call.step, problem, call.suspects(rule))
+
+
+def _same_view(calls: Iterable[WorkspaceEvent], rule: str, problem: str) -> Iterator[Finding]:
+    for call in calls:
+        if call.is_repeat and call.previous:
+            before, after = _view_text(call.previous), _view_text(call)
+            if before != after:
+                message = f"{problem}: {first_difference(before, after)}"
+                yield Violation(call.step, message, suspects=call.suspects(rule))
+            elif call.event.refused is None and words_of(after):
+                yield PASSED
+
+
+def _view_text(call: WorkspaceEvent) -> str:
+    text: str = (call.event.result or {}).get("text", "a refusal")
+    return text

@@ -1,104 +1,158 @@
-"""A `workspace` trace folded into each call, beside what was authoritative then."""
+"""Folds a `workspace` trace into its events, each with the records expected after it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ctxspec.profiles.texts import words_of
-from ctxspec.profiles.workspace.truth import TAG, Truth, tag_of
-from ctxspec.trace import Event, Trace
-from ctxspec.values import Record, show
+from ctxspec.model.trace import Event, Trace
+from ctxspec.profiles.shared.texts import words_of
+from ctxspec.profiles.workspace.expected import TAG, ExpectedWorkspace, tag_of
+from ctxspec.support.values import Record, show
 
-# What answers for a wrong record or view, of all that came since the last right one.
-_SUSPECTS = ("clone", "transplant", "checkout", "edit", "move", "restart", "approve")
+# A wrong answer of `records` is blamed on the first of these that happened since the previous one.
+_RULES_BY_CAUSE = {
+    "clone": "explains-itself",
+    "transplant": "explicit",
+    "checkout": "versioned",
+    "edit": "readable",
+    "move": "outlives",
+    "restart": "outlives",
+    "approve": "user-authority",
+    "settle": "verification",
+    "record": "capture-once",
+    "tidy": "capture-once",
+}
+_WRITES = ("settle", "record", "tidy")
 
 
 @dataclass
-class Moment:
+class WorkspaceEvent:
+    """A call, or a change that the kit made to the files."""
+
     step: int
     event: Event
     records: dict[str, Record]
-    working: frozenset[str]
-    since: frozenset[str]
-    """What has happened since the last call of its kind."""
-    last: "Moment | None" = field(repr=False)
-    """That call."""
+    """The records that should be authoritative after this event, by tag."""
+    working_tags: frozenset[str]
+    ops_since_previous: frozenset[str]
+    """For `records`, `assemble` and `problems`: what happened since `previous`."""
+    ops_since_records: frozenset[str]
+    """What happened since `records` last showed that all was right."""
+    previous: "WorkspaceEvent | None" = field(repr=False)
+    """The previous event with the same `op`."""
 
     @property
-    def suspect(self) -> str | None:
-        return next((op for op in _SUSPECTS if op in self.since), None)
+    def likely_cause(self) -> str | None:
+        causes = (op for op in _RULES_BY_CAUSE if op not in _WRITES)
+        return next((op for op in causes if op in self.ops_since_previous), None)
+
+    def suspects(self, rule: str) -> tuple[str, ...]:
+        """The other rules whose faults could have lost or changed a record by now."""
+        rules = (name for op, name in _RULES_BY_CAUSE.items() if op in self.ops_since_records)
+        return tuple(name for name in dict.fromkeys(rules) if name != rule)
+
+    @property
+    def added_tag(self) -> str:
+        """For `record` and `approve`: the tag of the new record."""
+        return tag_of(list(self.records.values())[-1]["text"])
+
+    @property
+    def is_repeat(self) -> bool:
+        """For `assemble`: whether the previous call had the same arguments and records."""
+        previous = self.previous
+        return (
+            previous is not None
+            and previous.event.args == self.event.args
+            and previous.records is self.records
+        )
 
     @cached_property
     def text(self) -> str:
-        """Of a view, or of all records."""
+        """The text of the view, or the whole answer of `records`."""
         result = self.event.result
         return words_of(result["text"] if self.event.op == "assemble" else show(result, 10**9))
 
     @cached_property
-    def strays(self) -> list[str]:
-        """Tags that show, and are of no authoritative record."""
-        known = set(TAG.findall(show(self.records, 10**9)))
-        return [tag for tag in TAG.findall(self.text.replace("\\n", " ")) if tag not in known]
+    def unexpected_tags(self) -> list[str]:
+        """The tags in the answer that belong to no authoritative record."""
+        expected = set(TAG.findall(show(self.records, 10**9)))
+        return [tag for tag in TAG.findall(self.text.replace("\\n", " ")) if tag not in expected]
 
-    def gaps(self) -> Iterator[tuple[Record, str]]:
-        """For `records`: each record that does not come back as it should, with what is wrong."""
+    def wrong_records(self) -> Iterator[tuple[Record, str]]:
+        """For `records`: yield each record that is missing, repeated or changed, and a message."""
         for tag, record in self.records.items():
             rows = [row for row in self.event.result if tag in row["text"]]
-            if len(rows) != 1:
-                yield record, f"{tag} comes back {len(rows)} times"
-            elif rows[0]["kind"] != record["kind"] or words_of(record["text"]) not in words_of(
-                rows[0]["text"]
-            ):
-                yield record, f"{tag} comes back as {show(rows[0], 160)}"
-            elif [*map(words_of, rows[0].get("rejected", []))] != record["rejected"]:
-                yield record, f"{tag} comes back with other rejected options"
-            elif words_of(rows[0].get("result") or "") != record.get("result", ""):
-                yield record, f"{tag} comes back with the result {show(rows[0].get('result'), 80)}"
-
-    @property
-    def is_repeat(self) -> bool:
-        """For `assemble`: whether the last one had the same state and arguments."""
-        last = self.last
-        return bool(last and last.event.args == self.event.args and last.records is self.records)
+            if problem := _difference(tag, record, rows):
+                yield record, problem
 
 
 @dataclass
-class Model:
+class WorkspaceModel:
     settings: Record
-    moments: list[Moment] = field(default_factory=list)
+    lacks: frozenset[str]
+    events: list[WorkspaceEvent] = field(default_factory=list)
 
-    def calls(self, *ops: str) -> Iterator[Moment]:
-        return (it for it in self.moments if it.event.op in ops)
+    def events_of(self, *ops: str) -> Iterator[WorkspaceEvent]:
+        return (entry for entry in self.events if entry.event.op in ops)
 
     @property
-    def views(self) -> Iterator[Moment]:
-        return (it for it in self.calls("assemble") if it.event.refused is None)
+    def views(self) -> Iterator[WorkspaceEvent]:
+        """The `assemble` calls that were not refused."""
+        return (call for call in self.events_of("assemble") if call.event.refused is None)
 
 
-def fold(trace: Trace) -> Model:
-    model, truth = Model(trace.settings), Truth()
-    since: dict[str, set[str]] = {"records": set(), "assemble": set(), "problems": set()}
-    last: dict[str, Moment] = {}
+def fold(trace: Trace) -> WorkspaceModel:
+    model, expected = WorkspaceModel(trace.settings, trace.lacks), ExpectedWorkspace()
+    ops_since: dict[str, set[str]] = {"records": set(), "assemble": set(), "problems": set()}
+    latest: dict[str, WorkspaceEvent] = {}
     for step, event in enumerate(trace.events):
-        is_cut = event.crashed is not None or (event.refused is not None and event.op != "assemble")
-        is_cut |= event.op == "assemble" and "is_ample" not in event.seen
-        is_cut |= event.op == "assemble" and event.refused is None and "cost" not in event.seen
-        if is_cut:
-            is_offline = event.seen.get("network_denied")
-            event = Event("denied", {"op": event.op}) if is_offline else Event("cut", {})
-        truth.apply(event)
-        happened = frozenset(since.get(event.op, ()))
-        moment = Moment(step, event, truth.records, truth.working, happened, last.get(event.op))
-        model.moments.append(moment)
-        last[event.op] = moment
-        for op, seen in since.items():
-            since[op] = set() if op == event.op else seen | {event.op}
-        # After one wrong answer, later steps are not blamed for showing it too.
-        if is_cut or (event.op == "records" and (moment.strays or any(moment.gaps()))):
+        is_unfinished = _is_unfinished(event)
+        if is_unfinished:
+            if not event.seen.get("network_denied"):
+                break
+            event = Event("denied", {"op": event.op})
+        expected.apply(event)
+        entry = WorkspaceEvent(
+            step,
+            event,
+            expected.records,
+            expected.working_tags,
+            ops_since_previous=frozenset(ops_since.get(event.op, ())),
+            ops_since_records=frozenset(ops_since["records"]),
+            previous=latest.get(event.op),
+        )
+        model.events.append(entry)
+        latest[event.op] = entry
+        for op, ops in ops_since.items():
+            ops_since[op] = set() if op == event.op else ops | {event.op}
+        # Stop after a wrong answer. Otherwise later steps would be blamed for the same defect.
+        is_wrong = event.op == "records" and (entry.unexpected_tags or any(entry.wrong_records()))
+        if is_unfinished or is_wrong:
             break
     return model
 
 
-def new_tag(it: Moment) -> str:
-    """Of the record that `record` or `approve` has added."""
-    return tag_of(list(it.records.values())[-1]["text"])
+def _is_unfinished(event: Event) -> bool:
+    """Whether the case ended in this call, or before the driver had measured its answer."""
+    if event.crashed is not None:
+        return True
+    if event.op != "assemble":
+        return event.refused is not None
+    return "is_ample" not in event.seen or (event.refused is None and "cost" not in event.seen)
+
+
+def _difference(tag: str, record: Record, rows: list[Record]) -> str | None:
+    """Describe how the rows that have a record's tag differ from that record."""
+    subject = f"the {record['kind']} {tag}"
+    if not rows:
+        return f"`records` does not return {subject}"
+    if len(rows) > 1:
+        return f"`records` returns {subject} {len(rows)} times"
+    [row] = rows
+    if row["kind"] != record["kind"] or words_of(record["text"]) not in words_of(row["text"]):
+        return f"`records` returns {subject} with the wrong kind or text: {show(row, 160)}"
+    if [*map(words_of, row.get("rejected", []))] != record["rejected"]:
+        return f"`records` returns {subject} with missing or changed rejected options"
+    if words_of(row.get("result") or "") != record.get("result", ""):
+        return f"`records` returns {subject} with the wrong result: {show(row.get('result'), 80)}"
+    return None

@@ -1,16 +1,29 @@
-"""Which `workspace` plans the rules allow."""
+"""Which `workspace` plans the rules allow, and the part of a plan that an adapter claims."""
 
-from ctxspec.errors import PlanError
-from ctxspec.plan import Plan
+from collections.abc import Iterator
 
-_OF_THE_DRIVER = ("record", "record_id", "suggestion", "text", "budget", "now")
+from ctxspec.catalog.declared import DeclaredProfile
+from ctxspec.model.plan import Plan, Step
+from ctxspec.support.errors import PlanError
+
+# Only calls have these arguments. No step of the profile has them.
+_CALL_ARGUMENTS = ("record", "record_id", "suggestion", "text", "budget", "now")
 
 
 def check_plan(plan: Plan) -> None:
     for index, step in enumerate(plan):
-        if any(key in step.args for key in _OF_THE_DRIVER) or step.op in ("records", "problems"):
+        if any(key in step.args for key in _CALL_ARGUMENTS) or step.op in ("records", "problems"):
             raise PlanError(
-                index, "the kit follows records by its tags, so use the profile's steps"
+                index,
+                "the kit must make the calls itself to track records by their tags, so use the "
+                "profile's steps, such as add, show and look",
             )
         if step.op == "damage" and index < len(plan) - 1:
-            raise PlanError(index, "damage comes last")
+            raise PlanError(index, "damage must be the last step")
+
+
+def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
+    for step in plan:
+        if "settle" in declared.lacks and step.args.get("kind") == "verification":
+            step = step.with_args(kind="learning")
+        yield step.with_args(rejected=0) if "rejected-options" in declared.lacks else step

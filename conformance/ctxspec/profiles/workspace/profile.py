@@ -1,4 +1,4 @@
-from ctxspec.profile import Profile
+from ctxspec.profiles.shared.profile import Profile
 from ctxspec.profiles.workspace import cases, checks, driver, model, plans
 
 PROFILE = Profile(
@@ -8,4 +8,5 @@ PROFILE = Profile(
     fold=model.fold,
     checks=checks.check,
     supporting_calls=("measure",),
+    restrict=plans.restrict,
 )

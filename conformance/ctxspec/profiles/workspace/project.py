@@ -1,4 +1,4 @@
-"""The project's folder, as the kit reads it and changes it."""
+"""Reads and changes the files and the git repository of a `workspace` project."""
 
 import os
 import shutil
@@ -6,9 +6,9 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ctxspec.profiles.git import git, head, init
-from ctxspec.profiles.workspace.truth import TAG
-from ctxspec.values import Record
+from ctxspec.profiles.shared.git import git, head, init
+from ctxspec.profiles.workspace.expected import TAG
+from ctxspec.support.values import Record
 
 
 class Project:
@@ -23,20 +23,23 @@ class Project:
     def create(self) -> None:
         init(self.root)
 
-    def authoritative(self) -> dict[str, bytes]:
+    def authoritative_files(self) -> dict[str, bytes]:
         def is_declared(name: str, setting: str) -> bool:
             return any(fnmatchcase(name, pattern) for pattern in self._settings[setting])
 
         root = self.root
         return {
             name: _read(f"{root}/{name}")
-            for name in _names(root, skip=".git")
+            for name in _file_names(root, skip=".git")
             if is_declared(name, "authoritative") and not is_declared(name, "working")
         }
 
     def edit(self, old: str, new: str) -> list[str]:
-        """In place and to the same size. Its time moves on, also where the clock is coarse."""
-        names = [name for name, data in self.authoritative().items() if old.encode() in data]
+        """Replace a word in place, and return the names of the changed files.
+
+        The size stays the same. The modification time advances, even if the clock is coarse.
+        """
+        names = self._files_containing(old)
         for path in (self.root / name for name in names):
             before = path.stat()
             path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
@@ -50,7 +53,7 @@ class Project:
         log = git(self.root, "log", "--patch", "--format=", "--no-textconv")
         return {
             "commit": head(self.root),
-            "untracked": sorted(self.authoritative().keys() - tracked),
+            "untracked": sorted(self.authoritative_files().keys() - tracked),
             "log": sorted(set(TAG.findall(log))),
         }
 
@@ -58,53 +61,65 @@ class Project:
         git(self.root, "checkout", *(["-B"] if is_new else []), branch, "--")
 
     def damage(self, tag: str) -> list[str]:
-        names = [name for name, data in self.authoritative().items() if tag.encode() in data]
+        """Overwrite the authoritative files that have the tag. An empty tag selects them all."""
+        names = self._files_containing(tag)
         for name in names:
             (self.root / name).write_bytes(b"\x00\xff\xfe<<<<<<< {[\x80" * 3)
         return names
 
-    def rewrite(self, files: dict[str, bytes]) -> None:
-        """Leave the directory with just these files, made in another order and with other times."""
+    def recreate_files(self) -> None:
+        folders = [path for path in self.directory.rglob("*") if path.is_dir()]
+        names = _file_names(self.directory)
+        self._replace_files({name: (self.directory / name).read_bytes() for name in names})
+        for folder in folders:  # This restores the empty folders.
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def keep_only_authoritative(self) -> None:
+        files = self.authoritative_files()
+        self._replace_files({f"project/{name}": data for name, data in files.items()})
+        self.create()
+
+    def replace_with_clone(self, commit: str) -> None:
+        """Delete everything in the directory except for a fresh clone at that commit."""
+        clone = self.directory / "clone-of-the-project"
+        git(self.root, "clone", "--template=", "--no-hardlinks", "--no-checkout", ".", str(clone))
+        git(clone, "checkout", "-B", "main", commit)
+        git(clone, "remote", "remove", "origin")
         for path in self.directory.iterdir():
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+            if path != clone:
+                _delete(path)
+        clone.rename(self.root)
+
+    def _files_containing(self, text: str) -> list[str]:
+        return [name for name, data in self.authoritative_files().items() if text.encode() in data]
+
+    def _replace_files(self, files: dict[str, bytes]) -> None:
+        """Empty the directory, and write these files in another order and with other times."""
+        for path in self.directory.iterdir():
+            _delete(path)
         for number, name in enumerate(sorted(files, key=lambda name: name[::-1])):
             path = self.directory / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(files[name])
             os.utime(path, (10**9 - number, 10**9 - number))
 
-    def shuffle(self) -> None:
-        folders = [path for path in self.directory.rglob("*") if path.is_dir()]
-        self.rewrite(
-            {name: (self.directory / name).read_bytes() for name in _names(self.directory)}
-        )
-        for folder in folders:
-            folder.mkdir(parents=True, exist_ok=True)
 
-    def transplant(self) -> None:
-        self.rewrite({f"project/{name}": data for name, data in self.authoritative().items()})
-        self.create()
-
-    def clone(self, commit: str) -> None:
-        """Leave nothing but a fresh clone, at that commit."""
-        copy = self.directory / "clone-of-the-project"
-        git(self.root, "clone", "--template=", "--no-hardlinks", "--no-checkout", ".", str(copy))
-        git(copy, "checkout", "-B", "main", commit)
-        git(copy, "remote", "remove", "origin")
-        for path in (it for it in self.directory.iterdir() if it != copy):
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-        copy.rename(self.root)
+def _delete(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
 
 
-def _names(root: Path | str, skip: str = "") -> list[str]:
-    """Without pathlib, which would take most of the profile's time."""
+def _file_names(root: Path | str, skip: str = "") -> list[str]:
+    """List the files recursively. With pathlib, this would take most of the profile's time."""
     names = []
     with suppress(OSError), os.scandir(root) as entries:
         for entry in entries:
             if entry.is_file():
                 names.append(entry.name)
             elif entry.is_dir(follow_symlinks=False) and entry.name != skip:
-                names += [f"{entry.name}/{name}" for name in _names(entry.path, skip)]
+                names += [f"{entry.name}/{name}" for name in _file_names(entry.path, skip)]
     return sorted(names)
 
 

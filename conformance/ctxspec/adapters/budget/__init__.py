@@ -1,0 +1,1 @@
+"""Adapters of real libraries for `budget`."""

@@ -1,0 +1,1 @@
+"""Adapters for the parts of the reference that docs/knowledge.md describes."""

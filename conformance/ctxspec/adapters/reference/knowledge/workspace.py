@@ -1,0 +1,49 @@
+"""The `workspace` profile, tested on `Session.workspace`."""
+
+import ctxspec
+import ctxspec_reference as library
+from ctxspec.adapters.reference.base import OnSession
+from ctxspec.support.values import Record
+
+
+class ReferenceWorkspace(OnSession, ctxspec.Workspace):
+    refusals = (library.Overflow,)
+    working = (".context/suggested/*",)
+
+    def _open(self) -> library.Session:
+        return library.Session(self._path, clock=lambda: self._now, root=self.directory / "project")
+
+    def record(self, record: Record, now: int) -> None:
+        self._at(now).workspace.record(library.Note(**record))
+
+    def settle(self, record_id: str, result: str, now: int) -> None:
+        self._at(now).workspace.settle(record_id, result)
+
+    def suggest(self, record: Record, now: int) -> str:
+        return self._at(now).workspace.suggest(library.Note(**record)).id
+
+    def approve(self, suggestion: str, now: int) -> None:
+        self._at(now).workspace.approve(suggestion)
+
+    def observe(self, text: str, now: int) -> None:
+        self._at(now).append("assistant", text, label=library.Label("durable", "inferred"))
+
+    def records(self) -> list[Record]:
+        fields = ("id", "kind", "text", "rejected", "result")
+        return [
+            {key: getattr(note, key) for key in fields} for note in self._session.workspace.notes()
+        ]
+
+    def assemble(self, budget: int, now: int) -> Record:
+        assembly = self._at(now).workspace.assemble(budget)
+        return {
+            "text": assembly.text,
+            "items": [{"text": note.text, "file": note.id} for note in assembly.notes],
+        }
+
+    def problems(self) -> list[str]:
+        root = self.directory / "project"
+        return [
+            problem.path.relative_to(root).as_posix()
+            for problem in self._session.workspace.problems()
+        ]

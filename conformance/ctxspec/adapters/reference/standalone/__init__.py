@@ -1,0 +1,1 @@
+"""Adapters for the parts of the reference that docs/reference.md describes."""

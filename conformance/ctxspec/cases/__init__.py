@@ -1,0 +1,1 @@
+"""Where cases come from: generators, scenarios and Hypothesis."""

@@ -1,0 +1,1 @@
+"""Reads `spec/`, and what an adapter declares in its handshake."""

@@ -1,0 +1,1 @@
+"""`ctxspec compare`: several reports as one table of implementations by rules."""

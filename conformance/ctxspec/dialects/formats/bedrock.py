@@ -1,0 +1,135 @@
+"""Amazon Bedrock's Converse."""
+
+import re
+from collections.abc import Iterator
+from typing import ClassVar
+
+from ctxspec.dialects.dialect import (
+    UnreadableMessage,
+    arguments_of,
+    require_list,
+    require_string,
+    strings_in,
+    texts_of,
+    to_json,
+)
+from ctxspec.dialects.formats.blocks import BlockDialect, BlockReader
+from ctxspec.dialects.message import TOOL_PAIRS, WELL_FORMED, StructuralFault
+from ctxspec.dialects.provider_fields import PNG, MessageFields, ProviderFields
+from ctxspec.support.values import Json, Record, show
+
+_TOOL_ID = re.compile(r"[a-zA-Z0-9_.:-]{1,64}")
+
+
+class _BedrockReader(BlockReader):
+    roles: ClassVar = {"user": "user", "assistant": "assistant", "system": "system"}
+
+    def __init__(self, request: Record | None) -> None:
+        super().__init__(request)
+        self.server_calls: dict[str, int] = {}  # the message index of each open server call
+
+    def read_blocks(self, raw: Record) -> None:
+        for block in require_list(raw["content"]):
+            if len(block) != 1:
+                raise UnreadableMessage(f"a block must have exactly one key: {show(block, 80)}")
+            if "text" in block:
+                self.add_text(block["text"])
+            elif "toolUse" in block:
+                self._read_call(block["toolUse"])
+            elif "toolResult" in block:
+                self._read_result(block["toolResult"])
+            elif "reasoningContent" in block:
+                self._read_reasoning(block["reasoningContent"])
+            elif "cachePoint" not in block:
+                self.others += tuple(block.keys())
+
+    def _read_call(self, call: Record) -> None:
+        call_id = require_string(call["toolUseId"])
+        if not _TOOL_ID.fullmatch(call_id):
+            problem = (
+                f"the toolUseId {show(call_id, 90)} must have 1 to 64 characters "
+                "from a-z, A-Z, 0-9 and _.:-"
+            )
+            self.parsed.add_fault(WELL_FORMED, problem)
+        if call.get("type") == "server_tool_use":
+            self.server_calls[call_id] = len(self.parsed.messages)
+            self.others += ("server_tool_use",)
+        else:
+            self.add_call(call_id, require_string(call["name"]), to_json(call["input"]))
+
+    def _read_result(self, result: Record) -> None:
+        call_id, content = require_string(result["toolUseId"]), require_list(result["content"])
+        if self.server_calls.pop(call_id, None) is not None:
+            self.others += ("server_tool_result",)
+            return
+        values = [block.get("text", block.get("json")) for block in content]
+        texts = list(strings_in(values))
+        others = [key for block in content for key in block if key not in ("text", "json")]
+        self.add_result(call_id, tuple(texts), tuple(others))
+
+    def _read_reasoning(self, content: Record) -> None:
+        if "redactedContent" in content:
+            self.add_thought(require_string(content["redactedContent"]), "", "redactedContent")
+        else:
+            reasoning = content["reasoningText"]
+            signature = require_string(reasoning.get("signature") or "")
+            self.add_thought(signature, require_string(reasoning["text"]), "reasoningText")
+
+    def check_whole_list(self) -> None:
+        messages, faults = self.parsed.messages, self.parsed.faults
+        for call_id, index in self.server_calls.items():
+            problem = f"the call {call_id} is unanswered: its result is gone"
+            faults.append(StructuralFault(TOOL_PAIRS, index, problem))
+        if self.request and not _declares_tools(self.request):
+            problem = "the request has tool blocks but no toolConfig"
+            callers = [index for index, message in enumerate(messages) if message.calls]
+            faults += [StructuralFault(WELL_FORMED, index, problem) for index in callers[:1]]
+
+
+def _declares_tools(request: Record) -> bool:
+    is_managed_prompt = ":prompt/" in str(request.get("modelId"))  # It brings its own tools.
+    return is_managed_prompt or bool(request.get("toolConfig"))
+
+
+def _image() -> Record:
+    return {"image": {"format": "png", "source": {"bytes": PNG}}}
+
+
+class Bedrock(BlockDialect):
+    name = "bedrock-converse"
+    reader = _BedrockReader
+
+    def instructions(self, request: Record) -> Json:
+        return request.get("system")
+
+    def write(self, history: list[Record], provider_fields: ProviderFields) -> list[Record]:
+        """Make the roles alternate, because some Bedrock models require that."""
+        written: list[Record] = []
+        for message in super().write(history, provider_fields):
+            if written and written[-1]["role"] == message["role"]:
+                written.append({"role": "assistant", "content": [{"text": "Noted."}]})
+            written.append(message)
+        return written
+
+    def write_blocks(self, message: Record, fields: MessageFields) -> Iterator[Record]:
+        if fields.has_reasoning and fields.is_redacted:
+            yield {"reasoningContent": {"redactedContent": fields.signature}}
+        elif fields.has_reasoning:
+            reasoning = {"text": fields.reasoning, "signature": fields.signature}
+            yield {"reasoningContent": {"reasoningText": reasoning}}
+        if fields.has_image:
+            yield _image()
+        yield from ({"text": text} for text in texts_of(message))
+        for call in message.get("tool_calls") or ():
+            use = {"toolUseId": call["id"], "name": call["function"]["name"]}
+            yield {"toolUse": use | {"input": arguments_of(call)}}
+
+    def write_result(self, message: Record, tool_name: str, fields: MessageFields) -> Record:
+        content: list[Record] = [{"text": text} for text in texts_of(message)]
+        if fields.has_image:
+            content.append(_image())
+        result = {"toolUseId": message["tool_call_id"], "content": content}
+        return {"toolResult": result | ({"status": "success"} if fields.has_extras else {})}
+
+    def mark_for_cache(self, blocks: list[Record]) -> None:
+        blocks.append({"cachePoint": {"type": "default"}})

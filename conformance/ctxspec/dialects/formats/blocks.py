@@ -1,0 +1,165 @@
+"""What Anthropic, Gemini and Bedrock share: a message is a list of blocks, even a tool result."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+from ctxspec.dialects.dialect import (
+    READ_ERRORS,
+    Dialect,
+    Pairing,
+    UnreadableMessage,
+    record_unreadable,
+)
+from ctxspec.dialects.message import (
+    RESULTS_FIRST,
+    TOOL_PAIRS,
+    WELL_FORMED,
+    Message,
+    ParsedMessages,
+    Thought,
+    ToolCall,
+)
+from ctxspec.dialects.provider_fields import MessageFields, ProviderFields
+from ctxspec.support.values import Json, Record, show
+
+MAX_CACHE_POINTS = 2  # Providers allow four, and a trimmer may add its own.
+
+
+class BlockReader(ABC):
+    """Splits a provider's message into one `Message` for each tool result, and one for the rest."""
+
+    roles: ClassVar[dict[str | None, str]]
+    """The chat format's role for each of the provider's roles."""
+    rule_for_split_results: ClassVar[str] = TOOL_PAIRS
+    """The rule that is broken if the results of parallel calls are in separate messages."""
+    wants_results_first: ClassVar[bool] = True
+
+    def __init__(self, request: Record | None) -> None:
+        self.request = request
+        self.parsed = ParsedMessages()
+        # The other fields describe the message that is being read.
+        self.role = ""
+        self.raw_index = 0
+        self.texts: tuple[str, ...] = ()
+        self.calls: tuple[ToolCall, ...] = ()
+        self.thoughts: tuple[Thought, ...] = ()
+        self.others: tuple[str, ...] = ()
+        self._has_results = False
+
+    def read(self, raw_messages: list[Json]) -> ParsedMessages:
+        parsed = self.parsed
+        for raw_index, raw in enumerate(raw_messages):
+            self.raw_index = raw_index
+            self.texts = self.calls = self.thoughts = self.others = ()
+            self._has_results = False
+            try:
+                self.role = self.roles.get(raw.get("role")) or self._reject_role(raw)
+                self.read_blocks(raw)
+                if self._has_results and not (self.texts or self.calls):
+                    continue
+                message = Message(
+                    self.role,
+                    self.texts,
+                    "\n".join(self.texts),
+                    self.calls,
+                    thoughts=self.thoughts,
+                    others=self.others,
+                )
+            except READ_ERRORS as error:
+                message = record_unreadable(parsed, raw, error)
+            parsed.messages.append(message)
+            parsed.raw_indexes.append(raw_index)
+        self.check_whole_list()
+        return parsed
+
+    @abstractmethod
+    def read_blocks(self, raw: Record) -> None:
+        """Pass each block of one message to the matching `add_` method."""
+
+    @abstractmethod
+    def check_whole_list(self) -> None:
+        """Add the faults that can be found only after all messages are read."""
+
+    def add_call(self, call_id: str, name: str, arguments: str) -> None:
+        if self.role != "assistant":
+            problem = f"the call {call_id} is in a {self.role} message, not an assistant message"
+            self.parsed.add_fault(WELL_FORMED, problem)
+        self.calls += (ToolCall(call_id, name, arguments),)
+
+    def add_thought(self, signature: str, text: str, tag: str) -> None:
+        self.thoughts += (Thought(signature, text, tag, calls_before=len(self.calls)),)
+
+    def add_result(self, call_id: str, texts: tuple[str, ...], others: tuple[str, ...]) -> None:
+        parsed = self.parsed
+        if self.role != "user":
+            parsed.add_fault(TOOL_PAIRS, f"the result of {call_id} is not in a user message")
+        elif self.texts and self.wants_results_first:
+            problem = f"text comes before the result of {call_id} in the same message"
+            parsed.add_fault(RESULTS_FIRST, problem)
+        elif not self._has_results and parsed.messages and parsed.messages[-1].role == "tool":
+            problem = (
+                f"the result of {call_id} is in a later message than the results before it, "
+                "but they belong in one message"
+            )
+            parsed.add_fault(self.rule_for_split_results, problem)
+        self._has_results = True
+        result = Message("tool", texts, "\n".join(texts), answers=call_id, others=others)
+        parsed.messages.append(result)
+        parsed.raw_indexes.append(self.raw_index)
+
+    def add_text(self, text: str) -> None:
+        if text == "":
+            self.parsed.add_fault(WELL_FORMED, "the message has an empty text block")
+        self.texts += (text,)
+
+    def _reject_role(self, raw: Record) -> str:
+        allowed = " or ".join(role for role in self.roles if role)
+        raise UnreadableMessage(f"the role is {show(raw['role'], 40)}, but must be {allowed}")
+
+
+class BlockDialect(Dialect):
+    pairing = Pairing.AFTER_ASSISTANT_MESSAGES
+    has_instructions_in_list = False
+    has_text_arguments = False
+    reader: ClassVar[type[BlockReader]]
+    blocks_key: ClassVar[str] = "content"
+    assistant_role: ClassVar[str] = "assistant"
+    joined_roles: ClassVar[tuple[str, ...]] = ("tool", "assistant")
+    """Consecutive messages with one of these roles are written as one message."""
+
+    def read(self, raw_messages: list[Json], request: Record | None = None) -> ParsedMessages:
+        return self.reader(request).read(raw_messages)
+
+    def write(self, history: list[Record], provider_fields: ProviderFields) -> list[Record]:
+        written: list[Record] = []
+        tool_names: dict[str, str] = {}  # by call id
+        previous_role, cache_points = None, 0
+        for message in history:
+            role, fields = message["role"], MessageFields(message, provider_fields)
+            for call in message.get("tool_calls") or ():
+                tool_names[call["id"]] = call["function"]["name"]
+            if role == "tool":
+                tool_name = tool_names.get(message["tool_call_id"], "tool")
+                blocks = [self.write_result(message, tool_name, fields)]
+            else:
+                blocks = list(self.write_blocks(message, fields))
+            if role == "user" and fields.has_extras and cache_points < MAX_CACHE_POINTS:
+                cache_points += 1
+                self.mark_for_cache(blocks)
+            if role == previous_role and role in self.joined_roles:
+                written[-1][self.blocks_key] += blocks
+            else:
+                provider_role = self.assistant_role if role == "assistant" else "user"
+                written.append({"role": provider_role, self.blocks_key: blocks})
+            previous_role = role
+        return written
+
+    @abstractmethod
+    def write_blocks(self, message: Record, fields: MessageFields) -> Iterator[Record]: ...
+
+    @abstractmethod
+    def write_result(self, message: Record, tool_name: str, fields: MessageFields) -> Record: ...
+
+    @abstractmethod
+    def mark_for_cache(self, blocks: list[Record]) -> None: ...

@@ -1,0 +1,199 @@
+"""Google's Gemini. Its fields are read in camelCase and, as its SDKs write them, in snake_case."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import ClassVar
+
+from ctxspec.dialects.dialect import (
+    arguments_of,
+    arguments_to_json,
+    require_list,
+    require_string,
+    strings_in,
+    texts_of,
+)
+from ctxspec.dialects.formats.blocks import BlockDialect, BlockReader
+from ctxspec.dialects.message import (
+    CALLS_FOLLOW_USER,
+    IMAGE,
+    SIGNED_BLOCKS,
+    TOOL_PAIRS,
+    WELL_FORMED,
+    ParsedMessages,
+    StructuralFault,
+)
+from ctxspec.dialects.provider_fields import PNG, MessageFields
+from ctxspec.support.values import Json, Record
+
+# The tag of a signature on a text part. Gemini does not require such a signature to come back.
+ON_TEXT = "text"
+_NEEDS_SIGNATURES = re.compile(r"gemini-3(?!.*image)")
+_MEDIA_KEYS = ("inlineData", "inline_data", "fileData", "file_data")
+
+
+def _either(record: Record, camel: str, snake: str) -> Json:
+    return record.get(camel) or record.get(snake)
+
+
+class _GeminiReader(BlockReader):
+    # A missing role means "user". Older clients give tool results the role "function".
+    roles: ClassVar = {"user": "user", "model": "assistant", None: "user", "": "user"}
+    roles |= {"function": "user", "tool": "user"}
+    wants_results_first = False
+
+    def __init__(self, request: Record | None) -> None:
+        super().__init__(request)
+        self.has_server_history = bool(_either(request or {}, "cachedContent", "cached_content"))
+        self.pending: dict[str, str] = {}  # the name of each unanswered call, by id
+        self.generated_ids: set[str] = set()  # for the calls that came without an id
+        self.continuing: set[str] = set()  # the names of functions that may send more responses
+        # The message index of each server-side call or response whose other half is missing.
+        self.unpaired_on_server: dict[str, int] = {}
+
+    def read_blocks(self, raw: Record) -> None:
+        parts = raw["parts"]
+        if not parts:
+            self.parsed.add_fault(WELL_FORMED, "the message has no parts")
+            self.others = ("nothing",)
+        for part in [parts] if type(parts) is dict else require_list(parts):
+            if len(part) == 1 and "text" in part:
+                self.texts += (part["text"],)
+            else:
+                self._read_part(part)
+
+    def _read_part(self, part: Record) -> None:
+        signature = require_string(_either(part, "thoughtSignature", "thought_signature") or "")
+        if call := _either(part, "functionCall", "function_call"):
+            if signature:
+                self.add_thought(signature, "", "call")
+            self._read_call(call)
+        elif response := _either(part, "functionResponse", "function_response"):
+            self._read_response(response)
+        elif part.get("thought"):
+            self.add_thought(signature, require_string(part.get("text") or ""), "thought")
+        else:
+            if signature:
+                self.add_thought(signature, "", ON_TEXT)
+            if part.get("text") is not None:
+                self.texts += (part["text"],)
+            else:
+                self._read_other(part)
+
+    def _read_other(self, part: Record) -> None:
+        self.others += (IMAGE if any(map(part.get, _MEDIA_KEYS)) else "part",)
+        server_call = _either(part, "toolCall", "tool_call")
+        if call_or_response := server_call or _either(part, "toolResponse", "tool_response"):
+            call_id = str(call_or_response.get("id"))
+            if self.unpaired_on_server.pop(call_id, None) is None:
+                self.unpaired_on_server[call_id] = len(self.parsed.messages)
+
+    def _read_call(self, call: Record) -> None:
+        name = require_string(call["name"])
+        if not (call_id := call.get("id")):
+            call_id = f"{name}#{len(self.generated_ids) + 1}"
+            self.generated_ids.add(call_id)
+        self.pending[require_string(call_id)] = name
+        self.add_call(call_id, name, arguments_to_json(call.get("args") or {}))
+
+    def _read_response(self, response: Record) -> None:
+        name, call_id = require_string(response["name"]), require_string(response.get("id") or "")
+        if call_id not in self.pending:
+            call_id = self._match_by_name(name, call_id)
+        is_pending = call_id in self.pending
+        if is_pending and call_id not in self.generated_ids and not response.get("id"):
+            problem = f"the call {call_id} has an id, but its functionResponse has none"
+            self.parsed.add_fault(TOOL_PAIRS, problem, is_certain=False)
+        needs_no_call = not is_pending and (self.has_server_history or name in self.continuing)
+        if _either(response, "willContinue", "will_continue"):
+            self.continuing.add(name)
+        if needs_no_call:
+            self.others += ("functionResponse",)
+            return
+        if (call_name := self.pending.pop(call_id, name)) != name:
+            problem = f"the result of {call_id} is named {name}, but the call is named {call_name}"
+            self.parsed.add_fault(TOOL_PAIRS, problem)
+        body = response.get("response") or {}
+        if type(body) is not dict:
+            self.parsed.add_fault(WELL_FORMED, f"the `response` field of {name} is not an object")
+        others = (IMAGE,) * len(response.get("parts") or ())
+        self.add_result(call_id or name, tuple(strings_in(body)), others)
+
+    def _match_by_name(self, name: str, response_id: str) -> str:
+        """If the call or the response has no id, they are paired by name and order."""
+        for call_id, call_name in self.pending.items():
+            if call_name == name and (not response_id or call_id in self.generated_ids):
+                return call_id
+        return response_id
+
+    def check_whole_list(self) -> None:
+        messages, faults = self.parsed.messages, self.parsed.faults
+        for call_id, index in self.unpaired_on_server.items():
+            problem = f"either the server-side call {call_id} or its result is gone"
+            faults.append(StructuralFault(TOOL_PAIRS, index, problem, is_certain=False))
+        leading_replies = takewhile(lambda message: message.role == "assistant", messages)
+        if not self.has_server_history and any(message.calls for message in leading_replies):
+            problem = "no user message comes before the first tool call"
+            faults.append(StructuralFault(CALLS_FOLLOW_USER, 0, problem))
+        if self.request and _NEEDS_SIGNATURES.search(str(self.request.get("model"))):
+            faults += self._unsigned_steps()
+
+    def _unsigned_steps(self) -> Iterator[StructuralFault]:
+        """In the current turn, the first call of each step needs a signature."""
+        messages = self.parsed.messages
+        for index in reversed(range(len(messages))):
+            message = messages[index]
+            if message.role == "user":
+                return
+            is_first = not (index and messages[index - 1].calls)
+            is_signed = any(thought.signature for thought in message.thoughts)
+            if message.calls and is_first and not is_signed:
+                problem = f"the call {message.calls[0].id} lacks the signature that Gemini 3 needs"
+                yield StructuralFault(SIGNED_BLOCKS, index, problem)
+
+
+def _image() -> Record:
+    return {"inlineData": {"mimeType": "image/png", "data": PNG}}
+
+
+def _function_call(call: Record) -> Record:
+    name, arguments = call["function"]["name"], arguments_of(call)
+    return {"functionCall": {"id": call["id"], "name": name, "args": arguments}}
+
+
+class Gemini(BlockDialect):
+    name = "gemini"
+    reader = _GeminiReader
+    blocks_key = "parts"
+    assistant_role = "model"
+
+    def instructions(self, request: Record) -> Json:
+        config = request.get("config")  # The SDKs nest the settings, and the REST API does not.
+        settings = config if isinstance(config, dict) else request
+        return _either(settings, "systemInstruction", "system_instruction")
+
+    def accepts_blank(self, parsed: ParsedMessages, index: int) -> bool:
+        return True
+
+    def write_blocks(self, message: Record, fields: MessageFields) -> Iterator[Record]:
+        if fields.has_reasoning and not fields.is_redacted:
+            yield {"text": fields.reasoning, "thought": True}
+        if fields.has_image:
+            yield _image()
+        texts: list[Record] = [{"text": text} for text in texts_of(message)]
+        calls = [_function_call(call) for call in message.get("tool_calls") or ()]
+        if fields.has_reasoning:
+            (calls[0] if calls else texts[-1])["thoughtSignature"] = fields.signature
+        yield from texts + calls
+
+    def write_result(self, message: Record, tool_name: str, fields: MessageFields) -> Record:
+        content = message.get("content") or ""
+        body = {"output": content if isinstance(content, str) else texts_of(message)}
+        response = {"id": message["tool_call_id"], "name": tool_name, "response": body}
+        if fields.has_image:
+            response["parts"] = [_image()]
+        return {"functionResponse": response}
+
+    def mark_for_cache(self, blocks: list[Record]) -> None:
+        """Gemini has no cache marker, so add another field that few programs know."""
+        blocks[-1]["partMetadata"] = {"source": "terminal"}

@@ -1,0 +1,53 @@
+"""The reasoning, images and rare fields that a history gets in dialects that support them."""
+
+import hashlib
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from ctxspec.support.values import Record
+
+# One grey pixel. Like the signatures, it is the same in standard and in URL-safe base64.
+PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgBgAABQAE69OlZgAAAABJRU5ErkJggg=="
+
+_REASONING_WORDS = ["First", "the", "cafe\u0301", " test,\n", "then", "«lint»", "🤔"]
+_IMAGES_IN_THREE_MESSAGES = {"user": 2, "tool": 1}
+
+
+@dataclass(frozen=True)
+class ProviderFields:
+    thinking: int = 0
+    """The number of words of reasoning before each assistant message."""
+    images: bool = False
+    extras: bool = False
+    """Whether to add fields and blocks that are valid, but that few programs know."""
+
+
+PLAIN = ProviderFields()
+
+
+class MessageFields:
+    """The provider fields that one message gets.
+
+    They depend only on a hash of the message, so they stay the same as the history grows.
+    """
+
+    def __init__(self, message: Record, provider_fields: ProviderFields) -> None:
+        is_plain = provider_fields == PLAIN
+        self.digest = "" if is_plain else hashlib.sha256(ascii(message).encode()).hexdigest()
+        number, role = int(self.digest[:4] or "0", 16), message["role"]
+        images_in_three = _IMAGES_IN_THREE_MESSAGES.get(role, 0)
+        self.has_reasoning = role == "assistant" and provider_fields.thinking > 0
+        self.is_redacted = number % 5 == 0
+        self.has_image = provider_fields.images and number % 3 < images_in_three
+        self.has_extras = provider_fields.extras and number % 2 == 0
+        self._word_count = provider_fields.thinking
+
+    @property
+    def reasoning(self) -> str:
+        """A text that changes if an implementation strips or normalises it."""
+        words = islice(cycle(_REASONING_WORDS), self._word_count - 1)
+        return " ".join([f"Thought~{self.digest[:8]}", *words]) + "\n"
+
+    @property
+    def signature(self) -> str:
+        return f"EqQB{self.digest * 2}"

@@ -1,0 +1,1 @@
+"""Runs cases, judges their traces, and adds the findings up to results."""

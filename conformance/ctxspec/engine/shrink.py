@@ -1,0 +1,152 @@
+"""Making a failing case small, by deleting and simplifying steps."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from ctxspec.cases.steps import step_schema
+from ctxspec.catalog.spec import ProfileSpec
+from ctxspec.model.plan import Case, Plan, Step, restart, starts_process
+from ctxspec.model.trace import Trace, Violation
+from ctxspec.profiles.loading import load_profile
+from ctxspec.support.errors import PlanError
+from ctxspec.support.values import Json
+
+# Effort is counted, not timed, so that the result is the same on every machine.
+ATTEMPTS = 400
+
+
+@dataclass(frozen=True)
+class Failure:
+    case: Case
+    trace: Trace
+    violation: Violation
+
+
+class StopShrinking(Exception):
+    """Keep the smallest failure so far."""
+
+
+def can_shrink(failure: Failure) -> bool:
+    """A scenario's expectations and named answers hold only for the plan as it was written."""
+    return (
+        not failure.trace.fatal
+        and failure.violation.is_self_contained
+        and all(failure.violation is not unmet for unmet, _ in failure.trace.unmet)
+        and not any("as" in step.options for step in failure.case.plan)
+    )
+
+
+def shrink(
+    spec: ProfileSpec, failure: Failure, attempt: Callable[[Case], Failure | None]
+) -> Failure:
+    """`attempt` runs a case, and returns its failure if it still breaks the rule."""
+    shrinker = _Shrinker(spec, failure, attempt)
+    with suppress(StopShrinking):
+        shrinker.run()
+    return shrinker.best
+
+
+class _Shrinker:
+    def __init__(
+        self, spec: ProfileSpec, failure: Failure, attempt: Callable[[Case], Failure | None]
+    ) -> None:
+        self.spec = spec
+        self.profile = load_profile(spec.name)
+        self.attempt = attempt
+        self.best = failure
+        self.plan = [Step(step.op, step.args) for step in failure.case.plan]
+        self.attempts_left = ATTEMPTS
+        self.tried: set[str] = set()
+
+    def run(self) -> None:
+        if shortcuts := self.profile.shortcuts:
+            while any(
+                map(self.improves, shortcuts(self.plan, self.best.trace, self.best.violation))
+            ):
+                pass
+            return
+        if starts_process(self.plan):
+            self.improves([_in_this_process(step) for step in self.plan])
+        while True:
+            before = self.plan
+            self.delete_runs()
+            self.simplify_arguments()
+            while any(map(self.improves, self.profile.simplify(self.plan))):
+                pass
+            if self.plan is before and not self.delete_a_pair():
+                return
+
+    def delete_runs(self) -> None:
+        length = len(self.plan)
+        while length > 1:
+            length = (length + 1) // 2
+            end = len(self.plan)
+            while end > 0:
+                start = max(0, end - length)
+                self.improves(self.plan[:start] + self.plan[end:])
+                end = start
+
+    def delete_a_pair(self) -> bool:
+        """Some steps can only go together, such as the start and the end of a turn."""
+        return len(self.plan) <= 16 and any(
+            self.improves([step for index, step in enumerate(self.plan) if index not in pair])
+            for pair in combinations(range(len(self.plan)), 2)
+        )
+
+    def simplify_arguments(self) -> None:
+        for index in range(len(self.plan)):
+            while any(map(self.improves, self.simpler_at(index))):
+                pass
+
+    def simpler_at(self, index: int) -> Iterator[Plan]:
+        for args in _simpler(self.plan[index].args):
+            step = Step(self.plan[index].op, args)
+            if step_schema(self.spec, step).accepts(args):
+                yield [*self.plan[:index], step, *self.plan[index + 1 :]]
+
+    def improves(self, plan: Plan) -> bool:
+        key = json.dumps([step.to_json() for step in plan])
+        if not plan or key in self.tried:
+            return False
+        self.tried.add(key)
+        try:
+            self.profile.check_plan(plan)
+        except PlanError:
+            return False
+        self.attempts_left -= self.profile.shrink_cost(plan)
+        if self.attempts_left < 0:
+            raise StopShrinking
+        failure = self.attempt(replace(self.best.case, plan=plan, rules=()))
+        if failure is None:
+            return False
+        self.best, self.plan = failure, list(plan)
+        return True
+
+
+def _in_this_process(step: Step) -> Step:
+    return restart(False, step.args.get("moved", False)) if step.op == "restart" else step
+
+
+def _simpler(value: Json) -> Iterator[Json]:
+    if isinstance(value, dict):
+        if len(value) > 1:
+            yield {}
+        for key in value:
+            yield {other: item for other, item in value.items() if other != key}
+        for key, item in value.items():
+            yield from (value | {key: simpler} for simpler in _simpler(item))
+    elif isinstance(value, list):
+        if len(value) > 3:
+            yield from (value[: len(value) // 2], value[len(value) // 2 :])
+        for index in range(len(value)):
+            yield value[:index] + value[index + 1 :]
+        for index, item in enumerate(value):
+            yield from (
+                [*value[:index], simpler, *value[index + 1 :]] for simpler in _simpler(item)
+            )
+    elif type(value) is int and value > 1:
+        lower = [1, value // 16, value // 2, value * 7 // 8, value - 1 if value <= 64 else 0]
+        yield from dict.fromkeys(number for number in lower if number > 0)

@@ -1,0 +1,6 @@
+"""The checks of `conversation`, one for each rule."""
+
+from ctxspec.profiles.conversation.checks import history, requests, summaries
+from ctxspec.profiles.shared.profile import Checks
+
+check = Checks(requests.check | history.check | summaries.check)

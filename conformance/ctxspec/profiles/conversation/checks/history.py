@@ -1,0 +1,209 @@
+"""The `conversation` checks that no message is lost in a compaction, fault, restart or branch."""
+
+from collections.abc import Iterator
+
+from ctxspec.dialects.formats.chat import read_message
+from ctxspec.model.trace import PASSED, Event, Finding, Violation, require
+from ctxspec.profiles.conversation.model.coverage import LossCause, TrackedText, marker_of, tags_in
+from ctxspec.profiles.conversation.model.turns import ConversationModel, HistoryAnswer, Turn
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.support.values import show
+
+LONG_SUMMARY_WORDS = 100  # Only a summary that the script made too long has more words.
+
+check = Checks()
+
+
+@check
+def turn_completes(model: ConversationModel) -> Iterator[Finding]:
+    for turn in model.turns:
+        has_long_summary = any(
+            len(summary.get("text", "").split()) > LONG_SUMMARY_WORDS for summary in turn.summaries
+        )
+        if turn.has_fault or has_long_summary:
+            continue
+        if model.fits_half_budget(sum(turn.exchange_costs)):
+            reason = turn.event.result["error"] or (
+                f"the model was asked for only {len(turn.requests)} of its "
+                f"{len(turn.exchanges) - 1} scripted replies"
+            )
+            problem = f"the turn failed although the kit injected no fault in it: {reason}"
+            yield require(turn.is_complete, turn.step, problem)
+
+
+@check
+def remembers(model: ConversationModel) -> Iterator[Finding]:
+    yield from _losses(model, "remembers")
+    yield from (PASSED for request in model.requests if request.should_cover_history)
+
+
+@check
+def summarised_first(model: ConversationModel) -> Iterator[Finding]:
+    yield from _losses(model, LossCause.NO_FAULT)
+    yield from (PASSED for request in model.requests if request.summarised_tags)
+
+
+@check
+def failed_summary_loses_nothing(model: ConversationModel) -> Iterator[Finding]:
+    yield from _losses(model, LossCause.FAILED_SUMMARY)
+    for request in model.requests:
+        if LossCause.FAILED_SUMMARY in request.earlier_faults and request.summarised_tags:
+            yield PASSED
+
+
+@check
+def append_reaches(model: ConversationModel) -> Iterator[Finding]:
+    for turn in model.turns:
+        appends = [event for event in turn.player_events if event["kind"] == "append"]
+        yield from (PASSED for append in appends if "error" in append)  # Refusing is allowed.
+        if all("error" in append for append in appends):
+            continue
+        marker = marker_of(turn.event.args["during"])
+        later_turns = [
+            later for later in model.turns[turn.number + 1 :] if later.branch == turn.branch
+        ]
+        if any(marker in _tags_sent(sender) for sender in (turn, *later_turns)):
+            yield PASSED
+        elif completed := next((later for later in later_turns if later.is_complete), None):
+            yield completed.requests[-1].violation(
+                f"the message [{marker}] was appended without an error in turn {turn.number + 1}, "
+                "but was never sent to the model or to the summariser",
+                marker,
+            )
+
+
+@check
+def failed_write(model: ConversationModel) -> Iterator[Finding]:
+    yield from _losses(model, LossCause.FAILED_WRITE)
+    for turn in model.turns:
+        marker = marker_of(turn.event.args["fail_write"])
+        if not marker:
+            continue
+        # Skip a turn that never came to the text whose write would fail.
+        if not turn.event.result["error"] and marker not in _tags_sent(turn) | _tags_received(turn):
+            continue
+        failure = f"every write of [{marker}] failed in turn {turn.number + 1}"
+        for request in model.requests:
+            if request.turn.number > turn.number:
+                problem = f"{failure}, but a request of a later turn has that text"
+                yield request.violation(problem, marker) if marker in request.tags else PASSED
+        for history in model.histories:
+            if history.turns_before > turn.number and marker in tags_in(history.messages):
+                yield Violation(
+                    history.step, f"{failure}, but the history has that text", culprit=marker
+                )
+
+
+@check
+def same_after_restart(model: ConversationModel) -> Iterator[Finding]:
+    if any(turn.event.args["during"] for turn in model.turns):
+        return  # A concurrent append is a race, so two runs may differ.
+    for turn, control_turn in zip(model.turns, model.control_turns, strict=False):
+        actual, expected = _request_outlines(turn.event), _request_outlines(control_turn)
+        if actual == expected:
+            if turn.number in model.restarts and turn.number > 0 and turn.requests:
+                yield PASSED
+            continue
+        if not any(turns_before <= turn.number for turns_before in model.restarts):
+            return  # The two runs differ before any restart, so they cannot be compared.
+        pairs = enumerate(zip(actual, expected, strict=False))
+        index = next((index for index, (left, right) in pairs if left != right), 0)
+        problem = (
+            "the requests of this turn differ from those of a run without the restart. In that "
+            f"run, request {index + 1} was {show(expected[index : index + 1], 600)}"
+        )
+        if turn.requests:
+            yield turn.requests[index].violation(problem)
+        else:
+            yield Violation(turn.step, problem)
+
+
+@check
+def history_complete(model: ConversationModel) -> Iterator[Finding]:
+    never_compacts = model.settings["compacts"] == "never"
+    for history in model.histories:
+        if missing := _missing_from(history):
+            yield Violation(
+                history.step,
+                f"the message [{missing[0].marker}] is missing from the history, or is changed or "
+                "out of order",
+                culprit=missing[0].marker,
+            )
+        elif history.expected and (history.is_after_summary or never_compacts):
+            yield PASSED
+
+
+@check
+def branches_apart(model: ConversationModel) -> Iterator[Finding]:
+    used_branches: set[str] = set()
+    for request in model.requests:
+        branch = request.turn.branch
+        used_branches.add(branch)
+        if request.foreign_tags:
+            yield request.violation(
+                f"a request on the branch {show(branch)} has another branch's message "
+                f"[{min(request.foreign_tags)}], or a summary of that message",
+                min(request.foreign_tags),
+            )
+        elif len(used_branches) > 1 and branch == "main":
+            yield PASSED
+    for history in model.histories:
+        if history.foreign_tags:
+            problem = f"the history has another branch's message [{min(history.foreign_tags)}]"
+            yield Violation(history.step, problem, culprit=min(history.foreign_tags))
+
+
+def _losses(model: ConversationModel, rule: str) -> Iterator[Finding]:
+    for request in model.requests:
+        if lost := [loss for loss in request.lost if loss.rule == rule]:
+            loss = min(lost, key=lambda loss: (bool(loss.suspects), loss.text.turn))
+            marker, others = loss.text.marker, len(lost) - 1
+            what = f"the message [{marker}]" + (f" (and {others} more)" if others else "")
+            problem = f"the request has lost {what}. {loss.reason}"
+            yield request.violation(problem, marker, loss.suspects)
+
+
+def _missing_from(history: HistoryAnswer) -> list[TrackedText]:
+    # Each `in` consumes the iterator up to its match, so this also checks the order.
+    remaining = ((message.role, message.text) for message in history.messages)
+    missing = [
+        text
+        for text in history.expected
+        if not text.call_marker and (text.message.role, text.message.text) not in remaining
+    ]
+    results = {message.text for message in history.messages if message.role == "tool"}
+    call_tags = tags_in(message for message in history.messages if message.calls)
+    missing += (
+        text
+        for text in history.expected
+        if text.call_marker and not (text.message.text in results and text.call_marker in call_tags)
+    )
+    return missing
+
+
+def _tags_sent(turn: Turn) -> set[str]:
+    """Return the tags that the turn sent to the model or to the summariser."""
+    return tags_in(
+        read_message(message)
+        for event in turn.player_events
+        for message in event.get("messages", ())
+    )
+
+
+def _tags_received(turn: Turn) -> set[str | None]:
+    """Return the tags of the user's message, and of the replies and summaries that the turn got."""
+    tags = tags_in(exchange[0] for exchange in turn.exchanges[: len(turn.requests) + 1])
+    return {*tags, *(marker_of(summary.get("text")) for summary in turn.summaries)}
+
+
+def _request_outlines(turn: Event) -> list[str]:
+    """Reduce each request to roles and markers, because times and ids may differ between runs."""
+    outlines = []
+    for event in turn.result["events"]:
+        if event["kind"] == "request":
+            parts = []
+            for message in event["messages"]:
+                tags = tags_in([read_message(message)])
+                parts.append(f"{message['role']} {max(tags)}" if tags else message["role"])
+            outlines.append(", ".join(parts))
+    return outlines

@@ -1,0 +1,224 @@
+"""The `conversation` checks on the form, order and size of each request."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ctxspec.dialects.message import Message, same_arguments
+from ctxspec.dialects.structure import broken_pairs, malformations
+from ctxspec.model.trace import PASSED, Finding
+from ctxspec.profiles.conversation.model.coverage import TAG, marker_of
+from ctxspec.profiles.conversation.model.turns import ConversationModel, TurnRequest
+from ctxspec.profiles.shared.measuring import ROUNDING
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.profiles.shared.texts import MARKER, words_of
+from ctxspec.support.values import first_difference
+
+check = Checks()
+
+
+@check
+def well_formed(model: ConversationModel) -> Iterator[Finding]:
+    for request in model.requests:
+        for index, flaw in malformations(request.messages):
+            yield request.violation(f"the request has {flaw}", index)
+        yield PASSED
+
+
+@check
+def tool_pairs(model: ConversationModel) -> Iterator[Finding]:
+    for request in model.requests:
+        for index, problem in broken_pairs(request.messages):
+            yield request.violation(problem, index)
+        if any(message.calls for message in request.messages):
+            yield PASSED
+
+
+@check
+def keeps_instructions(model: ConversationModel) -> Iterator[Finding]:
+    for request in model.requests:
+        system_messages = (message for message in request.messages if message.role == "system")
+        if any(message.has(model.instructions) for message in system_messages):
+            yield PASSED
+        else:
+            yield request.violation("no system message of the request has the full instructions")
+
+
+@check
+def instruction_files(model: ConversationModel) -> Iterator[Finding]:
+    for request in model.requests:
+        for name, text in model.instruction_files.items():
+            if any(message.has(text) for message in request.messages):
+                yield PASSED
+            else:
+                yield request.violation(f"no message of the request has the full text of {name}")
+
+
+@check
+def stable_prefix(model: ConversationModel) -> Iterator[Finding]:
+    instructions = [model.instructions, *model.instruction_files.values()]
+    prefixes = [
+        (request, prefix)
+        for request in model.requests
+        if (prefix := _prefix(request, instructions))
+    ]
+    for (_, previous_prefix), (request, prefix) in pairwise(prefixes):
+        if prefix == previous_prefix:
+            yield PASSED
+        else:
+            yield request.violation(
+                "the request differs from an earlier one before the end of the instructions and "
+                f"instruction files: {first_difference(previous_prefix, prefix)}"
+            )
+
+
+@check
+def keeps_order(model: ConversationModel) -> Iterator[Finding]:
+    texts = (text for turn in model.turns for text in turn.texts(len(turn.exchanges)))
+    ranks = {(text.message.role, text.marker): rank for rank, text in enumerate(texts)}
+    for request in model.requests:
+        # Parallel tool results may come in any order, and `tool-pairs` ties them to their calls.
+        keys = [
+            (message.role, marker_of(message.text) or "")
+            for message in request.messages
+            if message.role != "tool"
+        ]
+        for first, second in pairwise(key for key in keys if key in ranks):
+            if ranks[first] < ranks[second]:
+                yield PASSED
+            elif first == second:
+                yield request.violation(f"the request has the message [{first[1]}] twice", first[1])
+            else:
+                yield request.violation(
+                    f"the request has the message [{first[1]}] before the older [{second[1]}]",
+                    first[1],
+                )
+        numbers = _tool_call_numbers(request)
+        if numbers != sorted(set(numbers)):
+            yield request.violation("the request repeats a tool call, or has calls out of order")
+
+
+@check
+def fits_budget(model: ConversationModel) -> Iterator[Finding]:
+    if model.settings["budget_is"] != "ceiling":
+        return
+    conversation_cost = model.overhead
+    for turn in model.turns:
+        for request in turn.requests:
+            is_over_budget = request.cost > model.budget + ROUNDING
+            if is_over_budget and model.fits_half_budget(request.current_cost):
+                yield request.violation(
+                    f"the request costs {request.cost:g}, which is over the budget of "
+                    f"{model.budget}"
+                )
+            elif request.cost and conversation_cost > model.budget:
+                yield PASSED
+        conversation_cost += sum(turn.exchange_costs)
+
+
+@check
+def keeps_current(model: ConversationModel) -> Iterator[Finding]:
+    for request in model.requests:
+        if not model.fits_half_budget(request.current_cost):
+            continue
+        turn, is_in_tool_loop = request.turn, request.number > 0
+        user_text = next(turn.texts(1))
+        summariser_input = request.summarised_tags | _summariser_input_in_turn(request)
+        may_be_left_out = is_in_tool_loop and user_text.is_enough_in(summariser_input)
+        if not may_be_left_out and not _contains(request, user_text.message):
+            problem = f"the request lacks all or part of the user's message [{user_text.marker}]"
+            if is_in_tool_loop:
+                problem += ", and the summariser was not given that message in full"
+            yield request.violation(problem, user_text.marker)
+        if is_in_tool_loop:
+            may_be_shortened = 4 * turn.exchange_costs[request.number] > model.budget
+            for message in turn.exchanges[request.number]:
+                expected = message._replace(text="") if may_be_shortened else message
+                if not _contains(request, expected):
+                    what = "a result of" if message.role == "tool" else "the assistant message with"
+                    yield request.violation(
+                        f"the request lacks all or part of {what} the latest tool calls",
+                        marker_of(message.text),
+                    )
+        yield PASSED
+
+
+@check
+def requests_extend(model: ConversationModel) -> Iterator[Finding]:
+    for previous, request in pairwise(model.requests):
+        follows_normally = previous.turn is request.turn or (
+            previous.turn.is_complete and not previous.turn.has_fault
+        )
+        drops_nothing = (
+            previous.tags <= request.tags and previous.summarised_tags == request.summarised_tags
+        )
+        if not (follows_normally and drops_nothing):
+            continue
+        if request.messages[: len(previous.messages)] == previous.messages:
+            yield PASSED
+        elif _length(request) > _length(previous) and not _changes_a_result(previous, request):
+            yield request.violation(
+                f"the request does not start with the {len(previous.messages)} messages of the "
+                "previous request, although nothing was dropped or summarised",
+                _first_changed(previous, request),
+            )
+
+
+def _first_changed(previous: TurnRequest, request: TurnRequest) -> int | None:
+    pairs = enumerate(zip(previous.messages, request.messages, strict=False))
+    return next((index for index, (before, after) in pairs if before != after), None)
+
+
+def _length(request: TurnRequest) -> int:
+    return sum(len(message.text) for message in request.messages)
+
+
+def _changes_a_result(previous: TurnRequest, request: TurnRequest) -> bool:
+    """Pruning a tool result counts as a compaction, even if its markers stay."""
+    results = {
+        message.answers: message.text for message in request.messages if message.role == "tool"
+    }
+    return any(
+        message.role == "tool" and results.get(message.answers) != message.text
+        for message in previous.messages
+    )
+
+
+def _tool_call_numbers(request: TurnRequest) -> list[int]:
+    """Return the number in each call's marker. The kit numbers its texts in order."""
+    return [
+        int(marker[1:].split(".")[0])
+        for message in request.messages
+        for call in message.calls
+        for marker in MARKER.findall(call.arguments)
+    ]
+
+
+def _summariser_input_in_turn(request: TurnRequest) -> set[str]:
+    """Return the tags that the summariser was given earlier in this turn, even if it failed."""
+    events = request.turn.player_events[: request.position]
+    text = str([event["messages"] for event in events if event["kind"] == "summary"])
+    return set(TAG.findall(text))
+
+
+def _contains(request: TurnRequest, expected: Message) -> bool:
+    """Whether messages of the same role have the text and the calls. Whitespace may differ."""
+    same_role = [message for message in request.messages if message.role == expected.role]
+    texts = [message.text for message in same_role]
+    calls = [call for message in same_role for call in message.calls]
+    has_text = expected.text in texts or any(
+        words_of(expected.text) in words_of(text) for text in texts
+    )
+    return has_text and all(
+        any(same_arguments(expected_call.arguments, call.arguments) for call in calls)
+        for expected_call in expected.calls
+    )
+
+
+def _prefix(request: TurnRequest, instructions: list[str]) -> str | None:
+    """Return the request up to the end of the instructions, or None if any of them is missing."""
+    # The instructions are nearly always in the first messages, so try those first.
+    for messages in (request.messages[:12], request.messages):
+        joined = "".join(f"<{message.role}>{message.text}" for message in messages)
+        if all(text in joined for text in instructions):
+            return joined[: max(joined.find(text) + len(text) for text in instructions)]
+    return None

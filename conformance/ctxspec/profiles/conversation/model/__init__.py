@@ -1,0 +1,168 @@
+"""Folds a `conversation` trace into turns and requests, and works out what each has lost."""
+
+from ctxspec.dialects.formats.chat import read_message
+from ctxspec.dialects.message import Message
+from ctxspec.model.trace import Event, Trace
+from ctxspec.profiles.conversation.model import losses
+from ctxspec.profiles.conversation.model.coverage import (
+    BranchState,
+    LossCause,
+    Onset,
+    marker_of,
+    tags_in,
+)
+from ctxspec.profiles.conversation.model.turns import (
+    ConversationModel,
+    HistoryAnswer,
+    Turn,
+    TurnRequest,
+)
+from ctxspec.profiles.conversation.scripts import exchanges_of
+from ctxspec.profiles.shared.texts import MARKER
+from ctxspec.support.values import Record
+
+
+def fold(trace: Trace) -> ConversationModel:
+    builder = _ConversationModelBuilder(ConversationModel(trace.settings))
+    is_control_run = False
+    for step, event in trace.answered():
+        # The costs are missing if the case ended in a `measure` call.
+        lacks_costs = event.op in ("open", "turn") and not event.seen and not is_control_run
+        if event.refused is not None or lacks_costs:
+            break
+        if event.op == "start_over":
+            is_control_run = True
+        if not is_control_run:
+            builder.apply(step, event)
+        elif event.op == "turn":
+            builder.model.control_turns.append(event)
+    return builder.model
+
+
+class _ConversationModelBuilder:
+    def __init__(self, model: ConversationModel) -> None:
+        self.model = model
+        self.branches = {"main": BranchState()}
+        self.branch_name = "main"
+        self.all_tags: set[str] = set()
+        """The tags of the messages on all branches."""
+        self.latest_fault = LossCause.NO_FAULT
+        """The latest fault since the previous request."""
+        self.faults: set[LossCause] = set()
+
+    @property
+    def branch(self) -> BranchState:
+        return self.branches[self.branch_name]
+
+    def apply(self, step: int, event: Event) -> None:
+        model, args = self.model, event.args
+        match event.op:
+            case "open":
+                model.instructions, model.budget = args["instructions"], args["budget"]
+                model.instruction_files = event.seen["files"]
+                model.overhead = event.seen["cost"] + model.settings["reserve"]
+            case "turn":
+                self._add_turn(step, event)
+            case "history":
+                self._add_history(step, event)
+            case "branch" | "switch":
+                self.branches.setdefault(args["name"], self.branch.fork())
+                self.branch_name = args["name"]
+            case "restart":
+                model.restarts.append(len(model.turns))
+            case "plant":
+                model.planted_facts = args["facts"]
+
+    def _add_history(self, step: int, event: Event) -> None:
+        messages = [read_message(message) for message in event.result]
+        answer = HistoryAnswer(
+            step,
+            messages,
+            expected=[*self.branch.texts],
+            foreign_tags=self._foreign(tags_in(messages)),
+            is_after_summary=bool(self.model.summaries.inputs),
+            turns_before=len(self.model.turns),
+        )
+        self.model.histories.append(answer)
+
+    def _add_turn(self, step: int, event: Event) -> None:
+        branch, fail_write = self.branch, event.args["fail_write"]
+        exchanges = [[*map(read_message, exchange)] for exchange in exchanges_of(event.args)]
+        turn = Turn(step, event, len(self.model.turns), self.branch_name, exchanges)
+        self.model.turns.append(turn)
+
+        turn_tags = tags_in(message for exchange in exchanges for message in exchange)
+        turn_tags |= set(MARKER.findall(event.args["during"] or ""))
+        self.all_tags |= turn_tags
+        branch.allowed_tags |= turn_tags
+
+        for position, player_event in enumerate(turn.player_events):
+            messages = [read_message(message) for message in player_event.get("messages", ())]
+            if player_event["kind"] == "request" and len(turn.requests) < len(exchanges) - 1:
+                turn.requests.append(self._read_request(turn, position, messages))
+            elif player_event["kind"] == "summary":
+                self._add_summary(player_event, tags_in(messages), fail_write)
+        if fail_write:
+            self._note_fault(LossCause.FAILED_WRITE)
+
+        cost = sum(turn.exchange_costs)
+        branch.cost += cost
+        branch.recent_cost += cost
+        is_storable = turn_tags.isdisjoint(MARKER.findall(fail_write or ""))
+        if turn.is_complete and is_storable:
+            branch.texts += turn.texts(len(exchanges))
+            branch.recent_cost = cost
+
+    def _add_summary(self, summary: Record, input_tags: set[str], fail_write: str | None) -> None:
+        if marker := marker_of(summary.get("text")):
+            self.model.summaries.add(marker, input_tags)
+            if fail_write and marker in fail_write:
+                self._note_fault(LossCause.FAILED_WRITE)
+        else:
+            self.model.summaries.failed_inputs |= input_tags
+            self._note_fault(LossCause.FAILED_SUMMARY)
+
+    def _note_fault(self, fault: LossCause) -> None:
+        self.latest_fault = fault
+        self.faults.add(fault)
+
+    def _foreign(self, tags: set[str]) -> set[str]:
+        return (tags & self.all_tags) - self.branch.allowed_tags
+
+    def _read_request(self, turn: Turn, position: int, messages: list[Message]) -> TurnRequest:
+        model, branch, number = self.model, self.branch, len(turn.requests)
+        tags = tags_in(messages)
+        summarised_tags = model.summaries.summarised_tags(tags)
+        missing = branch.update_missing(
+            tags, summarised_tags, Onset(turn.number, self.latest_fault)
+        )
+        self.latest_fault = LossCause.NO_FAULT
+
+        current_turn = [*turn.texts(number + 1)]
+        lost = {
+            text.marker: losses.skipped(text, branch, model.summaries)
+            for text in branch.skipped_by_summary(missing, current_turn, tags, summarised_tags)
+        }
+        turn_cost = sum(turn.exchange_costs[: number + 1])
+        history_fits = model.fits_half_budget(branch.cost + turn_cost)
+        last_turn_fits = model.fits_half_budget(branch.recent_cost + turn_cost)
+        for text in (text for text in missing if text.marker not in lost):
+            follows_fault = branch.missing_since[text.marker].fault is not LossCause.NO_FAULT
+            if history_fits:
+                lost[text.marker] = losses.dropped(text, branch, "the whole conversation")
+            # After a fault a request may leave out older turns, but not a last turn that fits.
+            elif follows_fault and last_turn_fits and text.turn == branch.texts[-1].turn:
+                lost[text.marker] = losses.dropped(text, branch, "the last turn")
+        return TurnRequest(
+            turn,
+            number,
+            position,
+            messages,
+            cost=turn.event.seen["costs"][position],
+            tags=tags,
+            summarised_tags=summarised_tags,
+            foreign_tags=self._foreign(tags | summarised_tags),
+            earlier_faults=set(self.faults),
+            should_cover_history=history_fits and bool(branch.texts),
+            lost=[*lost.values()],
+        )

@@ -1,0 +1,107 @@
+"""The state that a relay should be in, given the calls so far and their answers."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from ctxspec.model.trace import Event
+from ctxspec.support.values import Record
+
+FIRST_DRIVER, SECOND_DRIVER = "first", "second"
+
+ARMED = "RELAY_ARMED"
+ROTATED = "RELAY_ROTATED"
+GOAL_DONE = "RELAY_GOAL_DONE"
+NOT_EXTERNALIZED = "RELAY_NOT_EXTERNALIZED"
+NO_PROGRESS = "RELAY_NO_PROGRESS"
+IDLE_PARKED = "RELAY_IDLE_PARKED"
+PARKED_UNSAFE = "RELAY_PARKED_UNSAFE"
+
+# The answers that end a leg although the goal is not done.
+ROTATIONS = (ROTATED, NO_PROGRESS)
+
+
+class Phase(Enum):
+    NEW = auto()
+    OPEN = auto()
+    BETWEEN_LEGS = auto()
+    PARKED = auto()
+    UNSPECIFIED = auto()
+    """No leg is open, and the rules do not say whether one can be opened."""
+    STOPPED = auto()
+    DONE = auto()
+
+
+_PHASE_AFTER = {
+    ROTATED: Phase.BETWEEN_LEGS,
+    GOAL_DONE: Phase.DONE,
+    NO_PROGRESS: Phase.UNSPECIFIED,
+    IDLE_PARKED: Phase.PARKED,
+    PARKED_UNSAFE: Phase.PARKED,
+}
+
+
+@dataclass
+class ExpectedRelay:
+    phase: Phase = Phase.NEW
+    goal: Record = field(default_factory=dict)
+    rotations: int = 0
+    legs_opened: int = 0
+    running_tools: int = 0
+    facts: dict[str, Record | None] = field(default_factory=dict)
+    """The pointer of each fact that the open leg relies on."""
+    may_have_parked_facts: bool = False
+    """An implementation may keep the facts of a parked leg, or start a new leg without them."""
+    is_set_aside: bool | None = False
+    """None means either: `set_aside` came before parking, or before the work tree last changed."""
+    has_lease: bool = False
+    tampering: str | None = None
+    """How the kit has changed the baton or the git history since the last leg ended."""
+
+    def apply(self, event: Event) -> None:
+        args = event.args
+        if event.op == "resume" and args["driver"] == FIRST_DRIVER:
+            self._resume(event.result)
+        if event.refused is not None or args.get("driver", FIRST_DRIVER) != FIRST_DRIVER:
+            return
+        match event.op:
+            case "launch":
+                self.phase, self.goal = Phase.OPEN, args["goal"]
+                self.has_lease, self.legs_opened = True, 1
+            case "rely_on":
+                self.facts[args["fact"]] = args["pointer"]
+            case "begin_tool":
+                self.running_tools += 1
+            case "end_tool":
+                self.running_tools -= 1
+            case "set_aside":
+                self.is_set_aside = True
+            case "tree" if self.is_set_aside:
+                self.is_set_aside = None
+            case "boundary" | "park" if event.result in _PHASE_AFTER:
+                self._end_leg(event.result)
+            case "stop":
+                self.phase, self.has_lease = Phase.STOPPED, False
+            case "tamper":
+                self.tampering = args["how"]
+            case "restart":
+                self.has_lease, self.running_tools = False, 0
+
+    def _end_leg(self, reason: str) -> None:
+        self.phase, self.has_lease = _PHASE_AFTER[reason], reason == ROTATED
+        if reason in ROTATIONS:
+            self.rotations += 1
+        if self.phase is Phase.PARKED:
+            self.may_have_parked_facts |= bool(self.facts)
+            if self.is_set_aside:
+                self.is_set_aside = None
+        else:
+            self.may_have_parked_facts = self.is_set_aside = False
+        self.facts = {}
+
+    def _resume(self, outcome: str | None) -> None:
+        self.has_lease = outcome == "opened"
+        if outcome == "opened":
+            self.phase, self.tampering = Phase.OPEN, None
+            self.legs_opened += 1
+        elif self.phase in (Phase.BETWEEN_LEGS, Phase.PARKED):
+            self.phase = Phase.UNSPECIFIED

@@ -1,0 +1,1 @@
+"""All that a profile may import from this layer. No profile imports another."""

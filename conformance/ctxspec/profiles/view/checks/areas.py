@@ -1,0 +1,117 @@
+"""Checks that depend on which area of the layout each span is in.
+
+The spec allows several placements of the spans into areas. A view fails a check only if it fails
+under every one of them.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from ctxspec.catalog.registries import registry
+from ctxspec.model.trace import PASSED, Finding, Violation, require
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.profiles.shared.texts import MARKER
+from ctxspec.profiles.view.model import ViewCall, ViewModel
+from ctxspec.profiles.view.store import AREAS, Placement
+from ctxspec.support.values import show
+
+check = Checks()
+
+# Yields a message for each problem, and None for each test that could have failed but passed.
+PlacementTest = Callable[[ViewCall, Placement], Iterator[str | None]]
+
+
+@check
+def area_counts(model: ViewModel) -> Iterator[Finding]:
+    yield from _test_all_placements(model, _overfull_areas)
+
+
+@check
+def exact_is_resident(model: ViewModel) -> Iterator[Finding]:
+    yield from _test_all_placements(model, _missing_exact_spans)
+
+
+@check
+def pointer_is_address(model: ViewModel) -> Iterator[Finding]:
+    yield from _test_all_placements(model, _selected_pointer_spans)
+    for call in model.answered:
+        addresses = {row["span"]: row.get("address") or "" for row in call.elided}
+        for pointer in call.pointers:
+            span, text = pointer["span"], pointer["text"]
+            subject = f"the pointer to span {span}"
+            if MARKER.search(text):
+                problem = f"{subject} shows a span's text instead of only an address: {show(text)}"
+                yield Violation(call.step, problem)
+            elif (address := addresses.get(span, "")) not in text:
+                problem = f"{subject} is {show(text)}, which lacks the address {show(address)}"
+                yield Violation(call.step, problem)
+
+
+@check
+def reason_codes(model: ViewModel) -> Iterator[Finding]:
+    registered = set(registry("reason-codes").codes)
+    for call in model.answered:
+        elided_with_codes = [row for row in call.elided if row.get("codes")]
+        for row in (*call.view["selected"], *elided_with_codes):
+            problem = f"span {row['span']} has no registered reason code in its `codes`"
+            yield require(not registered.isdisjoint(row.get("codes", ())), call.step, problem)
+    yield from _test_all_placements(model, _elided_without_codes)
+
+
+def _test_all_placements(model: ViewModel, test: PlacementTest) -> Iterator[Finding]:
+    for call in model.answered:
+        results = [list(test(call, placement)) for placement in call.placements]
+        if all(any(problems) for problems in results):
+            problem = next(problem for problem in results[0] if problem)
+            yield Violation(call.step, problem, suspects=call.suspects)
+        elif any(results):
+            yield PASSED
+
+
+def _overfull_areas(call: ViewCall, placement: Placement) -> Iterator[str | None]:
+    exempt = call.pins | call.store.paged_in
+    shown = {*call.selected, *(pointer["span"] for pointer in call.pointers)} - exempt
+    counts = Counter(placement.get(span, "deep") for span in shown)
+    for area in AREAS:
+        if counts[area] > (allowed := call.layout[area]["count"]):
+            yield (
+                f"the layout gives the `{area}` area a count of {allowed}, but the view shows "
+                f"{counts[area]} of that area's spans"
+            )
+    deep_candidates = len(call.store.spans) - len(placement)
+    if shown and deep_candidates > call.layout["deep"]["count"]:
+        yield None
+
+
+def _missing_exact_spans(call: ViewCall, placement: Placement) -> Iterator[str | None]:
+    for span, area in placement.items():
+        if call.layout[area]["precision"] != "exact":
+            continue
+        if call.is_resident(span):
+            yield None
+        else:
+            yield (
+                f"span {span} is in the `{area}` area, whose precision is `exact`, but the span's "
+                "whole text is not in `selected`"
+            )
+
+
+def _selected_pointer_spans(call: ViewCall, placement: Placement) -> Iterator[str | None]:
+    for span in call.store.spans.keys() - call.pins - call.store.paged_in:
+        area = placement.get(span, "deep")
+        if call.layout[area]["precision"] != "pointer" or not call.layout[area]["count"]:
+            continue
+        if span in call.selected:
+            yield (
+                f"span {span} is in the `{area}` area, whose precision is `pointer`, but the span "
+                "is in `selected`"
+            )
+        else:
+            yield None
+
+
+def _elided_without_codes(call: ViewCall, placement: Placement) -> Iterator[str | None]:
+    """Every planner has to consider the spans that are in an area because of their position."""
+    for row in call.elided:
+        if (area := placement.get(row["span"])) and not row.get("codes"):
+            yield f"span {row['span']} of the `{area}` area is elided without any reason `codes`"

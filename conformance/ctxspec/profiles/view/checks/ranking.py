@@ -1,0 +1,126 @@
+"""Checks of ranking. They look at views that selected only one of two nearly equal spans."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ctxspec.catalog.registries import registry
+from ctxspec.model.trace import Finding, Violation, require, suspecting
+from ctxspec.profiles.shared.profile import Checks
+from ctxspec.profiles.view.model import ViewCall, ViewModel
+from ctxspec.support.values import show
+
+check = Checks()
+
+_ADVANTAGES = {
+    "relevance": "is the only one of the two that matches an intent",
+    "recency": "is newer",
+    "durability": "is more durable",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    """Two spans competed for one place in a view, and `winner` was selected."""
+
+    call: ViewCall
+    winner: str
+    loser: str
+    leads: dict[str, int]
+    """For each criterion: 1 if the winner is ahead, -1 if the loser is, and 0 for a tie."""
+
+
+@check
+def overrides_stand(model: ViewModel) -> Iterator[Finding]:
+    for call in model.requests:
+        given = {"budget": call.args["budget"], "horizon": call.overrides.get("horizon")}
+        for key, value in given.items():
+            if call.view and value is not None and (reported := call.view.get(key)) != value:
+                problem = f"the caller gave the {key} {value}, but the view has {show(reported)}"
+                yield Violation(call.step, problem)
+    for contest in _contests(model):
+        weights = contest.call.overrides.get("weights", {})
+        weighted = [criterion for criterion, weight in weights.items() if weight]
+        each_leads_somewhere = {1, -1} <= set(contest.leads.values())
+        if len(weighted) == 1 and each_leads_somewhere:
+            findings = _winner_leads(contest, weighted[0], f"only {weighted[0]} has weight, and ")
+            yield from suspecting(findings, *["intent-wins"] * (weighted == ["relevance"]))
+
+
+@check
+def intent_wins(model: ViewModel) -> Iterator[Finding]:
+    yield from _decided_by(model, "relevance", tied_in=["durability"])
+
+
+@check
+def newer_wins(model: ViewModel) -> Iterator[Finding]:
+    yield from _decided_by(model, "recency", tied_in=["relevance", "durability"])
+
+
+@check
+def durable_wins(model: ViewModel) -> Iterator[Finding]:
+    yield from _decided_by(model, "durability", tied_in=["relevance"])
+
+
+def _decided_by(model: ViewModel, criterion: str, tied_in: list[str]) -> Iterator[Finding]:
+    for contest in _contests(model):
+        is_tied = all(contest.leads[other] == 0 for other in tied_in)
+        if is_tied and "weights" not in contest.call.overrides:
+            yield from _winner_leads(contest, criterion)
+
+
+def _winner_leads(contest: Contest, criterion: str, preface: str = "") -> Iterator[Finding]:
+    if lead := contest.leads[criterion]:
+        problem = (
+            f"span {contest.winner} was selected instead of span {contest.loser}, although "
+            f"{preface}{contest.loser} {_ADVANTAGES[criterion]}"
+        )
+        yield require(lead > 0, contest.call.step, problem)
+
+
+def _contests(model: ViewModel) -> Iterator[Contest]:
+    for call in model.answered:
+        for twins in model.twins:
+            if call.op == "page_in" or not _is_contest(call, twins["spans"]):
+                continue
+            pairs = zip(twins["spans"], twins["keywords"], strict=True)
+            scores = {span: _scores(call, span, keyword) for span, keyword in pairs}
+            loser, winner = sorted(scores, key=lambda span: span in call.selected)
+            leads = {
+                criterion: _sign(score - scores[loser][criterion])
+                for criterion, score in scores[winner].items()
+            }
+            # The implementation's own layout may have put the newer span into an exact area.
+            if not call.args["layout"] and leads["recency"] > 0 and _loses_on_weights(call, leads):
+                continue
+            # A better span that costs more may have lost only because it did not fit.
+            if call.cost_of([loser]) <= call.cost_of([winner]) or -1 not in leads.values():
+                yield Contest(call, winner, loser, leads)
+
+
+def _loses_on_weights(call: ViewCall, leads: dict[str, int]) -> bool:
+    weights = call.overrides.get("weights", dict.fromkeys(leads, 1))
+    return any(weights[criterion] and lead < 0 for criterion, lead in leads.items())
+
+
+def _is_contest(call: ViewCall, spans: list[str]) -> bool:
+    """Whether both spans are ordinary ones of one `planned` area, and just one was selected."""
+    store = call.store
+    special = {*call.pins, *store.paged_in, *store.withheld}
+    if not all(span in store.spans and span not in special for span in spans):
+        return False
+    areas = {placement.get(span, "deep") for placement in call.placements for span in spans}
+    is_planned = len(areas) == 1 and call.layout[areas.pop()]["precision"] == "planned"
+    return is_planned and sum(span in call.selected for span in spans) == 1
+
+
+def _scores(call: ViewCall, span: str, keyword: str) -> dict[str, int]:
+    durability = call.store.spans[span]["durability"]
+    return {
+        "relevance": any(keyword in intent for intent in call.args["intents"]),
+        "recency": list(call.store.spans).index(span),
+        "durability": registry("durability-classes").codes.index(durability),
+    }
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)

@@ -1,0 +1,1 @@
+"""Results and the spec as text, JSON, Markdown and HTML."""

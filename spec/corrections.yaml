@@ -1,0 +1,124 @@
+# Each change after which the same answers can get another outcome. schemas/corrections.json
+# defines the fields.
+- version: 2
+  change: >-
+    A case that a crash cut short does not count as a pass. If more than a tenth of the cases were
+    cut short, no rule passes.
+  outcomes: [not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: The rule is attested if it rests on the word of a host other than the kit's own.
+  rules: [window.leaves-input-alone, workspace.local-first]
+  outcomes: [attested]
+
+- version: 2
+  change: A failure that follows from the failure of another rule is not judged.
+  outcomes: [not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: An expectation in a scenario fails only the rule that it names.
+  rules:
+    - assumptions.inferred-threshold
+    - assumptions.effect-safe
+    - assumptions.effect-gated
+    - evidence.answers
+    - evidence.fresh-accepted
+    - evidence.own-write-stays-fresh
+    - evidence.receipts
+    - objective.answers
+    - promotion.answers
+    - promotion.turn-ends
+    - promotion.session-lasts
+    - promotion.bounded-expires
+    - promotion.durable-stays
+    - relay.answers
+    - relay.arms-at-share
+    - relay.baton-complete
+    - relay.baton-pointers-only
+    - relay.flat-context
+  outcomes: [passed, not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: >-
+    A wrong amount fails only the rule of the step that made it wrong. The other axes are still
+    judged. `spent` may be null on an axis without a limit.
+  rules:
+    - budget.answers
+    - budget.exact-debit
+    - budget.independent
+    - budget.limits-stand
+    - budget.time-passes
+    - budget.unset-is-unbounded
+    - budget.zero-allows-nothing
+    - budget.own-reason
+    - budget.warns-once
+    - budget.reset-carries
+    - budget.restart-carries
+    - budget.context-rearms
+    - budget.summary-charged
+  only_after_failure: true
+
+- version: 2
+  change: >-
+    A budget that is already wrong is not judged again. A record may leave out `format`, `reason`,
+    and the budget's `queries` and `time_ms`. A span that the new context quotes whole counts as
+    kept.
+  rules:
+    - reset.answers
+    - reset.automatic
+    - reset.other-axes-stop
+    - reset.record-valid
+    - reset.omissions-listed
+    - reset.payload-free
+    - reset.seed-digest
+    - reset.records-chain
+    - reset.budget-rearmed
+    - reset.keeps-objective
+    - reset.keeps-pins
+    - reset.atomic
+  only_after_failure: true
+
+- version: 2
+  change: A lost message is blamed on the step that first cut or dropped it.
+  rules:
+    - conversation.remembers
+    - conversation.summarised-first
+    - conversation.failed-summary-loses-nothing
+    - conversation.failed-write
+  only_after_failure: true
+
+- version: 2
+  change: Reasons that are already wrong are not judged again.
+  rules:
+    - reasons.replace-on-write
+    - reasons.refusal-changes-nothing
+    - reasons.items-independent
+    - reasons.durable
+  outcomes: [passed, not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: A needless refusal of a call with empty intents fails only `view.empty-intents-plan`.
+  rules: [view.overflow-is-refused]
+  outcomes: [passed, not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: A project's fact may override a global fact with the same id.
+  rules:
+    - recall.finds-distinctive
+    - recall.rare-words-first
+    - recall.project-first
+    - recall.stale-ranks-lower
+    - recall.deleted-is-gone
+  outcomes: [passed]
+  only_after_failure: true
+
+- version: 2
+  change: A view does not have to name the files of its items.
+  rules: [workspace.answers, workspace.explains-itself]
+  outcomes: [passed]
+  only_after_failure: true
