@@ -1,4 +1,4 @@
-"""An agent loop on `Session`. The model is a script, so this needs no key and no network."""
+"""An agent loop on `Session`. The model is scripted, so this needs no API key and no network."""
 
 import json
 import tempfile
@@ -7,12 +7,14 @@ from pathlib import Path
 from ctxspec_reference import Exhausted, Limits, Session, ToolCall
 
 OBJECTIVE = "Read all 30 logs, and say which one reports a failure."
-SCRIPT = iter([*({"tool": "read", "log": it} for it in range(30)), {"answer": "It is log 27."}])
+SCRIPT = iter(
+    [*({"tool": "read", "log": number} for number in range(30)), {"answer": "It is log 27."}]
+)
 
 
 def model(messages: list[dict]) -> tuple[dict, int]:
-    """Returns a reply and the output tokens that it cost."""
-    assert {"role": "user", "content": OBJECTIVE} in messages  # whatever was reset
+    """Return a reply, and the output tokens that it cost."""
+    assert {"role": "user", "content": OBJECTIVE} in messages  # It survives every reset.
     return next(SCRIPT), 12
 
 

@@ -20,7 +20,7 @@ def model(messages: list[dict]) -> str:
 
 
 def step(relay: Relay) -> str:
-    """Write one chapter. The repository says which, so no leg needs the last one's transcript."""
+    """Write the next chapter. The repository shows which one, so no transcript is needed."""
     number = len(list(book.glob("*.md"))) + 1
     name, text = f"{number}.md", model(relay.turn().messages())
     with relay.tool():
@@ -41,9 +41,12 @@ with tempfile.TemporaryDirectory() as folder:
         Path(folder, "relay"),
         book,
         is_done=lambda done_when: (book / f"{CHAPTERS}.md").exists(),
-        tree_passes=lambda: all(it.stat().st_size for it in book.glob("*.md")),
+        tree_passes=lambda: all(chapter.stat().st_size for chapter in book.glob("*.md")),
     ) as relay:
         relay.launch(Goal("Write the book.", f"Chapter {CHAPTERS} exists.", ceiling=200))
         relay.run(step)
         for baton in relay.batons():
-            print(f"leg {baton.leg}: {baton.tombstone.reason}", *(it.ref for it in baton.artifacts))
+            print(
+                f"leg {baton.leg}: {baton.tombstone.reason}",
+                *(artifact.ref for artifact in baton.artifacts),
+            )

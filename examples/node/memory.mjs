@@ -58,7 +58,7 @@ class Memory {
   }
 
   facts({ now }) {
-    return this.believed.filter((it) => it.durability !== "bounded" || now < it.expires);
+    return this.believed.filter((fact) => fact.durability !== "bounded" || now < fact.expires);
   }
 
   records() {
