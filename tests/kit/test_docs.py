@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ def test_generated_pages_are_current():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
+    targets = re.findall(r"\]\((?!https://)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
@@ -32,6 +33,7 @@ def test_the_readmes_adapter_gets_the_readmes_finding(monkeypatch):
     _, finding = blocks("README.md", "text")
     assert [part for part in finding.strip().split("\n\n") if part not in out] == []
     monkeypatch.syspath_prepend(".")
+    monkeypatch.delitem(sys.modules, "adapter", raising=False)  # other tests load such a file
     assert callable(runpy.run_path(write("test_it.py", test_file))["test_context"])
 
 

@@ -45,7 +45,9 @@ def test_each_profile_has_a_folder_in_the_kit_and_in_the_reference():
 
 def test_the_core_names_no_profile():
     # In `dialects` and `lint`, "conversation" is the name of a provider's field.
-    for folder in folders_in(KIT) - {"profiles", "adapters", "agents", "dialects", "lint"}:
+    # In `provider`, "reset" is a fault of the connection.
+    exempt = {"profiles", "adapters", "agents", "dialects", "lint", "provider"}
+    for folder in folders_in(KIT) - exempt:
         for path in (KIT / folder).rglob("*.py"):
             nodes = ast.walk(ast.parse(path.read_text()))
             texts = {node.value for node in nodes if isinstance(node, ast.Constant)}

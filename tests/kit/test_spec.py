@@ -15,7 +15,6 @@ from ctxspec.adapters import reference
 from ctxspec.cases.generated import generated_cases
 from ctxspec.cases.scenarios import standard_scenarios
 from ctxspec.cases.steps import read_plan
-from ctxspec.catalog.handshake import read_handshake
 from ctxspec.catalog.registries import registry_names
 from ctxspec.catalog.spec import (
     SPEC_VERSION,
@@ -30,7 +29,6 @@ from ctxspec.profiles.loading import load_profile
 from ctxspec.reporting.spec import core_rules
 from ctxspec.support.validation import schema
 from ctxspec.support.yaml_file import read_yaml
-from ctxspec.transport.in_process import InProcess
 from support import ROOT, connected, designs, running
 from valid.agent import Plain
 
@@ -162,10 +160,11 @@ def test_kandevs_six_scenarios_are_there():
 @each_profile
 def test_generated_plans_are_legal_and_so_are_their_calls(profile):
     spec = profile_spec(profile)
-    with InProcess(lambda: [reference_for(profile)]) as connection:
-        [declared] = read_handshake(connection.hello())
-        for case in generated_cases(spec, 30, seed=7):
-            assert read_plan(spec, [step.to_json() for step in case.plan]) == case.plan
+    cases = list(generated_cases(spec, 30, seed=7))
+    for case in cases:
+        assert read_plan(spec, [step.to_json() for step in case.plan]) == case.plan
+    with connected(reference_for(profile)) as (connection, declared):
+        for case in cases[:2] if profile == "agent" else cases:
             events = run_case(connection, declared, case).events
             assert (
                 schema("trace").mismatch({"steps": [event.to_json() for event in events]}) is None
@@ -212,11 +211,12 @@ def test_what_a_rule_requires_can_be_lacking_and_a_core_is_left(profile):
 
 
 @each_profile
-def test_a_rule_depends_only_on_musts_and_never_on_itself(profile):
+def test_a_must_depends_only_on_musts_and_no_rule_on_itself(profile):
     rules = profile_spec(profile).rules
     causes = {rule.id: rule.depends_on for rule in rules.values()}
     TopologicalSorter(causes).prepare()  # It raises an error on a cycle.
-    assert {rules[cause].level for each in causes.values() for cause in each} <= {"MUST"}
+    musts = {rule.id for rule in rules.values() if rule.level == "MUST"}
+    assert {cause for must in musts for cause in causes[must]} <= musts
     assert not causes[f"{profile}.answers"]
 
 

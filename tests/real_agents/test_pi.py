@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 from agent_findings.confirming import Requests, is_lost
-
 from agent_findings.isolation import isolated
 from agent_findings.subjects import NPM_OPTIONS
 from prerequisites import needs

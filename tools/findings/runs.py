@@ -8,7 +8,7 @@ from ctxspec.catalog.handshake import read_handshake
 from ctxspec.engine.coverage import Coverage, coverage_in
 from ctxspec.engine.profile_run import ProfileRun
 from ctxspec.engine.results import Outcome, Result, Verdict, verdict_of
-from ctxspec.transport.rpc import RpcConnection
+from ctxspec.transport.connection import LiveConnection
 from findings.subjects import Subject
 
 
@@ -36,7 +36,7 @@ class Run:
         return [rule for rule, result in self.results.items() if result.outcome is Outcome.FAILED]
 
 
-def run_subject(subject: Subject, connection: RpcConnection, cases: int | None = None) -> Run:
+def run_subject(subject: Subject, connection: LiveConnection, cases: int | None = None) -> Run:
     """With `cases` it is a short run: only that many generated cases, and no shrinking."""
     hello = connection.hello()
     [declared] = read_handshake(hello)
