@@ -3,16 +3,13 @@ title: Manage the context of a whole, unmodified agent
 about: >-
   The kit plays the model provider, gives the agent's own program its turns, and judges the requests
   that arrive. A [recipe](../recipes.md) takes the place of an adapter. Tags in each text show which
-  texts a request has.  A main request asks for the next reply to the user. A turn is completed if
-  the agent got the model's last reply and then ended the turn itself. A request covers a text if it
-  has that text, or a whole summary whose own request covered it. A user's message of up to 2,000
-  bytes must be whole. Of any other text, its start, its end or any 4,000 bytes are enough.
+  texts a request has.
 
 
   A main request asks for the next reply to the user. A turn is completed if the agent got the
   model's last reply and then ended the turn itself. A request covers a text if it has that text,
   or a whole summary whose own request covered it. A user's message of up to 2,000 bytes must be
-  whole. Of any other text, one part is enough.
+  whole. Of any other text, its start, its end or any 4,000 bytes are enough.
 cases: 20
 certificate_cases: 60
 takes_recipe: true
