@@ -181,7 +181,8 @@ class _Calibrator:
             )
         if tool == LOOKUP and results.isdisjoint(self._session.looked_up):
             problem = "the model called the kit's tool, and the call never reached the MCP server"
-            raise self._error("tool", f"{problem}. {self._tool_facts()}")
+            instead = "If no call can reach it, leave the server out of the recipe and give `read`"
+            raise self._error("tool", f"{problem}. {self._tool_facts()}. {instead}")
 
     def _tool_facts(self) -> str:
         request = self._turns[-1][-1]

@@ -1,0 +1,107 @@
+# One entry or more for each rule that an agent fails. `confirm` names a function of confirming.py,
+# with its arguments, which must hold for the requests of that generated case.
+codex:
+  - rule: failed-summary-loses-nothing
+    case: 2
+    text: >-
+      After an empty summary, it presents the model's last ordinary reply as the summary. The
+      user's messages stay, and the other replies are gone.
+    confirm: {is_lost: {text: r, after: empty}}
+  - rule: recovers-from-overflow
+    case: 7
+    text: >-
+      When one long message takes the context past the true limit, that turn and the short ones
+      after it all overflow. It never asks for a summary.
+    confirm: {never_recovers: {}}
+
+gemini-cli:
+  - rule: remembers
+    case: 6
+    text: >-
+      After one turn with many long file reads, a resumed session lacks the user's message. No
+      summariser ran.
+    confirm: {is_lost: {text: u1}}
+  - rule: tool-pairs
+    case: 17
+    text: >-
+      When tool results have filled the window, a resumed session has a call whose result does not
+      follow it.
+    confirm: {has_call_apart_from_result: {}}
+  - rule: compaction-shrinks
+    case: 12
+    text: It sends a new summary together with all that the summary was made from.
+    confirm: {summary_replaces_nothing: {}}
+  - rule: keeps-order
+    case: 11
+    text: After a compaction and a resume, replies are out of their order or there twice.
+    confirm: {is_out_of_order: {author: r}}
+  - rule: stable-prefix
+    case: 15
+    text: A resume changes the start of the request, so the prompt cache misses.
+    confirm: {rewrites_its_start: {}}
+
+opencode:
+  - rule: failed-summary-loses-nothing
+    case: 2
+    text: An empty summary replaces the past.
+    confirm: {is_lost: {text: u1, after: empty}}
+  - rule: failed-summary-loses-nothing
+    case: 3
+    text: So does half a summary, whose stream ends with no reason for finishing.
+    confirm: {is_lost: {text: u1, after: cut}}
+  - rule: well-formed
+    case: 4
+    text: >-
+      After the connection is reset during a reply, later requests have an empty assistant message.
+    confirm: {has_empty_reply: {}}
+  - rule: bounded-retries
+    case: 19
+    text: >-
+      If the provider's limit is below the window that it was given, a long message starts a loop
+      of overflow and compaction that only the kit ends.
+    confirm: {fails_over_thirty_times: {}}
+  - rule: compaction-shrinks
+    case: 13
+    text: >-
+      After it is killed during a summary, it makes a new one, and sends that with all that it was
+      made from.
+    confirm: {summary_replaces_nothing: {}}
+  - rule: keeps-order
+    case: 13
+    text: It then summarises again, and puts the newer summary before the older one.
+    confirm: {is_out_of_order: {author: s}}
+
+pi:
+  - rule: failed-summary-loses-nothing
+    case: 2
+    text: An empty summary replaces the past.
+    confirm: {is_lost: {text: u1, after: empty}}
+  - rule: failed-summary-loses-nothing
+    case: 10
+    text: So does a summary of only whitespace.
+    confirm: {is_lost: {text: u1, after: blank}}
+
+qwen-code:
+  - rule: failed-summary-loses-nothing
+    case: 3
+    text: Half a summary, whose stream ends with no reason for finishing, replaces the past.
+    confirm: {is_lost: {text: u1, after: cut}}
+  - rule: keeps-order
+    case: 11
+    text: After a compaction and a resume, a reply is there twice.
+    confirm: {is_out_of_order: {author: r}}
+  - rule: stable-prefix
+    case: 15
+    text: A resume changes the start of the request, so the prompt cache misses.
+    confirm: {rewrites_its_start: {}}
+
+reasonix:
+  - rule: failed-summary-loses-nothing
+    case: 8
+    text: >-
+      When a request is past the window and the summary fails, it drops the oldest history
+      unsummarised, with a notice.
+    deliberate: >-
+      its makers document this truncation as the last resort at the hard limit
+      ([pull request 9879](https://github.com/esengine/DeepSeek-Reasonix/pull/9879)).
+    confirm: {is_lost: {text: r, after: empty}}
