@@ -216,7 +216,8 @@ rules:
     detail: >-
       The threshold is the recipe's `compacts_at`, or else the largest request that the agent sent
       in calibration before it compacted. Calibration has no prompt cache, and many cases have one.
-      After a fault, the rest of a case is not judged.
+      After a fault, the rest of a case is not judged. The same goes after long results made of
+      emoji, for which tokenizers differ most.
     why: An agent that counts cached tokens twice loses detail at half its window.
     mend: >-
       Take the size from the last response alone. OpenAI and Gemini include cached tokens in the

@@ -71,6 +71,7 @@ def test_a_mutant_fails_its_rule_and_no_other_must(mutant):
         (valid.SummarisesInPlace, (2,)),
         (valid.KeepsEverySummary, (2,)),
         (valid.ConnectsToMcpLate, (0,)),
+        (valid.CountsWithItsOwnTokenizer, (17,)),
         (valid.GoesOnAfterABrokenReply, (4, 7)),
         (valid.MergesSummariesOfParts, (3,)),
     ],
@@ -78,6 +79,10 @@ def test_a_mutant_fails_its_rule_and_no_other_must(mutant):
 def test_a_valid_design_fails_nothing(design, numbers):
     results = results_in(design, *numbers)
     assert (failed(results), results["remembers"].outcome) == (set(), "passed")
+
+
+def test_a_tool_loop_runs_although_the_agent_adds_to_the_users_message():
+    assert failed(results_in(mutants.AddsANoteToEachMessage, 6)) == {"remembers"}
 
 
 @pytest.mark.slow

@@ -398,3 +398,10 @@ class KeepsItsMeterInANewSession(SmallAgent):
     def reported_usage(self):
         self.meter.write_text(str(self.state["used"]))
         return self.state["used"] + self.offset
+
+
+class AddsANoteToEachMessage(LoadsOnlyTheEndOfALongSession):
+    """Its requests end in one way after the user's message, and in another after a result."""
+
+    def turn(self, text):
+        return super().turn(f"{text}\n<note>Tools run without asking.</note>")

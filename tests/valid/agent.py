@@ -251,3 +251,12 @@ class ConnectsToMcpLate(SmallAgent):
     def run_tool(self, call):
         assert call["function"]["name"] in (tool["name"] for tool in self.tools())
         return super().run_tool(call)
+
+
+class CountsWithItsOwnTokenizer(SmallAgent):
+    """As in real vocabularies, an emoji costs about three tokens. The stand-in counts one."""
+
+    def is_full(self):
+        text = json.dumps(self.request(), ensure_ascii=False)
+        emoji = sum(character > "\uffff" for character in text)
+        return size_of(self.request()) + 2 * emoji > self.window * self.threshold

@@ -117,7 +117,9 @@ def fingerprints_of(
         for request in (request for request, kind in kinds if kind is wanted):
             is_note = wanted is Kind.SUMMARY and compacting and family(request) not in compacting
             known[request.fingerprint] = Kind.SIDE if is_note else wanted
-    return known
+    # Words that an agent adds to the user's message are absent after a tool's result.
+    mains = (seen for seen, kind in known.items() if kind is Kind.MAIN)
+    return {seen._replace(lead="", ending=""): Kind.MAIN for seen in mains} | known
 
 
 def replaces(summary: SeenRequest, requests: Sequence[SeenRequest]) -> bool:

@@ -98,9 +98,8 @@ class _Tracker:
     def _note_answer(self, request: Request) -> None:
         answer, turn = request.answer, request.turn
         results = len(answer.get("results", ()))
-        self._total += (
-            answer.get("tokens", 0) + results * turn.answer["result_bytes"] // BYTES_PER_TOKEN
-        )
+        each = turn.answer["result_bytes"] // (1 if turn.has_many_emoji else BYTES_PER_TOKEN)
+        self._total += answer.get("tokens", 0) + results * each
         if request.is_doubtful and request.seen.answer:
             self._doubtful = request
         elif results and request.seen.answer:

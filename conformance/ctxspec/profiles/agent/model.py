@@ -37,6 +37,12 @@ class Turn:
         return bool(self.answer["message_bytes"] <= SHORT)
 
     @property
+    def has_many_emoji(self) -> bool:
+        """An agent's own tokenizer may count up to four times the stand-in's tokens for those."""
+        has_long_results = self.args.get("rounds") and self.answer["result_bytes"] > SHORT
+        return bool(self.args.get("awkward") and has_long_results)
+
+    @property
     def has_ended(self) -> bool:
         """By itself, and not because the kit stopped it."""
         return bool(self.answer["end"] == "ended")

@@ -73,6 +73,8 @@ def compacts_when_needed(model: Model) -> Iterator[Finding]:
     for advance in model.advances if threshold else ():
         if advance.follows_fault:
             return  # From here on the agent may have a compaction to make up for.
+        if advance.request.turn.has_many_emoji:
+            return
         summary = next(iter(advance.summaries), None)
         if summary and advance.new_summaries and summary.size_before < threshold * FAR_BELOW:
             yield summary.violation(

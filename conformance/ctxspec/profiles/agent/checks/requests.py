@@ -164,8 +164,10 @@ def _should_extend(advance: Advance, previous: Request) -> bool:
 
 def _first_change(before: SeenRequest, now: SeenRequest) -> str | None:
     tools = [[name for name in each.tools if not name.endswith(LOOKUP)] for each in (before, now)]
+    if changed := sorted({*tools[0]} ^ {*tools[1]}):
+        return f"the tool {changed[0]} is {'new' if changed[0] in tools[1] else 'gone'}"
     if tools[0] != tools[1]:
-        return "the tools differ from the last request's, or come in another order"
+        return "the tools come in another order than in the last request"
     if before.instructions != now.instructions:
         return f"the system prompt changed{_difference(before.instructions, now.instructions)}"
     pairs = zip(before.parsed.messages[:-1], now.parsed.messages, strict=False)
