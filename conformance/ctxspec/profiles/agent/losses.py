@@ -137,7 +137,8 @@ class _Tracker:
         ):
             return f"is gone{when}. A summary was made from it, but this request lacks that summary"
         has_past = request.seen.names_by(Author.USER, Author.MODEL) - {request.turn.message}
-        if request.turn.number == 2 and advance.is_resumed and not has_past:
+        is_blank = not (has_past or advance.summaries)
+        if request.turn.number == 2 and advance.is_resumed and is_blank:
             key = "resume" if self._model.launch["drive"] == "process" else "acp"
             return (
                 f"is gone{when}, with all of the session. If the agent can resume, check `{key}` "
