@@ -71,6 +71,7 @@ def test_a_mutant_fails_its_rule_and_no_other_must(mutant):
         (valid.SummarisesInPlace, (2,)),
         (valid.KeepsEverySummary, (2,)),
         (valid.ConnectsToMcpLate, (0,)),
+        (valid.HasASecondSummariser, (2,)),
         (valid.CountsWithItsOwnTokenizer, (17,)),
         (valid.GoesOnAfterABrokenReply, (4, 7)),
         (valid.MergesSummariesOfParts, (3,)),
@@ -81,8 +82,12 @@ def test_a_valid_design_fails_nothing(design, numbers):
     assert (failed(results), results["remembers"].outcome) == (set(), "passed")
 
 
-def test_a_tool_loop_runs_although_the_agent_adds_to_the_users_message():
-    assert failed(results_in(mutants.AddsANoteToEachMessage, 6)) == {"remembers"}
+@pytest.mark.parametrize(
+    ("mutant", "number"),
+    [(mutants.AddsANoteToEachMessage, 6), (mutants.TrustsItsSecondSummariser, 2)],
+)
+def test_a_fault_does_not_hide_behind_a_request_in_other_words(mutant, number):
+    assert failed(results_in(mutant, number)) == {mutant.breaks}
 
 
 @pytest.mark.slow

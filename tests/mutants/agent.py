@@ -6,6 +6,7 @@ from pathlib import Path
 
 from small_agent import SmallAgent, assistant, result, size_of, user
 from small_agent.clients import Anthropic, Gemini, Responses
+from valid.agent import HasASecondSummariser
 
 
 class KeepsItsLockAfterAKill(SmallAgent):
@@ -405,3 +406,10 @@ class AddsANoteToEachMessage(LoadsOnlyTheEndOfALongSession):
 
     def turn(self, text):
         return super().turn(f"{text}\n<note>Tools run without asking.</note>")
+
+
+class TrustsItsSecondSummariser(HasASecondSummariser):
+    breaks = "failed-summary-loses-nothing"
+
+    def ask_second(self, messages):
+        return self.model.ask(messages, ()).text

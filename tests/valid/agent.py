@@ -260,3 +260,17 @@ class CountsWithItsOwnTokenizer(SmallAgent):
         text = json.dumps(self.request(), ensure_ascii=False)
         emoji = sum(character > "\uffff" for character in text)
         return size_of(self.request()) + 2 * emoji > self.window * self.threshold
+
+
+class HasASecondSummariser(SmallAgent):
+    """It is asked in other words, and only when the first has failed."""
+
+    def ask_for_summary(self, earlier, text):
+        try:
+            return super().ask_for_summary(earlier, text)
+        except ProviderError:
+            system = {"role": "system", "content": "Shorten this transcript."}
+            return self.ask_second([system, user(f"<log>{earlier}\n{text}</log>")])
+
+    def ask_second(self, messages):
+        return self.ask_summariser(messages)

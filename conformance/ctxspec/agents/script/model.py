@@ -54,6 +54,8 @@ class ScriptedModel:
         self._bytes = 0
         self._requests: list[Record] = []
         self._unreadable: list[str] = []
+        self._unsummarised: set[str] = set()
+        """The texts that a summariser has just failed on."""
 
     @property
     def request_count(self) -> int:
@@ -105,8 +107,14 @@ class ScriptedModel:
         if kind is None:
             turn = self.turn
             kind, is_guess = self.classifier.classify(seen, turn.waits_for(seen), turn.may_nudge)
+        # Calibration has no faults, so it never sees the summariser that an agent falls back on.
+        if kind is Kind.UNKNOWN and self.classifier.may_guess and self._is_second_try(seen):
+            kind, is_guess = Kind.SUMMARY, True
         record |= {"kind": kind.value, **({"guess": True} if is_guess else {})}
         return seen
+
+    def _is_second_try(self, request: SeenRequest) -> bool:
+        return not self._unsummarised.isdisjoint(request.pieces)
 
     def _hinted(self, request: ModelRequest) -> Kind | None:
         prompt = request.prompt
@@ -175,6 +183,9 @@ class ScriptedModel:
     def _record(self, request: ModelRequest, seen: SeenRequest, answer: Record) -> None:
         seen.record["answer"] = answer
         self._requests.append(seen.record)
+        if seen.kind in (Kind.MAIN, Kind.SUMMARY):
+            has_failed = seen.kind is Kind.SUMMARY and seen.fault
+            self._unsummarised = seen.names_by(Author.USER, Author.MODEL) if has_failed else set()
         self._bytes += request.tokens * BYTES_PER_TOKEN
         if self._log:
             facts = {key: seen.record[key] for key in ("kind", "tokens", "answer")}
