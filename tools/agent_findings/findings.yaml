@@ -28,17 +28,15 @@ gemini-cli:
       follow it.
     confirm: {has_call_apart_from_result: {}}
   - rule: compaction-shrinks
-    case: 12
-    text: It sends a new summary together with all that the summary was made from.
-    confirm: {summary_replaces_nothing: {}}
+    case: 17
+    text: >-
+      In a long tool loop it summarises only its own last summary, again and again, while the
+      context grows until it overflows.
+    confirm: {grows_through_compactions: {}}
   - rule: keeps-order
     case: 11
-    text: After a compaction and a resume, replies are out of their order or there twice.
+    text: After several compactions, a resume brings an old reply back, after newer ones.
     confirm: {is_out_of_order: {author: r}}
-  - rule: stable-prefix
-    case: 15
-    text: A resume changes the start of the request, so the prompt cache misses.
-    confirm: {rewrites_its_start: {}}
 
 opencode:
   - rule: failed-summary-loses-nothing
