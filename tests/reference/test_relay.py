@@ -70,6 +70,45 @@ def test_a_killed_driver_frees_the_lease_and_its_leg_goes_on():
         assert relay.unexternalized() == ["finding"]
 
 
+def test_a_forked_worker_neither_keeps_nor_frees_the_lease():
+    # In a process of its own, since a fork of one with threads is unsafe.
+    script = """
+import os, sys
+from ctxspec_reference import Goal, LeaseHeld, Relay
+def open_relay():
+    return Relay("relay", "repo", is_done=lambda done_when: False, tree_passes=lambda: True)
+relay = open_relay()
+relay.launch(Goal("Port the parser.", "It is ported.", 100))
+if not os.fork():
+    relay._lease.release()
+    os._exit(0)
+os.wait()
+try:
+    open_relay().resume()
+except LeaseHeld:
+    print("held", flush=True)
+def start_worker():
+    if not os.fork():
+        sys.stdin.read()
+        os._exit(0)
+start_worker()
+relay.close()
+relay = open_relay()
+print(relay.resume(), flush=True)
+started, ready = os.pipe()
+os.register_at_fork(after_in_child=lambda: os.write(ready, b"."))
+start_worker()
+os.read(started, 1)
+os._exit(0)
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as holder:
+        assert holder.wait() == 0
+        assert [holder.stdout.readline() for _ in range(2)] == ["held\n", "opened\n"]
+        with open_relay() as relay:  # The holder is dead, and its workers are not.
+            assert relay.resume() == "opened"
+
+
 def test_legs_without_progress_halt_the_relay():
     with open_relay(patience=2) as relay:
         relay.launch(GOAL)
