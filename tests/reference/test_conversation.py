@@ -2,7 +2,15 @@
 
 import pytest
 
-from ctxspec_reference import Conversation, Exhausted, InvalidInput, Limits, Overflow, Session
+from ctxspec_reference import (
+    BrokenFile,
+    Conversation,
+    Exhausted,
+    InvalidInput,
+    Limits,
+    Overflow,
+    Session,
+)
 from support import write
 
 CALL = {"id": "c", "type": "function", "function": {"name": "read", "arguments": "{}"}}
@@ -75,3 +83,19 @@ def test_in_a_session_a_compaction_is_charged_and_clears_the_meter_and_the_reads
         assert not session.evidence.read("a.txt").is_repeat
         with pytest.raises(Exhausted):
             conversation.request()
+
+
+def test_instructions_that_cannot_be_found_are_an_error(monkeypatch):
+    with pytest.raises(InvalidInput, match=r"root: .*project is not a folder"):
+        Conversation("talk.db", 100, root="project")
+    file = write("project/AGENTS.md", "Be brief.").absolute()
+    with Conversation("talk.db", 100, root="project") as talk:
+        monkeypatch.chdir("project")
+        assert talk.request() == [{"role": "system", "content": "Be brief."}]
+        file.unlink()
+        file.symlink_to("moved.md")
+        with pytest.raises(BrokenFile, match=r"AGENTS\.md"):
+            talk.request()
+        file.parent.rename(file.parent.with_name("moved"))
+        with pytest.raises(InvalidInput, match="is not a folder"):
+            talk.request()

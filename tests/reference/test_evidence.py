@@ -1,11 +1,12 @@
 """`Evidence` on real files."""
 
+import resource
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from ctxspec_reference import Evidence, InvalidInput, NoEvidence, Session
+from ctxspec_reference import Evidence, InvalidInput, NoEvidence, Session, StorageError
 from support import write
 
 
@@ -25,6 +26,23 @@ def test_a_path_outside_the_root_is_refused(evidence, path):
         with pytest.raises(InvalidInput, match="not inside"):
             use(path)
     assert (secret.read_text(), evidence.receipts()) == ("mine\n", [])
+
+
+@pytest.mark.parametrize(("operation", "path"), [("write", "a.txt"), ("create", "b.txt")])
+@pytest.mark.parametrize("text", ["1", "1" * 10_000], ids=["no-receipt-fits", "no-text-fits"])
+def test_on_a_full_disk_there_is_no_change_without_a_receipt(evidence, operation, path, text):
+    receipt = evidence.read("a.txt").receipt
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(StorageError):
+            getattr(evidence, operation)(path, text)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {file.name: file.read_text() for file in Path("root").iterdir()} == {"a.txt": "0\n"}
+    assert evidence.receipts() == [receipt]
+    assert getattr(evidence, operation)(path, text).ok
+    assert {file.name for file in Path("root").iterdir()} == {"a.txt", path}
 
 
 def test_agents_that_race_lose_no_write(evidence):

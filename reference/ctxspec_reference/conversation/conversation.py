@@ -17,7 +17,7 @@ from ctxspec_reference.conversation.projection import Projection, unanswered_req
 from ctxspec_reference.conversation.summarising import TextSummariser, summarise_all
 from ctxspec_reference.recall.store import Recall
 from ctxspec_reference.store.database import DatabaseBacked, PathOrDatabase
-from ctxspec_reference.support.arguments import check_count, check_id, check_text
+from ctxspec_reference.support.arguments import as_folder, check_count, check_id, check_text
 from ctxspec_reference.support.errors import InvalidInput, StorageError
 from ctxspec_reference.support.messages import INSTRUCTION_ROLES, Message, check_history, texts_of
 from ctxspec_reference.window.fit import MessageCounter, count_words
@@ -42,7 +42,8 @@ class Conversation(DatabaseBacked):
         check_text("instructions", instructions, may_be_blank=True)
         self._summariser_budget = budget if summariser_budget is None else summariser_budget
         check_count("summariser_budget", self._summariser_budget)
-        self._budget, self._instructions, self._root = budget, instructions.strip(), root
+        self._budget, self._instructions = budget, instructions.strip()
+        self._root = None if root is None else as_folder("root", root)
         self._count, self._summarise, self._recall = count, summarise, recall
         self._on_forget = on_forget
         self._branch = MAIN

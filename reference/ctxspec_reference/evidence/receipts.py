@@ -4,15 +4,15 @@ import hashlib
 import json
 import uuid
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
 from ctxspec_reference.store.database import DatabaseBacked, PathOrDatabase
-from ctxspec_reference.support.arguments import as_tuple, check_id, check_text
+from ctxspec_reference.support.arguments import as_folder, as_tuple, check_id, check_text
 from ctxspec_reference.support.clock import Clock, wall_clock
 from ctxspec_reference.support.errors import InvalidInput, NoEvidence
-from ctxspec_reference.support.text_files import write_atomically
+from ctxspec_reference.support.text_files import undone_on_error, write_atomically
 
 MAX_BYTES = 64 * 2**20
 
@@ -66,9 +66,7 @@ class Evidence(DatabaseBacked):
         clock: Clock = wall_clock,
     ) -> None:
         check_id("agent", agent)
-        self._root = Path(root).resolve()
-        if not self._root.is_dir():
-            raise InvalidInput("root", f"{self._root} is not a folder")
+        self._root = as_folder("root", root).resolve()
         self._agent, self._clock = agent, clock
         super().__init__(path, _TABLES)
         self._query = self._database.query
@@ -90,11 +88,13 @@ class Evidence(DatabaseBacked):
         """Raise `NoEvidence` unless this agent has read the file's current content."""
         name = self._canonical_name("path", path)
         check_text("text", text, may_be_blank=True)
-        with self._database.transaction():  # The transaction also locks out other agents.
+        # The transaction also locks out other agents. If its commit fails, the change is undone.
+        with ExitStack() as undo, self._database.transaction():
             if (last_read := self._last_read(name)) is None:
                 raise NoEvidence(f"{name} has not been read. Read it before writing.")
             if last_read[0] != self._current_digest(name):
                 raise NoEvidence(f"{name} has changed since it was read. Read it again.")
+            undo.enter_context(undone_on_error(self._root / name))
             write_atomically(self._root / name, text)
             return self._record_change("write", name, text)
 
@@ -102,12 +102,17 @@ class Evidence(DatabaseBacked):
         """Raise `NoEvidence` if the file exists."""
         name = self._canonical_name("path", path)
         check_text("text", text, may_be_blank=True)
-        with self._database.transaction():
-            try:
-                write_atomically(self._root / name, text, replace=False)
-            except FileExistsError:
-                raise NoEvidence(f"{name} already exists. Read it, then call write().") from None
-            return self._record_change("create", name, text)
+        with ExitStack() as undo:
+            with self._database.transaction():
+                try:
+                    write_atomically(self._root / name, text, replace=False)
+                except FileExistsError:
+                    problem = f"{name} already exists. Read it, then call write()."
+                    raise NoEvidence(problem) from None
+                undo.callback((self._root / name).unlink)
+                receipt = self._record_change("create", name, text)
+            undo.pop_all()
+        return receipt
 
     def verify(self, paths: Iterable[str], check: Callable[[], bool]) -> Receipt:
         """Run `check`, which covers these files. It counts as failed if one changes meanwhile."""

@@ -11,6 +11,7 @@ from ctxspec_reference.evidence.receipts import Evidence
 from ctxspec_reference.reset.resetter import MODEL_AXES
 from ctxspec_reference.store.database import Database
 from ctxspec_reference.store.span import CostCounter, TextCounter
+from ctxspec_reference.support.arguments import as_folder
 from ctxspec_reference.support.clock import Clock
 from ctxspec_reference.support.messages import Message
 from ctxspec_reference.workspace.store import Workspace
@@ -24,7 +25,7 @@ class Project:
     ) -> None:
         self.workspace = Workspace(root, count, clock)
         self.evidence = Evidence(database, root, clock=clock)
-        self._root = root
+        self._root = as_folder("root", root)
 
     def system_text(self, budget: int | None) -> str:
         """Return the instruction files, then the notes that fit in a quarter of the budget."""

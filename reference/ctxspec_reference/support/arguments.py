@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from os import PathLike
+from pathlib import Path
 from typing import TypeVar
 
 from ctxspec_reference.support.errors import InvalidInput
@@ -71,3 +73,10 @@ def as_enum(field: str, value: str, enum: type[Code]) -> Code:
     except ValueError:
         problem = f"must be one of {', '.join(enum)}, not {value!r}"
         raise InvalidInput(field, problem) from None
+
+
+def as_folder(field: str, path: str | PathLike[str]) -> Path:
+    """Absolute, so that it stays the same folder if the process changes its own."""
+    if not (folder := Path(path).absolute()).is_dir():
+        raise InvalidInput(field, f"{folder} is not a folder")
+    return folder

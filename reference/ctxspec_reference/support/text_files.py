@@ -3,6 +3,8 @@
 import os
 import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ctxspec_reference.support.errors import BrokenFile, StorageError
@@ -52,3 +54,20 @@ def write_atomically(path: Path, text: str, replace: bool = True) -> None:
     finally:
         if os.path.lexists(temporary):
             temporary.unlink()
+
+
+@contextmanager
+def undone_on_error(path: Path) -> Iterator[None]:
+    """The copy is made first and put back by a rename, so this also works on a full disk."""
+    copy = path.with_name(f".{uuid.uuid4().hex}.old")
+    try:
+        shutil.copy2(path, copy)
+    except OSError as error:
+        copy.unlink(missing_ok=True)
+        raise StorageError(f"{path} cannot be written: {error.strerror}") from error
+    try:
+        yield
+    except BaseException:
+        copy.replace(path)
+        raise
+    copy.unlink()
