@@ -20,6 +20,10 @@ PREREQUISITES = {
         ["unshare", "--map-root-user", "--net", "ip", "link", "set", "lo", "up"],
         "unshare and ip (on Debian: apt install util-linux iproute2), and allow user namespaces",
     ),
+    "git-2.45": (
+        ["sh", "-c", "git init -h 2>&1 | grep -q ref-format"],
+        "git 2.45 or later, from https://git-scm.com",
+    ),
     "npm": (["npm", "--version"], "npm, which comes with Node.js"),
     "go": (["go", "version"], "Go (on Debian: apt install golang-go)"),
     "chromium": (["chromium", "--version"], "Chromium (on Debian: apt install chromium)"),

@@ -75,6 +75,16 @@ def test_no_text_is_mistaken_for_file_syntax(tmp_path_factory, lines):
     assert workspace.notes() == [note]
 
 
+@pytest.mark.parametrize("heading", ["## Decision", "# Decision", "Decision\n--------"])
+@pytest.mark.parametrize("title", ["", "# The database"])
+def test_the_rejected_options_end_at_the_next_heading(workspace, title, heading):
+    options = "### Postgres\nIt needs a server.\n```\n# apt install\n```\n- Redis"
+    write(".context/decisions/db.md", f"{title}\n## Rejected\n{options}\n\n{heading}\nUse SQLite.")
+    [note] = workspace.notes()
+    assert note.text == f"{title}\n\n{heading}\nUse SQLite.".strip()
+    assert note.rejected == ("Postgres It needs a server. ``` # apt install ```", "Redis")
+
+
 def test_a_suggestion_waits_for_approval(workspace):
     good, bad = (workspace.suggest(Note("learning", text)) for text in ("Tabs are wide.", "Push."))
     assert workspace.assemble(100).text == ""

@@ -10,14 +10,8 @@ from ctxspec_reference.relay.vocabulary import PointerKind
 from ctxspec_reference.support.errors import RelayError
 from ctxspec_reference.support.git import git
 
-_OPERATION_MARKERS = (
-    "index.lock",
-    "MERGE_HEAD",
-    "CHERRY_PICK_HEAD",
-    "REVERT_HEAD",
-    "rebase-merge",
-    "rebase-apply",
-)
+_OPERATION_FILES = ("index.lock", "MERGE_HEAD", "rebase-merge", "rebase-apply", "sequencer")
+_OPERATION_REFS = ("CHERRY_PICK_HEAD", "REVERT_HEAD")  # files too, but not in a reftable
 
 
 class Repository:
@@ -40,16 +34,19 @@ class Repository:
         return commit.decode() if commit.isalnum() else None
 
     def head(self) -> str:
-        if commit := self._head_from_files():
-            return commit
-        commit = git(self._path, "rev-parse", "--verify", "--quiet", "HEAD", ok_codes=(0, 1))
-        if not commit:
+        if not (commit := self._head_from_files() or self._resolve("HEAD")):
             raise RelayError(f"{self._path} has no commit yet")
         return commit
 
     def is_mid_operation(self) -> bool:
         """Whether a commit, merge, cherry-pick, revert or rebase is in progress."""
-        return any((self._git_directory / name).exists() for name in _OPERATION_MARKERS)
+        folder = self._git_directory
+        if any((folder / name).exists() for name in (*_OPERATION_FILES, *_OPERATION_REFS)):
+            return True
+        return (folder / "reftable").is_dir() and any(map(self._resolve, _OPERATION_REFS))
+
+    def _resolve(self, ref: str) -> str:
+        return git(self._path, "rev-parse", "--verify", "--quiet", ref, ok_codes=(0, 1))
 
     def has_reached(self, commit: str) -> bool:
         """Whether the commit is in the history of HEAD."""

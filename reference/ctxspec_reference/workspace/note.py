@@ -13,7 +13,9 @@ from ctxspec_reference.support.text_files import read_text
 _FIELDS = ("recorded", "applies-to")
 _HEADING = re.compile(r"##\s+(rejected|result):?", re.IGNORECASE)
 _CONFLICT = re.compile(r"(<{7}|>{7})( |$)")
-_BULLET = re.compile(r"(?:[-*+]|\d+[.)])\s+")
+_BULLET = re.compile(r"(?:[-*+]|\d+[.)]|#{3,6})\s+")
+_IN_BRACKETS = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*+)\]")
+_LIST_ITEM = re.compile(r"(?:\{[^{}]*+\}|[^,])++")
 
 
 class Kind(StrEnum):
@@ -31,7 +33,7 @@ class Note:
     rejected: Sequence[str] = ()
     result: str | None = None
     applies_to: Sequence[str] = ()
-    """Glob patterns of paths. A note without any applies everywhere."""
+    """Patterns of paths, as in `.gitignore`. A note without any applies everywhere."""
     recorded: str = ""
     """The time in ISO 8601. The workspace sets this field and `id`."""
     id: str = ""
@@ -61,7 +63,7 @@ def _normalised(field: str, text: str) -> str:
 def to_markdown(note: Note) -> str:
     fields = [
         f"recorded: {note.recorded}",
-        *(f"applies-to: {pattern}" for pattern in note.applies_to),
+        *(f"applies-to: {_quoted(pattern)}" for pattern in note.applies_to),
     ]
     parts = ["\n".join(["---", *fields, "---"]), _escaped(note.text)]
     if note.rejected:
@@ -69,6 +71,10 @@ def to_markdown(note: Note) -> str:
     if note.result is not None:
         parts += ["## Result", _escaped(note.result)]
     return "\n\n".join(parts) + "\n"
+
+
+def _quoted(pattern: str) -> str:
+    return pattern if _values_in(pattern) == [pattern] else f'"{pattern}"'
 
 
 def _is_syntax(line: str) -> bool:
@@ -117,17 +123,33 @@ def read_note(path: Path, kind: str, note_id: str) -> Note:
 
 def _front_matter(path: Path, start: int, rest: Iterator[tuple[int, str]]) -> dict[str, list[str]]:
     fields: dict[str, list[str]] = {name: [] for name in _FIELDS}
+    is_in_list = False
     for line_number, line in rest:
         key, _, value = (part.strip() for part in line.partition(":"))
         if line == "---":
             return fields
-        if key.lower() in fields and value:
-            fields[key.lower()].append(re.sub(r"""^(["'])(.*)\1$""", r"\2", value))
+        if is_in_list and line.lstrip().startswith("- "):
+            fields["applies-to"] += _values_in(line.lstrip()[2:].strip())
+        elif key.lower() == "applies-to":
+            fields["applies-to"] += _values_in(value)
+            is_in_list = not value
+        elif key.lower() == "recorded" and value:
+            fields["recorded"].append(_unquoted(value))
         elif line:
             raise BrokenFile(
                 path, line_number, f"expected {' or '.join(_FIELDS)} with a value, or ---"
             )
     raise BrokenFile(path, start, "the front matter is never closed with a second ---")
+
+
+def _unquoted(value: str) -> str:
+    return re.sub(r"""^(["'])(.*)\1$""", r"\2", value)
+
+
+def _values_in(text: str) -> list[str]:
+    """One value, or a list with commas. This is not YAML, where `*.md` would be an alias."""
+    items = _LIST_ITEM.findall(inner[1] if (inner := _IN_BRACKETS.fullmatch(text)) else text)
+    return [_unquoted(item.strip()) for item in items if item.strip()]
 
 
 def _sections(path: Path, lines: list[tuple[int, str]]) -> dict[str, list[str]]:
@@ -140,7 +162,23 @@ def _sections(path: Path, lines: list[tuple[int, str]]) -> dict[str, list[str]]:
             raise BrokenFile(path, line_number, f"the note has a second {line!r} heading")
         else:
             section = sections[heading[1].lower()] = []
+    # A result may have headings of its own, but a list of options ends at the next one.
+    options = sections.get("rejected", [])
+    if (end := _next_heading(options)) is not None:
+        sections["text"] += ["", *options[end:]]
+        del options[end:]
     return sections
+
+
+def _next_heading(lines: list[str]) -> int | None:
+    if all(not line or line.startswith("- ") for line in lines):  # as the library writes them
+        return None
+    from markdown_it import MarkdownIt  # slow to import
+
+    for token in MarkdownIt().parse("\n".join(lines)):
+        if token.tag in ("h1", "h2") and token.map and not token.level:
+            return token.map[0]
+    return None
 
 
 def _rejected_options(lines: list[str]) -> list[str]:

@@ -5,18 +5,24 @@ import uuid
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from fnmatch import fnmatchcase
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
 from ctxspec_reference.store.span import CostCounter, TextCounter, word_count
-from ctxspec_reference.support.arguments import check_count, check_text, check_type
+from ctxspec_reference.support.arguments import (
+    as_folder,
+    check_count,
+    check_id,
+    check_text,
+    check_type,
+)
 from ctxspec_reference.support.clock import Clock, wall_clock
 from ctxspec_reference.support.errors import BrokenFile, InvalidInput
-from ctxspec_reference.support.git import git
+from ctxspec_reference.support.git import git, literal
 from ctxspec_reference.support.text_files import MAX_BYTES, read_text, write_atomically
 from ctxspec_reference.workspace.assembly import Assembly, assemble
 from ctxspec_reference.workspace.note import Kind, Note, read_note, to_markdown
+from ctxspec_reference.workspace.patterns import applies, names_of, problems_in
 
 FOLDER = ".context"
 FORMAT = 1
@@ -31,9 +37,7 @@ class Workspace:
     def __init__(
         self, root: str | PathLike[str], count: TextCounter = word_count, clock: Clock = wall_clock
     ) -> None:
-        self._root = Path(root).absolute()
-        if not self._root.is_dir():
-            raise InvalidInput("root", f"{self._root} is not a folder")
+        self._root = as_folder("root", root)
         self._folder = self._root / FOLDER
         self._suggested = self._folder / "suggested"
         self._costs = CostCounter(count)
@@ -76,20 +80,27 @@ class Workspace:
         """Raise `BrokenFile` for the first unreadable file, because it may hold a constraint."""
         return self._valid_notes(self._folder)
 
-    def constraints(self, path: str | None = None) -> list[Note]:
-        """Return all constraints, or those that apply to a path relative to the root."""
-        return [
-            note
-            for note in self.notes()
-            if note.kind == Kind.CONSTRAINT
-            and (
-                path is None
-                or any(fnmatchcase(path, pattern) for pattern in note.applies_to or ["*"])
-            )
-        ]
+    def constraints(self, path: str | PathLike[str] | None = None) -> list[Note]:
+        """Return all constraints, or those that apply to a path, absolute or from the root."""
+        constraints = [note for note in self.notes() if note.kind == Kind.CONSTRAINT]
+        if path is None:
+            return constraints
+        check_id("path", fspath(path))
+        names = names_of(path, self._root)
+        return [note for note in constraints if applies(note.applies_to, names)]
 
     def problems(self) -> list[BrokenFile]:
-        return [found for found in self._read(self._folder) if isinstance(found, BrokenFile)]
+        """Return the files that cannot be read, and the patterns that cannot work."""
+        problems: list[BrokenFile] = []
+        for found in self._read(self._folder):
+            problems += [found] if isinstance(found, BrokenFile) else self._bad_patterns(found)
+        return problems
+
+    def _bad_patterns(self, note: Note) -> Iterator[BrokenFile]:
+        path = self._root / note.id
+        for pattern, problem in problems_in(note.applies_to):
+            line = read_text(path).partition(pattern)[0].count("\n") + 1
+            yield BrokenFile(path, line, problem)
 
     def assemble(self, budget: int) -> Assembly:
         """Raise `Overflow` if the constraints do not fit."""
@@ -100,22 +111,25 @@ class Workspace:
         """Commit only the workspace's changes. Return the commit id, or None without changes."""
         check_text("message", message)
         self.notes()  # This raises if a file is broken, so that none is committed.
-        if not git(self._root, "status", "--porcelain", "--", FOLDER):
+        if not git(self._root, "status", "--porcelain", "--untracked-files=all", "--", FOLDER):
             return None
         git(self._root, "add", "--all", "--", FOLDER)
-        git(self._root, "commit", "--file=-", "--", FOLDER, stdin=message)
+        commit = ["-c", "i18n.commitEncoding=UTF-8", "commit", "--cleanup=whitespace", "--file=-"]
+        git(self._root, *commit, "--", FOLDER, stdin=message)
         return git(self._root, "rev-parse", "HEAD")
 
     def history(self, note: str = FOLDER) -> list[tuple[str, str]]:
         """Return the id and subject of each commit to one note, or to any note, latest first."""
         check_text("note", note)
-        log = git(self._root, "log", "-z", "--format=%H %s", "--", note)
-        return [
-            (entry.partition(" ")[0], entry.partition(" ")[2]) for entry in log.split("\0") if entry
-        ]
+        # Unlike `log`, this reads none of the user's settings. HEAD is missing before any commit.
+        command = ["rev-list", "--ignore-missing", "--encoding=UTF-8", "--format=%H %s", "HEAD"]
+        lines = git(self._root, *command, "--", literal(note)).split("\n")[1::2]
+        return [(commit, subject) for commit, _, subject in (line.partition(" ") for line in lines)]
 
     def _add(self, folder: Path, note: Note) -> Note:
         check_type("note", note, Note)
+        for _, problem in problems_in(note.applies_to):
+            raise InvalidInput("applies_to", problem)
         self._check_format()
         moment = datetime.fromtimestamp(self._clock() / 1000, UTC)
         words = re.findall(r"[a-z0-9]{1,12}", note.text.lower())[:4]
