@@ -89,8 +89,10 @@ qwen-code:
     text: After a compaction and a resume, a reply is there twice.
     confirm: {is_out_of_order: {author: r}}
   - rule: stable-prefix
-    case: 15
-    text: A resume changes the start of the request, so the prompt cache misses.
+    case: 6
+    text: >-
+      A resume drops a reminder of the date from the first user message, so the prompt cache misses
+      from there on.
     confirm: {rewrites_its_start: {}}
 
 reasonix:
