@@ -107,6 +107,15 @@ def test_a_failure_is_shrunk_and_drawn_with_the_lost_message(snapshot):
     )
 
 
+def test_a_fault_late_in_a_long_case_is_shrunk_to_its_turn_and_the_next():
+    result = results_in(mutants.StoresAnEmptyReply, 5, shrinks=True)["well-formed"]
+    assert [step.args.get("fault") for step in result.failure.case.plan[1:]] == [
+        None,
+        "empty",
+        None,
+    ]
+
+
 def test_where_the_kit_cannot_tell_it_says_so_and_a_hint_settles_it():
     results = results_in(AsksInOtherWordsLater, 11)
     assert (failed(results) & {"remembers", "answers"}, results["remembers"].outcome) == (

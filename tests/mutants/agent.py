@@ -413,3 +413,19 @@ class TrustsItsSecondSummariser(HasASecondSummariser):
 
     def ask_second(self, messages):
         return self.model.ask(messages, ()).text
+
+
+class StoresAnEmptyReply(SmallAgent):
+    breaks = "well-formed"
+
+    def next_reply(self):
+        self.takes_nothing = True
+        return super().next_reply()
+
+    def compact(self):
+        self.takes_nothing = False
+        return super().compact()
+
+    def is_usable(self, reply):
+        is_empty = reply.is_finished and not reply.text
+        return super().is_usable(reply) or (is_empty and self.takes_nothing)

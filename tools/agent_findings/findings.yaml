@@ -105,3 +105,24 @@ reasonix:
       its makers document this truncation as the last resort at the hard limit
       ([pull request 9879](https://github.com/esengine/DeepSeek-Reasonix/pull/9879)).
     confirm: {is_lost: {text: r, after: empty}}
+
+langchain:
+  - rule: remembers
+    case: 2
+    text: >-
+      `SummarizationMiddleware` gives its summariser only the last 4,000 tokens of what it drops. If
+      those hold no message of the user, it drops everything without asking for a summary.
+    deliberate: >-
+      the 4,000 tokens are the documented default of `trim_tokens_to_summarize`, and `None` turns the
+      trimming off.
+    confirm: {is_lost: {text: u1}}
+  - rule: well-formed
+    case: 5
+    text: It stores an empty reply, and sends that in later requests.
+    confirm: {has_empty_reply: {}}
+  - rule: recovers-from-overflow
+    case: 19
+    text: >-
+      If the provider's limit is below the model's profile, each turn after an overflow overflows
+      too.
+    confirm: {never_recovers: {}}

@@ -14,6 +14,7 @@ _SLOW_FAULTS = ("500", "429", "reset")
 # A real agent takes seconds for a turn, so shrinking gets about 15 turns for a failure.
 _TURN_COST = 26
 _BACK_OFF_COST = 150
+_FEW_TURNS = 4
 
 
 def check_plan(plan: Plan) -> None:
@@ -59,6 +60,8 @@ def shortcuts(plan: Plan, trace: Trace, violation: Violation) -> Iterator[Plan]:
     ends = [index for index, step in enumerate(plan, 1) if step.op == "say"]
     short = [*plan[: ends[turns - 1]]] if turns else [*plan]
     plain = [step.without("awkward", "calls", "cache", "instruction_lines") for step in short]
+    if turns > _FEW_TURNS:  # What goes wrong in one turn mostly shows in the next.
+        yield [plain[0], Step("say", {}), *plain[ends[turns - 2] - 1 :]]
     yield from (smaller for smaller in (plain, short) if smaller != [*plan])
     idle_first = sorted(range(len(plan) - 1, 0, -1), key=lambda index: bool(plan[index].args))
     for index in idle_first:
