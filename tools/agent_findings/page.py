@@ -17,7 +17,8 @@ _HEAD = """\
 Each agent ran unmodified with its [recipe](recipes.md), in a default run of
 [the profile `agent`](profiles/agent.md). `langchain` and `ai-sdk` are
 [small programs](../examples/agents) on those frameworks. {agreement}
-The table is the output of `ctxspec compare`. "Warned" is a failed SHOULD.
+The table is the output of `ctxspec compare`. "Warned" is a failed SHOULD, and "not judged" a rule
+that the failure of another one hides.
 """
 _METHOD = """\
 ## Findings
