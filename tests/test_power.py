@@ -21,11 +21,24 @@ from support import (
     running,
 )
 
-MUTANTS = designs("mutants")
+SLOW_PROFILES = {"conversation", "evidence", "recall", "relay", "reset", "view", "workspace"}
 
 
 def rule_of(mutant):
     return find_rule(f"{profile_of(mutant)}.{mutant.breaks}")
+
+
+def sampled(mutants):
+    """In a slow profile, the default run has one mutant for each rule."""
+    seen = set()
+    for mutant in mutants:
+        rule = rule_of(mutant)
+        is_slow = rule.profile in SLOW_PROFILES and rule.id in seen
+        yield pytest.param(mutant, id=design_id(mutant), marks=[pytest.mark.slow] * is_slow)
+        seen.add(rule.id)
+
+
+MUTANTS = [*sampled(designs("mutants"))]
 
 
 @pytest.mark.parametrize("profile", adapter_profile_names())
@@ -36,7 +49,7 @@ def test_each_rule_has_a_mutant_and_the_profile_has_other_designs(profile):
     assert len(designs("idle", [profile])) >= 2
 
 
-@pytest.mark.parametrize("mutant", MUTANTS, ids=design_id)
+@pytest.mark.parametrize("mutant", MUTANTS)
 def test_mutant_fails_its_rule(mutant):
     """In a default run, which this cuts short at the first failure."""
     rule = rule_of(mutant)
@@ -54,7 +67,7 @@ def test_a_failure_is_shrunk_to_a_few_steps(profile):
 
 
 @pytest.mark.parametrize(
-    "mutant", [mutant for mutant in MUTANTS if rule_of(mutant).level == "SHOULD"], ids=design_id
+    "mutant", [each for each in MUTANTS if rule_of(*each.values).level == "SHOULD"]
 )
 def test_mutant_of_a_should_still_passes(mutant):
     cases = min(100, profile_spec(profile_of(mutant)).cases // 3)

@@ -58,7 +58,13 @@ def test_it_gets_no_variable_or_instruction_file_of_the_users(report, tmp_path):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_no_process(report, how):
     command = [*CTXSPEC, "run", "--agent", spying(HangsInCases, report)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as kit:
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background would hand down that it ignores SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as kit:
         while not report.with_suffix(".hangs").exists():
             assert kit.poll() is None
             time.sleep(0.02)

@@ -62,11 +62,11 @@ def tally_of(*cases):
     for number, rules in enumerate(cases):
         case = Case(str(number), [], "")
         broken = {
-            f"p.{name}": Violation(step, "", suspects=tuple(suspects))
+            f"cache.{name}": Violation(step, "", suspects=tuple(suspects))
             for name, (step, suspects) in rules.items()
         }
         failures = {rule: Failure(case, Trace({}), violation) for rule, violation in broken.items()}
-        tally.add(JudgedCase(case.id, broken, broken, {}, failures, [], False, False))
+        tally.add(JudgedCase(case.id, broken, broken, {}, failures, [], False, False, {}, None))
     return tally
 
 
@@ -81,12 +81,12 @@ def tally_of(*cases):
 )
 def test_a_violation_counts_unless_a_suspect_has_failed(suspects, guilty):
     tally = tally_of(*({name: (0, others)} for name, others in suspects.items()))
-    assert "".join(name for name in suspects if tally.simplest(f"p.{name}")) == guilty
+    assert "".join(name for name in suspects if tally.simplest(f"cache.{name}")) == guilty
 
 
 def test_the_earliest_cause_comes_first():
     tally = tally_of({"a": (5, ""), "b": (2, "")}, {"a": (9, ""), "b": (8, "")})
-    assert tally.causes_first(["p.a", "p.b"]) == ["p.b", "p.a"]
+    assert tally.causes_first(["cache.a", "cache.b"]) == ["cache.b", "cache.a"]
 
 
 SCENARIO = """
