@@ -1,5 +1,6 @@
 """`--html`, in headless Chromium."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from playwright.sync_api import sync_playwright
 
 from mutants import freshness
 from prerequisites import needs
-from support import MARKUP, blocks, run, target_of, write, write_marked_up_adapter
+from support import MARKUP, blocks, recipe_for, run, target_of, write, write_marked_up_adapter
+from valid.agent import Plain
 
 
 @pytest.fixture
@@ -60,3 +62,15 @@ def test_an_adapters_text_stays_text(show):
     assert page.locator("script, img, b").count() == 0
     assert MARKUP.split("\n")[0] in page.inner_text("h1")
     assert MARKUP.split("\n")[0] in page.locator(".seen").first.inner_text()
+
+
+def test_each_request_of_an_agent_is_drawn_to_scale_against_the_window(show):
+    recipe = recipe_for(Plain, "agent.yaml", acp=None)
+    _, page = show("--agent", recipe, "-k", "through-a-compaction", "--requests", "sent.jsonl")
+    sent = [json.loads(line) for line in Path("sent.jsonl").read_text().splitlines()]
+    assert {request["kind"] for request in sent} == {"main", "summary"}
+    plot = page.locator(".plot svg")
+    window = 110 - float(plot.locator("line").get_attribute("y1"))
+    heights = [float(bar.get_attribute("height")) for bar in plot.locator("rect").all()]
+    expected = [window * request["tokens"] / 16_000 for request in sent]
+    assert heights == pytest.approx(expected, abs=0.2)
