@@ -19,6 +19,8 @@ files:
     telemetry: {enabled: false}
     security: {auth: {selectedType: gemini-api-key}}
     context: {fileName: AGENTS.md}
+    # It lists its own skills in an order that varies from start to start, so runs would differ.
+    skills: {enabled: false}
     model:
       # Its window cannot be set, so the threshold is scaled to 70% of the case's window.
       compressionThreshold: "{{ none if window == 1048576 else 0.7 * window / 1048576 }}"
