@@ -123,7 +123,7 @@ def findings(session: nox.Session) -> None:
 
 @nox.session
 def agents(session: nox.Session) -> None:
-    """Run the pinned agents three times, confirm each finding, and write docs/agents.md."""
+    """Run the pinned agents, confirm each finding, and write docs/agents.md."""
     install(session, "test", "example-agents")
     folder = ["--folder", session.create_tmp()]
     session.run(

@@ -33,13 +33,12 @@ def problems(runs: list[Run], findings: list[Record]) -> Iterator[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="Only check these, and write no page.")
-    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--folder", type=Path, required=True, help="Runs in it are used again.")
     options = parser.parse_args()
     findings = read_yaml(Path(__file__).with_name("findings.yaml")).value
     runs, is_confirmed = {}, True
     for name in options.names or SUBJECTS:
-        runs[name] = runs_of(SUBJECTS[name], options.folder.absolute(), options.runs)
+        runs[name] = runs_of(SUBJECTS[name], options.folder.absolute())
         found = [*problems(runs[name], findings.get(name, []))]
         print("\n  ".join([f"{name}: {runs[name][0].report['verdict']}", *found]), flush=True)
         is_confirmed &= not found

@@ -30,10 +30,10 @@ provider misbehaves, and not how often one does. The descriptions are model-writ
 
 
 def page(runs: Mapping[str, Sequence[Run]], findings: Mapping[str, list[Record]]) -> str:
-    count = min(map(len, runs.values()))
-    agreement = f"{count} runs of each gave the same outcome for every rule."
+    once = "".join(f" `{name}` ran once." for name in runs if len(runs[name]) == 1)
+    agreement = f"Three runs of each gave the same outcome for every rule.{once}"
     [table] = tables_of([(name, own[0].report) for name, own in runs.items()])
-    head = _HEAD.format(agreement=agreement if count > 1 else "Each column is from one run.")
+    head = _HEAD.format(agreement=agreement)
     parts = [head, markdown_table(table), "", _METHOD]
     for name in runs:
         parts += _section(name, findings.get(name, []))

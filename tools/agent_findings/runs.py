@@ -29,8 +29,8 @@ class Run:
         return {rule["id"]: rule["outcome"] for rule in self.report["rules"]}
 
 
-def runs_of(subject: Subject, folder: Path, count: int) -> list[Run]:
-    runs = [Run(folder / subject.name / f"run-{number}") for number in range(1, count + 1)]
+def runs_of(subject: Subject, folder: Path) -> list[Run]:
+    runs = [Run(folder / subject.name / f"run-{number}") for number in range(1, subject.runs + 1)]
     if missing := [run for run in runs if not (run.folder / "report.json").exists()]:
         recipe, programs = subject.install(folder / subject.name / "installed")
     for run in missing:

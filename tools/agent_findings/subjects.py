@@ -19,6 +19,7 @@ class Subject:
     """None for a program in examples/agents/."""
     programs: str = ".bin"
     """The folder of its program. Install scripts are off, so none links a native one."""
+    runs: int = 3
 
     def install(self, folder: Path) -> tuple[str, Path]:
         """Returns the recipe, and a folder for PATH."""
@@ -44,7 +45,7 @@ SUBJECTS = {
         Subject("pi", "@earendil-works/pi-coding-agent@1.11.0"),
         Subject("qwen-code", "@qwen-code/qwen-code@0.24.4"),
         Subject("reasonix", "reasonix@1.38.11", f"@reasonix/cli-{_MACHINE}/bin"),
-        Subject("langchain"),
+        Subject("langchain", runs=1),  # each of its turns takes seconds to import the framework
         Subject("ai-sdk"),
     )
 }
