@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from ctxspec.host.adapter import Adapter, Answer
-from ctxspec.profiles.shared.texts import count_words
+from ctxspec.profiles.shared.word_count import count_words
 
 
 class Conversation(Adapter):

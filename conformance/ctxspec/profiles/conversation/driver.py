@@ -10,7 +10,7 @@ from ctxspec.profiles.conversation.scripts import (
     text_of,
 )
 from ctxspec.profiles.shared.recorder import CaseOver, Recorder
-from ctxspec.profiles.shared.texts import count_words
+from ctxspec.profiles.shared.word_count import count_words
 from ctxspec.support.values import Json, Record
 
 MAX_TURNS_PER_STEP = 300

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from ctxspec.profiles.shared.texts import count_words
+from ctxspec.profiles.shared.word_count import count_words
 
 if TYPE_CHECKING:
     from asyncio import Future

@@ -9,7 +9,8 @@ from ctxspec.model.plan import Step
 from ctxspec.model.trace import Event
 from ctxspec.profiles.shared.message_faults import message_faults
 from ctxspec.profiles.shared.recorder import Recorder
-from ctxspec.profiles.shared.texts import TextWriter, count_words
+from ctxspec.profiles.shared.texts import TextWriter
+from ctxspec.profiles.shared.word_count import count_words
 from ctxspec.profiles.window.history import MESSAGE_STEPS, HistoryBuilder, WrittenHistory
 from ctxspec.profiles.window.model import has_room
 from ctxspec.profiles.window.origins import subsequence_indexes
