@@ -3,10 +3,13 @@
 import json
 import unicodedata
 from random import Random
+from unittest.mock import patch
 from urllib.parse import unquote
 
 import pytest
 
+from ctxspec.cases.generated import generated_cases
+from ctxspec.catalog.spec import profile_names, profile_spec
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.shared.generating.awkward import all_near, near_file_names, some_near
 from ctxspec.profiles.shared.generating.patterns import PATTERNS, Entries, add_pattern, nth_fails
@@ -109,10 +112,12 @@ class LoadsOnePage(Store):
         self.live = dict([*self.saved.items()][:128])
 
 
-class RemovesByPrefix(Store):
+class AlsoRemovesWithoutMark(Store):
+    """It collides for one pair of names, and in one direction."""
+
     def remove(self, name):
-        for other in [other for other in self.live if other.startswith(name)]:
-            super().remove(other)
+        super().remove(name)
+        super().remove(name.removeprefix("\ufeff"))
 
 
 FOUND_BY = {
@@ -121,7 +126,7 @@ FOUND_BY = {
     "idle_restarts": DeletesIfIdle,
     "use_again": KeepsTombstones,
     "many": LoadsOnePage,
-    "bystanders": RemovesByPrefix,
+    "bystanders": AlsoRemovesWithoutMark,
 }
 
 
@@ -146,10 +151,17 @@ def wrong_answers(store, pattern, seed):
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_each_pattern_finds_its_kind_of_fault(pattern):
     assert not any(wrong_answers(Store(), pattern, seed) for seed in range(20))
-    found = [wrong_answers(FOUND_BY[pattern](), pattern, seed) for seed in range(20)]
-    assert sum(map(bool, found)) >= (15 if pattern == "bystanders" else 20)
+    assert all(wrong_answers(FOUND_BY[pattern](), pattern, seed) for seed in range(20))
 
 
 def test_the_call_that_fails_has_one_before_and_one_after_it():
     outcomes = {tuple(nth_fails(Rng(Random(seed)), 4)) for seed in range(20)}
     assert outcomes == {(False, True, False, False), (False, False, True, False)}
+
+
+@pytest.mark.parametrize("profile", profile_names())
+def test_a_default_run_has_a_case_of_each_kind(profile):
+    spec = profile_spec(profile)
+    with patch.object(Rng, "in_turn", autospec=True, side_effect=Rng.in_turn) as in_turn:
+        assert len([*generated_cases(spec, 3, 0)]) == 3
+    assert all(len(call.args[1]) <= spec.cases for call in in_turn.call_args_list)

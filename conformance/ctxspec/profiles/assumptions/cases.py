@@ -14,6 +14,7 @@ from ctxspec.profiles.assumptions.builder import (
 )
 from ctxspec.profiles.assumptions.model import USABLE_SOURCES
 from ctxspec.profiles.shared.generating.awkward import all_near
+from ctxspec.profiles.shared.generating.builder import interleaved
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
 from ctxspec.support.values import Record
 
@@ -152,5 +153,5 @@ _SPECIAL: list[Callable[[_Builder], None]] = [
     partial(_Builder.near_keys, source="witnessed", order=-1),
     *(partial(_Builder.one_among_many, count=count) for count in (40, 270)),
 ]
-# A default run has at least as many cases as there are themes, so it has each of them.
-_THEMES = [each for theme in _SPECIAL for each in (_Builder.mixed, theme, _Builder.mixed)]
+_MIXED = [_Builder.mixed] * len(_SPECIAL)
+_THEMES = interleaved(_MIXED, _SPECIAL, _MIXED)

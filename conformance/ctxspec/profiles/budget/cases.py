@@ -7,6 +7,7 @@ from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.budget.builder import BudgetPlanBuilder
 from ctxspec.profiles.shared.axes import AXES, CONTEXT, OUTPUT, QUERIES, TIME, TURNS
+from ctxspec.profiles.shared.generating.builder import interleaved
 from ctxspec.support.values import Record
 
 _ACTIONS = {"spend": 10, "wait": 5, "warning": 6, "limit": 3, "reset": 6, "restart": 2}
@@ -166,5 +167,5 @@ _SPECIAL: list[Callable[[_Builder], None]] = [
     partial(_Builder.many, op="status", count=35),
     partial(_Builder.many, op="reset", count=35),
 ]
-# A default run has at least as many cases as there are themes, so it has each of them.
-_THEMES = [each for theme in _SPECIAL for each in (_Builder.mixed, theme, _Builder.mixed)]
+_MIXED = [_Builder.mixed] * len(_SPECIAL)
+_THEMES = interleaved(_MIXED, _SPECIAL, _MIXED)

@@ -4,7 +4,7 @@ from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.evidence.probes import PROBES, ProbeBuilder
 from ctxspec.profiles.shared.generating.awkward import awkward_text, some_near
-from ctxspec.profiles.shared.generating.builder import PlanBuilder
+from ctxspec.profiles.shared.generating.builder import PlanBuilder, interleaved
 
 _PATH_PAIRS = [
     ["a.txt", "b.txt"],
@@ -37,11 +37,7 @@ _ACTION_WEIGHTS = {
 }
 _CASES = 72  # in a default run, which so has one of each probe
 _OTHERS = [("large",) if at % 10 == 5 else ("usual",) for at in range(_CASES - len(PROBES))]
-_CASE_KINDS = [
-    kind
-    for number in range(_CASES)
-    for kind in (*_OTHERS[number : number + 1], *PROBES[number : number + 1])
-]
+_CASE_KINDS = interleaved(_OTHERS, PROBES)
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:

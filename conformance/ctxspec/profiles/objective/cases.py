@@ -8,6 +8,7 @@ from ctxspec.model.rng import Rng
 from ctxspec.profiles.objective.builder import ObjectivePlanBuilder
 from ctxspec.profiles.objective.sentences import GREETINGS, OTHER_GREETINGS
 from ctxspec.profiles.shared.generating.awkward import all_near, some_near
+from ctxspec.profiles.shared.generating.builder import interleaved
 
 _ACTIONS = {"task": 5, "aside": 3, "other": 4, "reset": 5, "restart": 3, "work": 3, "handoff": 7}
 _ACTIONS |= {"replace": 2, "finish": 3, "digests": 2, "repeat": 2, "chores": 1, "take-over": 1}
@@ -225,5 +226,4 @@ _SPECIAL: list[Callable[[_Builder], None]] = [
     partial(_Builder.long_life, op="reset", count=35),
     partial(_Builder.finished, how="replace", count=105),
 ]
-# A default run has at least as many cases as there are themes, so it has each of them.
-_THEMES = [each for theme in _SPECIAL for each in (_Builder.mixed, theme)]
+_THEMES = interleaved([_Builder.mixed] * len(_SPECIAL), _SPECIAL)

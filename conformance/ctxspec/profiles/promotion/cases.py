@@ -14,6 +14,7 @@ from ctxspec.profiles.promotion.builder import (
 from ctxspec.profiles.promotion.sentences import PREFERENCES, REMARKS, REQUESTS, TIMES, UNCLEAR
 from ctxspec.profiles.shared.clock import EPOCH
 from ctxspec.profiles.shared.generating.awkward import all_near, some_near
+from ctxspec.profiles.shared.generating.builder import interleaved
 from ctxspec.support.values import Record
 
 _ACTIONS = {"labelled": 12, "unlabelled": 3, "explicit": 3, "english": 3, "remark": 1}
@@ -201,5 +202,4 @@ _SPECIAL: list[Callable[[_Builder], None]] = [
     *(partial(_Builder.labelled_sentences, kind=kind) for kind in ("turn", "durable")),
     *(partial(_Builder.answers, keep=keep) for keep in (False, True)),
 ]
-# A default run has at least as many cases as there are themes, so it has each of them.
-_THEMES = [*_SPECIAL[:2], *(each for theme in _SPECIAL[2:] for each in (_Builder.mixed, theme))]
+_THEMES = _SPECIAL[:2] + interleaved([_Builder.mixed] * len(_SPECIAL[2:]), _SPECIAL[2:])

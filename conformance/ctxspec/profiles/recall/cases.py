@@ -224,7 +224,6 @@ _ACTIONS: dict[_Action, int] = {
     _Builder.break_out: 2,
     _Builder.delete: 5,
 }
-# A default run has at least as many cases as there are themes, so it has each of them.
 _THEMES: list[_Action] = [
     _Builder.special_projects,
     *(partial(_Builder.forget_user, part=part) for part in range(_PARTS)),

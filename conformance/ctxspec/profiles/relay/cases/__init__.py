@@ -7,16 +7,12 @@ from ctxspec.model.rng import Rng
 from ctxspec.profiles.relay.cases.actions import random_plan
 from ctxspec.profiles.relay.cases.probes import PROBES, ProbeBuilder
 from ctxspec.profiles.shared.axes import AXES
+from ctxspec.profiles.shared.generating.builder import interleaved
 
 _CASES = 72  # in a default run, which so has one of each probe, and uses up each axis
 _RANDOM: list[tuple[Any, ...]] = [("random", axis) for axis in AXES]
 _RANDOM += [("random", None)] * (_CASES - len(PROBES) - len(AXES))
-_IN_TURN = [
-    kinds[number]
-    for number in range(_CASES)
-    for kinds in (_RANDOM, PROBES[::2], PROBES[1::2])
-    if number < len(kinds)
-]
+_IN_TURN = interleaved(_RANDOM, PROBES[::2], PROBES[1::2])
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:

@@ -4,10 +4,11 @@ from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.reset.cases.agent_loops import LOOPS, AgentLoopBuilder
 from ctxspec.profiles.reset.cases.contexts import PROBES, ResetPlanBuilder
+from ctxspec.profiles.shared.generating.builder import interleaved
 
 _CASES = 72  # in a default run, which so has one of each loop and each probe
 _KINDS = [[("usual",)] * (_CASES - len(LOOPS) - len(PROBES)), LOOPS, PROBES]
-_IN_TURN = [kinds[number] for number in range(_CASES) for kinds in _KINDS if number < len(kinds)]
+_IN_TURN = interleaved(*_KINDS)
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:

@@ -110,16 +110,20 @@ class _Patterns:
         self.look(watched)
 
     def bystanders(self) -> None:
-        """Names that nearly collide stay apart, and a change to some leaves the others alone."""
+        """Names that nearly collide stay apart, and removing one leaves each other one alone.
+
+        Each is looked at just before it goes. The second pass is in reverse, so for every two
+        names, each is once looked at after the other has gone.
+        """
         names = self._all_near()
         names = self.rng.sample(names, len(names))
-        for name in names:
-            self.put(name)
-        self.look(names)
-        for name in names[: len(names) // 2]:
-            self._change(name)
-        self._restart(self.rng.below(2))
-        self.look(names)
+        for order in [names, names[::-1]][: 2 if self.entries.can_replace else 1]:
+            for name in order:
+                self.put(name)
+            self._restart(self.rng.below(2))
+            for name in order:
+                self.look([name])
+                self._remove(name)
 
     def _all_near(self) -> list[str]:
         near = self.entries.near

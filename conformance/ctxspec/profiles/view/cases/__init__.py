@@ -4,6 +4,7 @@ from typing import Any
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
+from ctxspec.profiles.shared.generating.builder import interleaved
 from ctxspec.profiles.view.cases.contests import CONTESTS, ContestBuilder
 from ctxspec.profiles.view.cases.probes import PROBES, ProbeBuilder
 
@@ -13,7 +14,7 @@ _KINDS: list[list[tuple[Any, ...]]] = [
     [(ContestBuilder, *contest) for contest in CONTESTS],
     [(ProbeBuilder, *probe) for probe in PROBES],
 ]
-_IN_TURN = [kinds[number] for number in range(_CASES) for kinds in _KINDS if number < len(kinds)]
+_IN_TURN = interleaved(*_KINDS)
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:

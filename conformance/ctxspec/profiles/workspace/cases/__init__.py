@@ -2,12 +2,13 @@
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
+from ctxspec.profiles.shared.generating.builder import interleaved
 from ctxspec.profiles.workspace.cases.actions import random_plan
 from ctxspec.profiles.workspace.cases.probes import PROBES, ProbeBuilder
 
 _CASES = 40  # in a default run, which so has one of each probe
 _KINDS = [[()] * (_CASES - len(PROBES)), PROBES]
-_IN_TURN = [kinds[number] for number in range(_CASES) for kinds in _KINDS if number < len(kinds)]
+_IN_TURN = interleaved(*_KINDS)
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
