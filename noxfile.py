@@ -104,6 +104,14 @@ def power(session: nox.Session) -> None:
 
 
 @nox.session
+def blind(session: nox.Session) -> None:
+    """Run the set that was written blind. To start a new one: -- folder DIR."""
+    install(session, "test")
+    arguments = session.posargs or ["run", "tests/blind"]
+    session.run("python", "-m", "blind", *arguments, env={"PYTHONPATH": "tools"})
+
+
+@nox.session
 def mutation(session: nox.Session) -> None:
     """Mutate the reference. To go on with an earlier run, give its folder after --."""
     install(session, "mutation")

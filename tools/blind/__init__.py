@@ -1,0 +1,1 @@
+"""Measures the kit on implementations that were written without sight of it."""
