@@ -12,7 +12,7 @@ from ctxspec.catalog.spec import adapter_profile_names, profile_spec
 from ctxspec.engine.coverage import coverage_in
 from ctxspec.engine.results import verdict_of
 from ctxspec.reporting.spec import core_rules
-from support import ctxspec, designs, one_in, results_of, run, running, write, write_fitter
+from support import blocks, ctxspec, designs, one_in, results_of, run, running, write, write_fitter
 
 WITH_FEATURES = [name for name in adapter_profile_names() if profile_spec(name).may_lack]
 
@@ -213,3 +213,11 @@ def test_a_smaller_claim_is_a_regression_and_a_larger_one_is_not():
         == 0
     )
     assert ctxspec("diff", "old.json", "report.json").code == 0
+
+
+def test_a_class_with_a_partial_claim_can_be_used_without_the_kit(tmp_path):
+    namespace = {}
+    exec(blocks("docs/adapters.md", "python")[0], namespace)
+    limit = namespace["MyTurnLimit"](tmp_path)
+    limit.start({"turns": 2}, 0, 0)
+    assert limit.status(0)["axes"]["turns"]["left"] == 2

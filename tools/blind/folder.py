@@ -12,6 +12,7 @@ KIT = Path(ctxspec.__file__).parent
 
 # These pages tell how the checks work, and what they have caught and missed.
 HIDDEN_PAGES = ["architecture.md", "figures.md", "findings.md", "agents.md"]
+LINKED_SCHEMAS = ["baton.json", "recipe.json", "reset-transaction.json"]
 IMPORTED_BY_BASE_CLASSES = [
     "__init__.py",
     "adapters/faults.py",
@@ -26,6 +27,9 @@ IMPORTED_BY_BASE_CLASSES = [
 
 def make_folder(folder: Path) -> None:
     shutil.copytree(ROOT / "docs", folder / "manual", ignore=shutil.ignore_patterns(*HIDDEN_PAGES))
+    (folder / "schemas").mkdir()
+    for name in LINKED_SCHEMAS:
+        shutil.copy(ROOT / "schemas" / name, folder / "schemas")
     base_classes = [f"profiles/{name}/adapter.py" for name in adapter_profile_names()]
     for name in [*base_classes, *IMPORTED_BY_BASE_CLASSES]:
         copy = folder / "ctxspec" / name

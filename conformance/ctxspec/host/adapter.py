@@ -33,6 +33,15 @@ class Adapter(ABC):  # noqa: B024  (each profile's base class adds the abstract 
     A class that serves several profiles maps each profile's name to such a list.
     """
 
+    def __init_subclass__(cls, **options: object) -> None:
+        """A call that the class lacks is no longer abstract, so that it can have instances."""
+        super().__init_subclass__(**options)
+        lists = cls.lacks.values() if isinstance(cls.lacks, Mapping) else [cls.lacks]
+        for names in lists:
+            for name in map(str, names if isinstance(names, Collection) else ()):
+                if getattr(getattr(cls, name, None), "__isabstractmethod__", False):
+                    setattr(cls, name, None)
+
     def __init__(self, directory: Path) -> None:
         """Keep all state in `directory`. It is empty for a new case, and survives a restart."""
         self.directory = directory

@@ -37,14 +37,6 @@ def describe(adapter: type[Adapter]) -> list[Record]:
     ]
 
 
-def instantiable(adapter: type[Adapter]) -> type[Adapter]:
-    """The class, without the abstract methods that it has said it lacks."""
-    if not inspect.isabstract(adapter):
-        return adapter
-    body = dict.fromkeys(adapter.__abstractmethods__) | {"__module__": adapter.__module__}
-    return type(adapter.__name__, (adapter,), body)
-
-
 def check_instance(instance: Adapter) -> None:
     """Reject a declaration that `__init__` made. The kit has read the class before that."""
     adapter = type(instance)

@@ -13,7 +13,6 @@ from ctxspec.host.adapter import Adapter, Refused
 from ctxspec.host.introspection import (
     check_instance,
     describe,
-    instantiable,
     module_files,
     source_files,
 )
@@ -96,7 +95,7 @@ class Host:
     def _hello(self) -> Record:
         adapters = self._load()
         entries = [entry for adapter in adapters for entry in describe(adapter)]
-        self._adapters = {adapter.__name__: instantiable(adapter) for adapter in adapters}
+        self._adapters = {adapter.__name__: adapter for adapter in adapters}
         if len(self._adapters) < len(adapters):
             raise UsageError("two of the adapter classes have the same name")
         return {
