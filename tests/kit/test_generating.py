@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from itertools import combinations, product
 from random import Random
 from unittest.mock import patch
 from urllib.parse import unquote
@@ -11,7 +12,14 @@ import pytest
 from ctxspec.cases.generated import generated_cases
 from ctxspec.catalog.spec import profile_names, profile_spec
 from ctxspec.model.rng import Rng
-from ctxspec.profiles.shared.generating.awkward import all_near, near_file_names, some_near
+from ctxspec.profiles.shared.generating.awkward import (
+    GLUES,
+    all_near,
+    near_file_names,
+    same_when_joined,
+    some_near,
+)
+from ctxspec.profiles.shared.generating.covering import mixes, walks
 from ctxspec.profiles.shared.generating.patterns import PATTERNS, Entries, add_pattern, nth_fails
 from ctxspec.profiles.shared.texts import TextWriter
 
@@ -165,3 +173,25 @@ def test_a_default_run_has_a_case_of_each_kind(profile):
     with patch.object(Rng, "in_turn", autospec=True, side_effect=Rng.in_turn) as in_turn:
         assert len([*generated_cases(spec, 3, 0)]) == 3
     assert all(len(call.args[1]) <= spec.cases for call in in_turn.call_args_list)
+
+
+def test_each_glue_makes_two_different_pairs_equal():
+    for glue, (one, other) in zip(GLUES, same_when_joined("a", "b", "c"), strict=True):
+        assert one != other
+        assert glue.join(one) == glue.join(other)
+
+
+@pytest.mark.parametrize(("actions", "length", "count"), [("ab", 4, 1), ("abcdefg", 3, 9)])
+def test_the_walks_have_every_sequence_and_little_else(actions, length, count):
+    found = ["".join(walk) for walk in walks(actions, length, count)]
+    for sequence in map("".join, product(actions, repeat=length)):
+        assert any(sequence in walk for walk in found)
+    assert sum(map(len, found)) == len(actions) ** length + count * (length - 1)
+
+
+def test_any_two_values_meet_in_a_few_mixes():
+    options = {name: [f"{name}{value}" for value in range(3)] for name in "abcdefgh"}
+    found = mixes(options)
+    met = {pair for mix in found for pair in combinations(mix.values(), 2)}
+    assert len(met) == 28 * 9
+    assert len(found) <= 20

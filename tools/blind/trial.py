@@ -5,11 +5,11 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from blind.witnessing import designs_in
+from blind.witnessing import designs_in, origin_of
 
 MIN_CAUGHT = 0.95
 
@@ -21,6 +21,8 @@ class Trial:
     verdict: str
     failed: list[str]
     """The rules' names, in the order in which they are printed."""
+    failed_by_origin: Sequence[str] = ()
+    """The rules that its valid design fails too. Such a failure says nothing about its own fault."""
 
     @property
     def breaks(self) -> str | None:
@@ -29,8 +31,13 @@ class Trial:
     @property
     def is_right(self) -> bool:
         if self.breaks:
-            return self.breaks in self.failed
-        return self.verdict == "pass" and {*self.failed} <= {*getattr(self.design, "warns", ())}
+            return self.breaks in self.failed and self.breaks not in self.failed_by_origin
+        return self.verdict == "pass"
+
+    @property
+    def has_other_warnings(self) -> bool:
+        """Whether a valid design fails a SHOULD that its author thought it met."""
+        return self.is_right and not {*self.failed} <= {*getattr(self.design, "warns", ())}
 
     def __str__(self) -> str:
         mark = "right" if self.is_right else "WRONG"
@@ -41,8 +48,12 @@ class Trial:
 def trials(folder: Path, profiles: Sequence[str], workers: int) -> Iterator[Trial]:
     paths = [folder / f"{name}.py" for name in profiles] or sorted(folder.glob("*.py"))
     designs = [(path.resolve(), design) for path in paths for design in designs_in(path)]
+    failed: dict[type, list[str]] = {}
     with ThreadPoolExecutor(workers) as pool:
-        yield from pool.map(lambda each: _run(*each), designs)
+        for trial in pool.map(lambda each: _run(*each), designs):
+            by_origin = failed.get(origin_of(trial.design), [])
+            failed[trial.design] = trial.failed
+            yield replace(trial, failed_by_origin=by_origin)
 
 
 def _run(path: Path, design: type) -> Trial:
@@ -67,11 +78,13 @@ def summary(done: Sequence[Trial]) -> tuple[str, bool]:
     faulty = [trial for trial in done if trial.breaks]
     valid = [trial for trial in done if not trial.breaks]
     caught = sum(trial.is_right for trial in faulty)
-    first = sum(trial.failed[:1] == [trial.breaks] for trial in faulty)
+    first = sum(trial.is_right and trial.failed[0] == trial.breaks for trial in faulty)
     elsewhere = sum(bool(trial.failed) and not trial.is_right for trial in faulty)
     passed = sum(trial.is_right for trial in valid)
+    warned = sum(trial.has_other_warnings for trial in valid)
     text = (
         f"Caught {caught} of {len(faulty)}, {first} with their rule first. "
-        f"{elsewhere} more failed only other rules. {passed} of {len(valid)} valid designs passed."
+        f"{elsewhere} of the rest failed another rule. {passed} of {len(valid)} valid designs "
+        f"passed, {warned} with a warning that their author did not expect."
     )
     return text, caught >= MIN_CAUGHT * len(faulty) and passed == len(valid)

@@ -13,7 +13,7 @@ from ctxspec.profiles.recall.builder import (
     RecallPlanBuilder,
 )
 from ctxspec.profiles.recall.texts import GENERIC_MESSAGES, HOMES
-from ctxspec.profiles.shared.generating.awkward import Kind, all_near, some_near
+from ctxspec.profiles.shared.generating.awkward import Kind, all_near, same_when_joined, some_near
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
 from ctxspec.support.values import Record
 
@@ -108,9 +108,8 @@ class _Builder(RecallPlanBuilder):
         pairs: list[tuple[Record, Record]] = [
             ({"user": "a", "project": "b"}, {"user": "b", "project": "a"})
         ]
-        for glue in ("", "_", "-", "--", "__", ":", "::", "/", "|", " "):
-            one, other = {"user": "a", "project": f"b{glue}c"}, {"user": f"a{glue}b"}
-            pairs.append((one, other | {"project": "c"}))
+        for one, other in same_when_joined("a", "b", "c"):
+            pairs.append((_scope(*one), _scope(*other)))
         for glue in (":", "/"):
             pairs.append(({"user": "a", "project": "b"}, {"user": f"a{glue}b", "project": None}))
             pairs.append(({"project": "b", "id": f"c{glue}d"}, {"project": f"b{glue}c", "id": "d"}))
@@ -199,6 +198,10 @@ class _Builder(RecallPlanBuilder):
                 self.add("forget_user", user=name)
             for name in (*staying, gone[0]):
                 self.add("ask", words=words, user=name)
+
+
+def _scope(user: str, project: str) -> Record:
+    return {"user": user, "project": project}
 
 
 def _near_sides(rng: Rng, stem: str, part: int | None = None) -> list[list[str]]:

@@ -49,7 +49,7 @@ _GROUPS: dict[Kind, list[list[str]]] = {
     "wildcards": [["{}1", "{}*", "{}%", "{}_", "{}?", "{}[1]"]],
     "escapes": [["{}&b", "{}&amp;b", "{}%26b"], ["{}\\n", '{}"', "{}'", "{},b"]],
     "long": [["{}" + "x" * 130 + "1", "{}" + "x" * 130 + "2"]],
-    "numbers": [["0", "1", "01", "1.0"]],
+    "numbers": [["0", "1", "01", "1.0", "1e0"]],
     "reserved": [["*", "null", "None", "false", "default", "__proto__", "constructor"]],
 }
 
@@ -72,6 +72,9 @@ FRAGMENTS = [
     "\x1b[31mred\x1b[0m \x7f",
 ]
 
+# What code puts between the parts of a key, or of a digest's input.
+GLUES = ["", "_", "-", "--", "__", ":", "::", "/", "|", " ", ".", ",", "#", "\n", "\t", "\x1f"]
+
 _NOT_IN_PATHS: set[Kind] = {"line-ends", "separators", "long"}
 
 
@@ -89,6 +92,13 @@ def some_near(rng: Rng, stem: str, groups: int = 1, without: Collection[Kind] = 
 def near_file_names(stem: str, suffix: str, without: Collection[Kind] = ()) -> list[str]:
     """Linux keeps these apart. Other file systems may merge "case" and "composition"."""
     return [name + suffix for name in all_near(stem, {*without, *_NOT_IN_PATHS})]
+
+
+def same_when_joined(
+    first: str, middle: str, last: str, glues: Collection[str] = GLUES
+) -> list[tuple[tuple[str, str], tuple[str, str]]]:
+    """For each glue, two different pairs of texts that are equal once it joins them."""
+    return [((first, f"{middle}{glue}{last}"), (f"{first}{glue}{middle}", last)) for glue in glues]
 
 
 def awkward_text(rng: Rng, text: str) -> str:
