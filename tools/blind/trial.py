@@ -22,7 +22,7 @@ class Trial:
     failed: list[str]
     """The rules' names, in the order in which they are printed."""
     failed_by_origin: Sequence[str] = ()
-    """The rules that its valid design fails too. Such a failure says nothing about its own fault."""
+    """The rules that its valid design fails too. Those say nothing about its own fault."""
 
     @property
     def breaks(self) -> str | None:
