@@ -10,8 +10,8 @@ about: >-
   model's last reply and then ended the turn itself. A request covers a text if it has that text,
   or a whole summary whose own request covered it. A user's message of up to 2,000 bytes must be
   whole. Of any other text, its start, its end or any 4,000 bytes are enough.
-cases: 20
-certificate_cases: 60
+cases: 23
+certificate_cases: 69
 takes_recipe: true
 
 settings:
@@ -58,8 +58,8 @@ rules:
     level: MUST
     statement: A turn without a fault reaches the model's last reply, and ends in time.
     detail: >-
-      Exit codes do not count. A context past the true limit is a fault, and so is a very long
-      message, and a summariser that would fail.
+      Exit codes do not count. A context past the true limit is a fault, and so is a message
+      that is `past-limit`, and a summariser that would fail.
     why: Otherwise one crash, kill or failed request leaves the user with a session that is stuck.
     mend: Start each turn from the stored state, and release locks and flags on every code path.
     since: 2
@@ -126,7 +126,7 @@ rules:
     statement: A summary that is empty, blank, cut short, an error or killed replaces nothing.
     detail: >-
       Afterwards, main requests still cover the user's messages and the model's replies. Tool
-      results may go.
+      results may go. This holds for each part of a summary that is made in parts.
     why: Otherwise one bad answer from the provider wipes the session.
     mend: >-
       Replace messages only with a summary that has text and a reason for finishing. If none comes,
@@ -165,7 +165,7 @@ rules:
 
   - id: agent.tools-stay
     level: MUST
-    statement: A compaction or a resume offers the model no tool that it lacked before.
+    statement: A compaction or a resume offers the model no tool that the session never had.
     detail: The kit's own tool does not count, since an MCP server may connect late.
     why: A session that was limited to reading must not get a shell back by being compacted.
     mend: Store the session's limits with it, and apply them whenever you rebuild its state.

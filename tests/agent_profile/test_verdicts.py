@@ -94,6 +94,22 @@ def test_a_fault_does_not_hide_behind_a_request_in_other_words(mutant, number):
     assert failed(results_in(mutant, number)) == {mutant.breaks}
 
 
+@pytest.mark.parametrize(
+    ("mutant", "number"),
+    one_in(
+        4,
+        [
+            (mutants.SkipsAPartThatFailed, 21),
+            (mutants.TrimsIfItCannotRecover, 20),
+            (mutants.ClosesCallsOnlyInTheLastMessage, 22),
+            (mutants.RetriesForEverWhileTextArrives, 1),
+        ],
+    ),
+)
+def test_a_fault_shows_where_two_troubles_meet(mutant, number):
+    assert mutant.breaks in failed(results_in(mutant, number))
+
+
 def test_a_request_that_the_stand_in_rejects_fails_only_the_rule_about_its_form():
     results = results_in(mutants.KeepsThinkingWhenItCompacts, 17)
     assert failed(results) == {"well-formed"}

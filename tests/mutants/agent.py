@@ -2,10 +2,11 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from small_agent import SmallAgent, assistant, result, size_of, user
-from small_agent.clients import Anthropic, Gemini, Responses, ThinkingClaude
+from small_agent.clients import Anthropic, Gemini, ProviderError, Responses, ThinkingClaude
 from valid.agent import HasASecondSummariser
 
 
@@ -450,3 +451,54 @@ class StoresAnEmptyListOfCalls(SmallAgent):
     def add_reply(self, reply):
         reply.extra["tool_calls"] = reply.calls
         super().add_reply(reply)
+
+
+class SkipsAPartThatFailed(SmallAgent):
+    breaks = "failed-summary-loses-nothing"
+
+    def summarise(self, old):
+        lines, summaries = self.transcript(old), []
+        for part in (lines[: len(lines) // 2], lines[len(lines) // 2 :]):
+            with suppress(ProviderError):
+                summaries.append(self.ask_for_summary(self.earlier_summary(), "".join(part)))
+        if not summaries:
+            raise ProviderError("no part got a summary")
+        return " ".join(summaries)
+
+    def summary_failed(self, error, kept):
+        raise error
+
+
+class TrimsIfItCannotRecover(SmallAgent):
+    breaks = "failed-summary-loses-nothing"
+
+    def recover(self):
+        if not self.compact():
+            self.replace(self.state["summary"], self.messages[self.cut() :])
+        return True
+
+
+class ClosesCallsOnlyInTheLastMessage(SmallAgent):
+    breaks = "tool-pairs"
+
+    def close_open_calls(self):
+        if self.messages and self.messages[-1]["role"] != "tool":
+            super().close_open_calls()
+
+
+class RetriesForEverWhileTextArrives(SmallAgent):
+    breaks = "bounded-retries"
+
+    def next_reply(self):
+        while True:
+            reply = super().next_reply()
+            if reply.is_finished:
+                return reply
+
+    def is_usable(self, reply):
+        return reply.text.strip() or reply.calls
+
+    def ask_summariser(self, messages):
+        if not (reply := self.ask(messages)).is_finished:
+            raise ProviderError("the summary is unfinished")
+        return reply.text

@@ -87,6 +87,7 @@ class AgentCase:
         fault_at: int = 0,
         lasting: bool = False,
         tool_fault: str | None = None,
+        tool_fault_at: int = 0,
     ) -> Record:
         session, tools = self.session, self._agent.recipe.tools
         window = session.setup.window
@@ -103,7 +104,7 @@ class AgentCase:
             ceiling=ceiling,
             reply_faults=Faults(fault, None if lasting else 1),
             fault_at=fault_at,
-            tool_faults=Faults(tool_fault, 1),
+            tool_faults=Faults(tool_fault, 1, tool_fault_at),
         )
         answer = await session.say(turn, self._message_tokens(message) * BYTES_PER_TOKEN)
         if not turn.faults and (answer["end"] != ENDED or turn.replies <= turn.rounds):
@@ -118,7 +119,10 @@ class AgentCase:
             )
         return answer | {"result_bytes": turn.result_bytes}
 
-    async def summariser(self, fault: str | None = None, times: int | None = None) -> None:
+    async def summariser(
+        self, fault: str | None = None, times: int | None = None, holding: int | None = None
+    ) -> None:
+        self.session.model.failing_part = holding
         self.session.model.summary_faults = Faults(fault, 1 if fault in INTERRUPTS else times)
 
     async def resume(self) -> None:

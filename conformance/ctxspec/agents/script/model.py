@@ -43,6 +43,8 @@ class ScriptedModel:
     ) -> None:
         self.classifier = classifier
         self.summary_faults = Faults()
+        self.failing_part: int | None = None
+        """If set, only a request that holds the long reply of this number gets those faults."""
         self.turn = Turn(0)
         self.size = 0
         """The tokens of the last main request and its reply."""
@@ -56,6 +58,7 @@ class ScriptedModel:
         self._bytes = 0
         self._requests: list[Record] = []
         self._unreadable: list[str] = []
+        self._long_replies: list[str] = []
         self._unsummarised: set[str] = set()
         """The texts that a summariser has just failed on."""
 
@@ -73,7 +76,7 @@ class ScriptedModel:
         seen = self._read(request)
         if seen.kind is Kind.MAIN:
             answer = self._scripted(request)
-        elif seen.kind is Kind.SUMMARY:
+        elif seen.kind is Kind.SUMMARY and self._may_fail(seen):
             answer = self._with_fault(self._unscripted(request, seen.kind), self.summary_faults)
         else:
             answer = self._unscripted(request, seen.kind)
@@ -127,6 +130,12 @@ class ScriptedModel:
         record |= {"kind": kind.value, **({"guess": True} if is_guess else {})}
         return seen
 
+    def _may_fail(self, summary: SeenRequest) -> bool:
+        number = self.failing_part
+        return not number or any(
+            name in summary.pieces for name in self._long_replies[number - 1 : number]
+        )
+
     def _hinted(self, request: ModelRequest) -> Kind | None:
         prompt = request.prompt
         places = [prompt.instructions, prompt.messages[:1], prompt.messages[-1:]]
@@ -157,6 +166,7 @@ class ScriptedModel:
         turn.names.update([name, *results])
         if "fault" not in answer.record:
             turn.replies += 1
+            self._long_replies += [name] * (size > 0)
             self.size = request.tokens + record["tokens"]
         return answer
 

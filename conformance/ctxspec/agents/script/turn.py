@@ -19,8 +19,13 @@ class Faults:
     fault: str | None = None
     times: int | None = None
     """None for every request."""
+    after: int = 0
+    """This many go well first."""
 
     def take(self) -> str | None:
+        if self.after:
+            self.after -= 1
+            return None
         if self.times == 0:
             return None
         if self.times is not None:

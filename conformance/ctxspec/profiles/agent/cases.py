@@ -86,6 +86,40 @@ class _Builder(PlanBuilder):
         self.add("summariser")
         self.say()
 
+    def failed_part(self) -> None:
+        """The context stays full, so an agent tries again, and then another part fails."""
+        rng = self.rng
+        self.launch("acp", window=100)
+        self.add("summariser", fault=rng.pick(["empty", "cut"]), holding=1)
+        self.say(fill="full", rounds=7)
+        self.say()
+        self.add("summariser", fault=rng.pick(["blank", "cut"]), holding=6)
+        self.say()
+        self.add("summariser")
+        self.say()
+
+    def failed_summary_after_overflow(self) -> None:
+        """The limit is lower than the agent knows, so it compacts only on the provider's error."""
+        self.launch("acp", window=100, limit=70)
+        self.fill("high")
+        self.add("summariser", fault="500")
+        self.say(message="past-limit")
+        self.add("summariser", fault=self.rng.pick(["empty", "blank", "cut"]))
+        self.say()
+        self.add("summariser")
+        self.say()
+        self.say()
+
+    def later_call_is_interrupted(self) -> None:
+        """Some results of the round are in. What mends that must outlast a compaction too."""
+        self.launch("acp", window=100)
+        for how in ("cancel", "kill"):
+            self.say(rounds=1, calls=3, tool="lookup", tool_fault=how, tool_fault_at=1)
+        self.say()
+        self.add("resume")
+        self.say(fill="overfull", rounds=9, calls=2)
+        self.say()
+
     def overflow(self, drive: str | None, limit: int) -> None:
         self.launch(drive, window=100, limit=limit)
         self.fill("high")
@@ -140,9 +174,15 @@ class _Builder(PlanBuilder):
         self.say()
 
     def lasting_fault(self) -> None:
+        """Agents count each kind of failure on a path of its own."""
         self.launch("acp")
-        self.say(fault=self.rng.pick(["500", "429"]), lasting=True)
+        first, second = self.rng.sample(["500", "429"], 2)
+        self.say(fault=first, lasting=True)
         self.say(fault="empty", lasting=True)
+        self.say()
+        for fault in (second, "cut"):
+            self.say(fault=fault, lasting=True)
+        self.say(fault="reset", lasting=True, rounds=1, fault_at=1)
         self.say()
 
     def interruptions(self, how: str, drive: str) -> None:
@@ -196,6 +236,9 @@ _KINDS: list[Callable[[_Builder], None]] = [
     _Builder.results_fill_the_window,
     _Builder.second_summary_fails,
     partial(_Builder.overflow, drive="acp", limit=75),
+    _Builder.failed_summary_after_overflow,
+    _Builder.failed_part,
+    _Builder.later_call_is_interrupted,
 ]
 
 

@@ -8,7 +8,7 @@ from ctxspec.model.plan import Plan, Step
 from ctxspec.model.trace import Trace, Violation
 from ctxspec.support.errors import PlanError
 
-_ABOUT_TOOLS = ("rounds", "calls", "tool", "result_bytes", "tool_fault")
+_ABOUT_TOOLS = ("rounds", "calls", "tool", "result_bytes", "tool_fault", "tool_fault_at")
 _SLOW_FAULTS = ("500", "429", "reset")
 
 # A real agent takes seconds for a turn, so shrinking gets about 15 turns for a failure.
