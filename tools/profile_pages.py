@@ -142,8 +142,6 @@ def profile_page(spec: ProfileSpec) -> Iterator[str]:
         ]
         yield f"- Scenarios: {', '.join(f'`{scenario}`' for scenario in scenarios) or 'none'}"
         yield from [f"- Origin: {rule.origin}. Since spec version {rule.since}."]
-        for correction in rule.corrections_after(0):
-            yield f"- Corrected in spec version {correction.version}: {correction.change}"
         yield ""
     steps, lead = spec.steps, "Besides the calls, a scenario can use these."
     if spec.takes_recipe:

@@ -87,20 +87,21 @@ class _Builder(PlanBuilder):
         self.say()
 
     def failed_part(self) -> None:
-        """The context stays full, so an agent tries again, and then another part fails."""
+        """The history is too long for one request. Its first part fails, and then a later one."""
         rng = self.rng
         self.launch("acp", window=100)
+        self.say(fill="high", rounds=7)
         self.add("summariser", fault=rng.pick(["empty", "cut"]), holding=1)
-        self.say(fill="full", rounds=7)
+        self.say(fill="past-limit")
         self.say()
-        self.add("summariser", fault=rng.pick(["blank", "cut"]), holding=6)
+        self.add("summariser", fault=rng.pick(["blank", "cut"]), holding=8)
         self.say()
         self.add("summariser")
         self.say()
 
     def failed_summary_after_overflow(self) -> None:
-        """The limit is lower than the agent knows, so it compacts only on the provider's error."""
-        self.launch("acp", window=100, limit=70)
+        """The limit is under the agent's threshold, so it compacts only on the provider's error."""
+        self.launch("acp", window=100, limit=60)
         self.fill("high")
         self.add("summariser", fault="500")
         self.say(message="past-limit")
