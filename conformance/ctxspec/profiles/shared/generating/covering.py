@@ -29,7 +29,7 @@ def mixes(options: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
         for first, second in combinations(range(len(sizes)), 2)
         for one, other in product(range(sizes[first]), range(sizes[second]))
     }
-    rows = []
+    rows: list[dict[str, Any]] = []
     while unmet:
         row = dict(next(iter(unmet)))
         for option in (each for each in range(len(sizes)) if each not in row):
