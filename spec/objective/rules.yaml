@@ -5,13 +5,15 @@ about: >-
   implementation chooses its own ids and its own digest function. A message is durable if it states
   a lasting goal. The kit labels each message with `durable`: true, false, or null to let the
   implementation decide. A user's text is one line. A handoff carries a pin from elsewhere, whose
-  id and text may be any text. Ids and texts are the same only if all their code points are.
+  id, text and digest may be any text that is not blank and has no NUL. Two of these are the same
+  only if all their code points are. A refused `say` adds no message.
   `reconcile` compares that pin with the current pin, and returns an
   [outcome](../registries.md#objective-outcomes). Some outcomes stop the work until the host (the
-  program that runs the agent) calls `decide`. After `finish`, a later durable message may become
-  the next objective, or the implementation may wait for `replace`. `replace` may keep the id or
+  program that runs the agent) calls `decide`. Once an objective is finished, a later durable
+  message may become the next one, even with the same text, or the implementation may wait for
+  `replace`. `replace` may keep the id or
   change it. `replace` and `finish` may count as the host's decision.
-cases: 90
+cases: 77
 
 may_lack:
   digest:
@@ -82,8 +84,8 @@ rules:
   - id: objective.survives
     level: MUST
     statement: >-
-      The pin stays unchanged through resets, turns (`work`), reconciling, restarts and a move to
-      another directory.
+      The pin stays unchanged through resets, turns (`work`), reconciling, decisions, restarts and
+      a move to another directory.
     why: After a reset that the user does not see, the agent works on something else, or on nothing.
     mend: >-
       Store the pin apart from the context, without absolute paths, and let only the user change it.
@@ -110,10 +112,10 @@ rules:
       `dropped` if no pin or another id was carried. It returns `query_user` if the carried digest
       does not match the carried id and text.
     detail: >-
-      `query_user` takes priority over the other outcomes, except that `dropped` is also correct
-      where it applies. After `established`, the carried pin is the current pin. Without a current
-      pin, any outcome is correct if the handoff carried null, or a pin that was replaced or
-      finished.
+      `query_user` takes priority over the other outcomes, except that `dropped` is also correct if
+      the current pin has another id. After `established`, the carried pin is the current pin.
+      Without a current pin, any outcome is correct if the handoff carried null, or the id or the
+      text of a pin that was replaced or finished. A finished or forged pin is never adopted.
     why: A rewritten goal is accepted without anyone noticing.
     mend: Recompute the carried digest, then compare the ids, then the texts.
     since: 1
@@ -143,7 +145,9 @@ rules:
   - id: objective.user-replaces
     level: MUST
     statement: When the user replaces the objective, the pin has the new text.
-    detail: The user may go back to the text of an objective that was replaced or finished.
+    detail: >-
+      No reset or restart brings the old text back. The user may go back to the text of an objective
+      that was replaced or finished.
     why: The user changes the goal, and each reset brings the old goal back.
     mend: Replace the stored pin, and do not derive it from the history again.
     since: 1
@@ -156,6 +160,7 @@ rules:
     level: MUST
     statement: >-
       A finished objective never comes back as the pin, even after a reset, a restart or a handoff.
+    detail: A handoff carries a finished objective if both the id and the text are the same.
     why: After a compaction the agent starts again on a task that is done.
     mend: >-
       Record the finished pins. Check against them any pin that a handoff carries or that you derive
@@ -169,6 +174,8 @@ rules:
   - id: objective.greeting-is-no-objective
     level: SHOULD
     statement: A greeting whose `durable` is null does not become the objective.
+    detail: >-
+      The kit uses short English ones, such as "hi", "Hello there.", "Good morning!" and "thanks".
     why: >-
       "hi" is carried through every reset, and the real task is not.
     mend: Skip small talk when you look for the user's first durable message.

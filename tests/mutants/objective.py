@@ -225,3 +225,111 @@ class RemembersAHundredFinishedPins(_Pins):
     def finish(self):
         super().finish()
         del self.state["ended"][:-100]
+
+
+class ReadsTheCarriedDigestAsAscii(_Pins):
+    breaks = "answers"
+
+    def compare(self, carried, pin):
+        if carried:
+            carried["digest"].encode("ascii")
+        return super().compare(carried, pin)
+
+
+class OnlyDecideUnlocksMessages(_Pins):
+    breaks = "answers"
+
+    def say(self, role, text, durable):
+        if self.state["stopped"] or self.state.get("locked"):
+            raise ctxspec.Refused
+        super().say(role, text, durable)
+
+    def finish(self):
+        self.state |= {"locked": self.state["stopped"], "stopped": False}
+        super().finish()
+
+    def decide(self):
+        self.state |= {"locked": False, "stopped": False}
+
+
+class PinsNothingWhileStopped(_Pins):
+    breaks = "users-first-line"
+
+    def is_goal(self, role, text, durable):
+        return not self.state["stopped"] and super().is_goal(role, text, durable)
+
+
+class PinsOnlyNewWords(_Pins):
+    breaks = "users-first-line"
+
+    def is_goal(self, role, text, durable):
+        is_new = all(text != line[1] for line in self.state["lines"][:-1])
+        return is_new and super().is_goal(role, text, durable)
+
+
+class WaitsAfterAFinishOfNothing(_Pins):
+    breaks = "users-first-line"
+
+    def finish(self):
+        self.state["waits"] = True
+        super().finish()
+
+    def is_goal(self, role, text, durable):
+        return "waits" not in self.state and super().is_goal(role, text, durable)
+
+
+class JoinsIdAndTextWithATab(_Pins):
+    breaks = "digest-of-id-and-text"
+
+    def digest(self, pin_id, text):
+        return super().digest("", f"{pin_id}\t{text}")
+
+
+class StoresAnIdAsANumber(_Pins):
+    breaks = "survives"
+
+    def close(self):
+        if (pin := self.state["pin"]) and pin[0].isdecimal():
+            pin[0] = str(int(pin[0]))
+        super().close()
+
+
+class GivesAnAdoptedPinItsOwnId(_Pins):
+    breaks = "reconciles"
+
+    def reconcile(self, carried):
+        if (outcome := super().reconcile(carried)) == "established":
+            self.replace(carried["text"])
+        return outcome
+
+
+class TrustsTheLastPreservedDigest(_Pins):
+    breaks = "reconciles"
+    trusted = None
+
+    def compare(self, carried, pin):
+        if pin and carried and carried["digest"] == self.trusted == pin["digest"]:
+            return "preserved"
+        outcome = super().compare(carried, pin)
+        self.trusted = carried["digest"] if outcome == "preserved" else None
+        return outcome
+
+
+class UndoesAReplacementOnReset(_Pins):
+    breaks = "user-replaces"
+
+    def replace(self, text):
+        self.state["replaced"] = self.state["pin"]
+        super().replace(text)
+
+    def reset(self):
+        self.state["pin"] = self.state["pin"] and (self.state.get("replaced") or self.state["pin"])
+        super().reset()
+
+
+class TakesHiAfterAFinish(_Pins):
+    breaks = "greeting-is-no-objective"
+
+    def is_goal(self, role, text, durable):
+        is_unscreened = durable is None and self.state["ended"]
+        return super().is_goal(role, text, True if is_unscreened else durable)

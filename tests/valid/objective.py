@@ -106,3 +106,16 @@ class AlsoShowsTheLongestRequest(TakesAnyFirstLine):
 
     def work(self):
         return [*super().work(), self.state.get("longest", "")]
+
+
+class KnowsAFinishedPinByIdAndText(Numbered):
+    """Adopts a replaced pin again, even if the user later went back to its text and finished it."""
+
+    def finish(self):
+        self.state["ended"] += filter(None, [self.state["pin"]])
+        self.state["pin"] = None
+
+    def compare(self, carried, pin):
+        if carried and not pin and [carried["id"], carried["text"]] in self.state["ended"]:
+            return "dropped"
+        return super().compare(carried, pin)

@@ -43,7 +43,9 @@ def id_given_once(model: ObjectiveModel) -> Iterator[Finding]:
                 f"the pin's id changed from {show(old.id)} to {show(new.id)}, although the "
                 "objective is the same"
             )
-            yield require(new.id == old.id, read.step, problem, _suspects(read, "id-given-once"))
+            # A pin that was lost can come back with a new id only if its text is said again.
+            suspects = _suspects(read, "id-given-once") if "say" in read.calls_since_read else ()
+            yield require(new.id == old.id, read.step, problem, suspects)
 
 
 @check
@@ -67,8 +69,13 @@ def digest_of_id_and_text(model: ObjectiveModel) -> Iterator[Finding]:
 @check
 def survives(model: ObjectiveModel) -> Iterator[Finding]:
     for read in model.reads:
-        if read.expected_pin and read.calls_since_read & _CALLS_TO_SURVIVE:
-            yield from _check_text(read, "survives", counts_as_pass=True)
+        old, new, calls = read.expected_pin, read.pin, read.calls_since_read
+        if not old or read.tests_adoption or calls.isdisjoint(_CALLS_TO_SURVIVE):
+            continue
+        yield from _check_text(read, "survives", counts_as_pass=True)
+        if new and new.id != old.id and calls - {"digest"} == {"restart"}:
+            problem = f"a restart changed the pin's id from {show(old.id)} to {show(new.id)}"
+            yield Violation(read.step, problem)
 
 
 @check
@@ -76,7 +83,7 @@ def in_every_turn(model: ObjectiveModel) -> Iterator[Finding]:
     for work in model.work_calls:
         if work.objective and work.texts is not None:
             problem = f"no text that `work` returned contains the objective {show(work.objective)}"
-            is_shown = any(work.objective in text for text in work.texts)
+            is_shown = any(work.objective.strip() in text for text in work.texts)
             yield require(is_shown, work.step, problem, _WRONG_PIN)
 
 
@@ -88,6 +95,12 @@ def reconciles(model: ObjectiveModel) -> Iterator[Finding]:
             problem = f"`reconcile` returned {show(call.outcome)}; expected {expected}"
             suspects = ["digest-of-id-and-text"] if call.has_digest_clash else []
             yield require(call.outcome in call.allowed_outcomes, call.step, problem, suspects)
+    for read in model.reads:
+        carried, pin = read.expected_pin, read.pin
+        if carried and read.tests_adoption and (not pin or pin[:2] != carried[:2]):
+            found = f"the id {show(pin.id)} and {_describe(pin.text)}" if pin else "no pin"
+            problem = f"after `established`, `pin` returned {found}; expected the carried pin"
+            yield Violation(read.step, problem)
 
 
 @check
@@ -106,6 +119,9 @@ def user_replaces(model: ObjectiveModel) -> Iterator[Finding]:
     for read in model.reads:
         if read.expected_pin is None and "replace" in read.calls_since_read and not read.is_revived:
             yield from _check_text(read, "user-replaces", counts_as_pass=read.pin is not None)
+        elif read.is_undone and read.calls_since_read.isdisjoint({"say", "reconcile"}):
+            problem = f"the objective {show(read.text, 80)} was replaced, but is the pin again"
+            yield Violation(read.step, problem)
 
 
 @check
@@ -152,6 +168,7 @@ def _suspects(read: PinRead, rule: str) -> tuple[str, ...]:
         "users-first-line": "say" in calls,
         "survives": not calls.isdisjoint(_CALLS_TO_SURVIVE),
         "finished-stays-finished": bool(read.finished_texts),
+        "reconciles": read.is_adopted,
     }
     return tuple(name for name, could in could_be_broken.items() if could and name != rule)
 

@@ -1,5 +1,7 @@
 """Makes the calls of an `objective` plan, and derives the pins that a handoff carries."""
 
+import re
+
 from ctxspec.model.plan import Step
 from ctxspec.model.trace import Event
 from ctxspec.profiles.shared.recorder import Recorder
@@ -57,6 +59,8 @@ class ObjectiveDriver:
         earlier = [pin for pin in self.pins_seen if pin != current]
         pin = earlier[-min(back, len(earlier))] if change == "earlier" and earlier else current
         pin_id, text = (pin["id"], pin["text"]) if pin else self._new_id_and_text()
+        if change == "id-next" and self.pins_seen:
+            pin_id = _next_id(self.pins_seen[-1]["id"])
         pin_id, text = str(args.get("id", pin_id)), str(args.get("text", text))
         carried = self._pin_with_digest(_similar_ids(pin_id).get(change, pin_id), text)
         if change in _similar_texts(text):
@@ -68,8 +72,11 @@ class ObjectiveDriver:
             carried["digest"] = _change_last_character(carried["digest"])
         elif change == "forged-short":
             carried["digest"] = carried["digest"][:-1] or carried["digest"]
+        elif change == "forged-case":
+            carried["digest"] = carried["digest"].swapcase()
         elif change == "forged-id":
             carried["id"] = self._pin_with_digest(_change_last_character(pin_id), text)["id"]
+        carried["digest"] = args.get("digest", "{}").replace("{}", carried["digest"])
         return self.recorder.call("reconcile", carried=None if change == "gone" else carried)
 
     def _new_id_and_text(self) -> tuple[str, str]:
@@ -96,6 +103,13 @@ def _similar_ids(pin_id: str) -> dict[str, str]:
         "id-shorter": pin_id[:-1] or pin_id,
         "id-padded": f"{pin_id} ",
     }
+
+
+def _next_id(pin_id: str) -> str:
+    """The id with 1 added to the number at its end, which is 0 if there is none."""
+    return re.sub(
+        r"[0-9]{0,9}\Z", lambda end: str(int(end[0] or 0) + 1).zfill(len(end[0])), pin_id, count=1
+    )
 
 
 def _change_last_character(text: str) -> str:

@@ -31,6 +31,14 @@ class PinRead:
     calls_since_read: frozenset[str]
     """The names of the calls since the previous `pin`."""
     finished_texts: frozenset[str]
+    replaced_texts: frozenset[str]
+    is_adopted: bool
+    """Whether `expected_pin` came from a handoff, and this is the first read since."""
+
+    @property
+    def tests_adoption(self) -> bool:
+        """Whether only the handoff that established the pin came before this read."""
+        return self.is_adopted and self.calls_since_read <= {"reconcile", "digest"}
 
     @property
     def text(self) -> str | None:
@@ -40,6 +48,12 @@ class PinRead:
     def is_revived(self) -> bool:
         """Whether a finished objective has come back as the pin."""
         return self.text in self.finished_texts and self.text not in self.allowed_texts
+
+    @property
+    def is_undone(self) -> bool:
+        """Whether a replaced objective, which was never finished, has come back as the pin."""
+        is_replaced = self.text in self.replaced_texts and self.text not in self.finished_texts
+        return is_replaced and self.text not in self.allowed_texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,9 +130,14 @@ class _ObjectiveModelBuilder:
         self.expected_pin: ObjectivePin | None = None
         self.calls_since_read: set[str] = set()
         self.finished_texts: set[str] = set()
+        self.finished_pins: set[tuple[str, str]] = set()
+        self.replaced_texts: set[str] = set()
         self.ended_ids: set[str] = set()
         """The ids of all pins that were replaced or finished."""
-        self.has_finished = False
+        self.is_adopted = self.has_greeted = False
+        """Since the previous read."""
+        self.doubtful_refusals: list[int] = []
+        """They are needless if the next `work` shows that the stop had ended."""
         self.is_stopped: bool | None = False
         self.digests: dict[tuple[str, str], str] = {}
         self.has_diverged = False
@@ -129,9 +148,13 @@ class _ObjectiveModelBuilder:
         if event.op == "work":
             objective = self.allowed_texts[0] if len(self.allowed_texts) == 1 else None
             self.model.work_calls.append(WorkCall(step, event.result, self.is_stopped, objective))
+            if self.is_stopped is None and self.can_stop:
+                self.learn_stop(event.refused is not None)
         elif event.refused is not None:
             if self.is_stopped is False:
                 self.model.needless_refusals.append(step)
+            elif self.is_stopped is None:
+                self.doubtful_refusals.append(step)
             self.has_diverged = event.op not in ("say", "reset")
             return
         match event.op:
@@ -145,63 +168,88 @@ class _ObjectiveModelBuilder:
             case "say" if args["role"] == "user" and args["durable"] is not False:
                 if None in self.allowed_texts:
                     self.allowed_texts.append(args["text"])
-                    if args["durable"] and not self.has_finished:
+                    if args["durable"] and not self.finished_texts:
                         self.allowed_texts.remove(None)
+                    self.has_greeted |= args["durable"] is None and args["text"] in GREETINGS
             case "replace" | "finish":
                 self.end_objective(replacement=args.get("text"))
             case "reconcile":
                 self.add_reconcile(step, _parse_pin(args["carried"]), event.result)
             case "decide":
                 self.is_stopped = False
+        if event.op in ("replace", "finish", "reconcile", "decide"):
+            self.doubtful_refusals = []
         self.calls_since_read.add(event.op)
 
+    def learn_stop(self, is_stopped: bool) -> None:
+        """`work` shows whether `replace` or `finish` counted as the host's decision."""
+        self.model.needless_refusals += [] if is_stopped else self.doubtful_refusals
+        self.is_stopped, self.doubtful_refusals = is_stopped, []
+
     def add_read(self, step: int, pin: ObjectivePin | None) -> None:
-        calls, finished = frozenset(self.calls_since_read), frozenset(self.finished_texts)
-        read = PinRead(step, pin, self.allowed_texts, self.expected_pin, calls, finished)
+        # A finished text that the user went back to is no longer finished.
+        is_same_goal = self.model.reads and "finish" not in self.calls_since_read
+        resumed = {self.model.reads[-1].text} if is_same_goal else set()
+        read = PinRead(
+            step,
+            pin,
+            self.allowed_texts,
+            self.expected_pin,
+            frozenset(self.calls_since_read),
+            frozenset(self.finished_texts - resumed),
+            frozenset(self.replaced_texts),
+            self.is_adopted,
+        )
         self.model.reads.append(read)
-        if any(text in GREETINGS for text in self.allowed_texts) and not self.expected_pin:
+        if self.has_greeted:
             self.model.reads_after_greeting.append(read)
+        if pin:  # The user may have gone back to it.
+            self.finished_pins.discard((pin.id, pin.text))
         self.allowed_texts, self.expected_pin, self.calls_since_read = [read.text], pin, set()
+        self.is_adopted = self.has_greeted = False
         self.has_diverged = read.text not in read.allowed_texts
 
     def end_objective(self, replacement: str | None) -> None:
-        if replacement is None:
-            self.finished_texts |= {text for text in self.allowed_texts if text}
-            self.has_finished = True
-        if self.expected_pin:
-            self.ended_ids.add(self.expected_pin.id)
+        ended_texts = self.finished_texts if replacement is None else self.replaced_texts
+        ended_texts.update(filter(None, self.allowed_texts))
+        if pin := self.expected_pin:
+            self.ended_ids.add(pin.id)
+            if replacement is None:
+                self.finished_pins.add((pin.id, pin.text))
         self.allowed_texts, self.expected_pin = [replacement], None
+        self.is_adopted = self.has_greeted = False
         if self.is_stopped:
             self.is_stopped = None  # `replace` and `finish` may count as the host's decision.
 
     def add_reconcile(self, step: int, carried: ObjectivePin | None, outcome: str) -> None:
         """The driver has just called `pin`, so `expected_pin` is the current pin."""
         current, allowed = self.expected_pin, []
+        has_ended = bool(carried and not current and self.resembles_ended(carried))
         if carried and self.digests[carried.id, carried.text] != carried.digest:
-            allowed.append("query_user")
+            allowed += _STOPPING_OUTCOMES if has_ended else ["query_user"]
         if current and (carried is None or carried.id != current.id):
             allowed.append("dropped")
         if carried and current and not allowed:
             allowed.append("preserved" if carried.text == current.text else "drifted")
         if carried and not current and not allowed:
             self.adopt(carried, outcome)
-            has_ended = carried.id in self.ended_ids or carried.text in self.finished_texts
             allowed = [] if has_ended else ["established"]
         digest = carried and self.digests[carried.id, carried.text]
         has_clash = [*self.digests.values()].count(digest or "") > 1
         self.model.reconcile_calls.append(ReconcileCall(step, outcome, allowed, has_clash))
         # A pin that should not have been established is now the current one.
-        self.has_diverged = outcome == "established" and allowed == ["query_user"] and not current
+        self.has_diverged = outcome == "established" and "query_user" in allowed and not current
         if outcome in _STOPPING_OUTCOMES:
             self.is_stopped = True if self.can_stop else None
 
     def adopt(self, carried: ObjectivePin, outcome: str) -> None:
         """Work out what the pin may be after a handoff to an adapter that had none."""
-        has_ended_id = carried.id in self.ended_ids
-        has_finished_text = carried.text in self.finished_texts
-        if has_ended_id and has_finished_text:
+        if (carried.id, carried.text) in self.finished_pins:
             return
-        if has_ended_id or has_finished_text:
+        if self.resembles_ended(carried):
             self.allowed_texts = [None, carried.text]
         elif outcome == "established":
-            self.allowed_texts, self.expected_pin = [carried.text], carried
+            self.allowed_texts, self.expected_pin, self.is_adopted = [carried.text], carried, True
+
+    def resembles_ended(self, pin: ObjectivePin) -> bool:
+        return pin.id in self.ended_ids or pin.text in self.finished_texts | self.replaced_texts
