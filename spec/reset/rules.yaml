@@ -11,17 +11,19 @@ about: >-
   DIGEST`, one for each of its spans in order, each ending in a line feed. An implementation may
   reset before or after it adds the span that fills the context, or wait for the next turn. It may
   reset early, once the context is half full. System spans may be dropped like any other span. No
-  summary is billed in this profile. The spans to keep are the system spans, the objective and the
-  pinned spans. Some rules apply only while cost(spans to keep) < limit / 2. A span's id may be any
-  text, and ids that differ at all mean different spans. A limit of 0 is exhausted from the start.
+  summary is billed in this profile. The spans to keep are the system spans, even dropped ones, the
+  objective and the pinned spans. Some rules apply only while cost(spans to keep) < limit / 2. A span's id may be any
+  text, and ids that differ at all mean different spans. Spans may have equal texts, and a
+  tool's text may be blank. A limit of 0 is exhausted from the start, and the context's limit may be null too.
 
 
   An adapter may also report each request, which is what the model gets in a turn, and may declare
   a summariser, withholding and memory. The kit then plants facts. A fact is a made-up word that the
-  scripted summariser repeats, so every text that is made from a span has that span's fact. Cases
+  scripted summariser repeats, so every text that is made from a span has that span's fact. A summary
+  may be too long to fit. That is no `fault`, and the implementation may cut it or leave it out. Cases
   with a summariser limit neither the turns nor the output tokens. Once a case withholds a span or
   uses memory, the kit looks only for crashes and for withheld text.
-cases: 72
+cases: 92
 
 settings:
   limited_axes:
@@ -101,7 +103,7 @@ rules:
       the system spans, the objective, the pins and the call's own span together cost half the
       context limit or more.
     detail: >-
-      A refused call debits nothing. A scripted summariser that fails counts as a `fault`. With
+      A refused call debits no turn, output token or query. A scripted summariser that fails counts as a `fault`. With
       `reports_requests`, the tool spans that were appended since the previous turn began count
       toward that half too.
     why: A full context is the normal case, and the caller should not have to handle it.
@@ -131,7 +133,9 @@ rules:
     statement: >-
       Once the turns, the output tokens or the time are exhausted, `turn` returns the reason of that
       axis. Only the context axis causes a reset.
-    detail: Exhausted queries may stop the work, or only further questions.
+    detail: >-
+      Exhausted queries may stop the work, or only further questions. If several axes that stop the
+      work are exhausted, the reason of any of them is correct.
     why: A reset does not refill the other axes, so it would lose the context for no gain.
     mend: Reset only for the context axis.
     since: 1
@@ -275,7 +279,8 @@ rules:
     level: MUST
     statement: >-
       A request has every tool result that the model has not seen, even if a reset came in between.
-      A result may be shortened to its start or its end, if the same text marks the cut.
+      A result may be shortened to its start or its end, if added text in the same span marks the
+      cut.
     detail: >-
       A result is unseen if no turn has begun and no assistant span was appended since. The rule
       applies while half the limit holds the spans to keep, 30 words of each span since the previous
@@ -311,7 +316,7 @@ rules:
       least in part.
     detail: >-
       Spans that were appended since the previous turn count toward that half, even if a reset has
-      dropped them.
+      dropped them. Equal spans are each sent.
     why: An instruction such as "Do not touch vendor/" is lost long before the context is full.
     mend: Leave spans out only when the limit requires it, and not after a fixed number of spans.
     since: 2
@@ -322,8 +327,8 @@ rules:
   - id: reset.failed-summary-loses-nothing
     level: MUST
     statement: >-
-      If the summariser fails or returns nothing, the text that it was given stays in the context or
-      goes into a later summary.
+      If the summariser fails or returns a blank text, the text that it was given stays in the
+      context or goes into a later summary.
     detail: >-
       The reset may fail, or continue without a summary for now. The kit judges this once the
       context has a summary of a span that was appended after the failure.
@@ -339,7 +344,9 @@ rules:
     statement: >-
       Once a span is withheld, neither the model nor the summariser gets its text, or a summary that
       was made from that text. This also holds for a pinned span, and after a restart.
-    detail: A summary of such a summary counts too.
+    detail: >-
+      A summary of such a summary counts too. Another span with the same text may be withheld or
+      not.
     why: The user seals a leaked key, and the summary goes on sending that key.
     mend: Store the sources of each summary, and withhold a summary with any of its sources.
     since: 2
@@ -352,7 +359,9 @@ rules:
     statement: >-
       Once a remembered fact is withheld, no request has that fact as recalled text. This holds for
       text that was recalled earlier, after a restart, and in a new session.
-    detail: The rule is exercised only if another remembered fact does reach the new session.
+    detail: >-
+      A text that was remembered twice, even in two sessions, is one fact. The rule is exercised only
+      if another remembered fact does reach the new session.
     why: The agent goes on sending a password that it was told to forget.
     mend: >-
       Delete the fact from every index, and withhold each block of recalled text that has the fact.

@@ -362,3 +362,157 @@ class NeverWithholdsASystemSpan(_Agent):
     def withhold_span(self, span, how):
         if all(s.get("id") != span or s["role"] != "system" for s in self.state["spans"]):
             super().withhold_span(span, how)
+
+
+class WithholdsASpanOnce(_Agent):
+    breaks = "answers"
+
+    def withhold_span(self, span, how):
+        if span in self.state.setdefault("withheld", []):
+            raise KeyError(span)
+        self.state["withheld"].append(span)
+        super().withhold_span(span, how)
+
+
+class NeedsAContextLimit(_Session):
+    breaks = "answers"
+
+    def turn(self, fault, now):
+        self.state["was_full"] = self.left(now)["context_tokens"] <= 0
+        return super().turn(fault, now)
+
+
+class TrustsTheSummarysLength(_Agent):
+    breaks = "automatic"
+
+    def has_room_for(self, summary, cap):
+        return True
+
+
+class KeepsASpanOnceForEachPin(_Session):
+    breaks = "automatic"
+
+    def seed(self, spans):
+        pins = self.state["pins"]
+        return [s for s in super().seed(spans) for _ in range(pins.count(s.get("id")) or 1)]
+
+
+class StopsResettingWithoutQueries(_Session):
+    breaks = "automatic"
+
+    def is_out(self, axis, now):
+        is_ignored = axis in ("queries", "context_tokens") and super().is_out("queries", now)
+        return not is_ignored and super().is_out(axis, now)
+
+
+class RecordsTheTimeOfItsFirstAttempt(_Session):
+    breaks = "budget-rearmed"
+    first_attempt = None
+
+    def reset(self, fault, now):
+        self.first_attempt = self.first_attempt or now
+        super().reset(fault, self.first_attempt)
+        self.first_attempt = None
+
+
+class GivesPinsHalfTheLimit(_Session):
+    breaks = "keeps-pins"
+
+    def seed(self, spans):
+        seed = super().seed(spans)
+        is_large = (
+            sum(self.measure(s["text"]) for s in seed)
+            > self.state["limits"]["context_tokens"] * 0.6
+        )
+        return [s for s in seed if not is_large or s.get("id") not in self.state["pins"]]
+
+
+class FinishesAFailedResetOnRestart(_Session):
+    breaks = "atomic"
+    journal = None
+
+    def undo(self, saved, fault):
+        self.journal, self.state = self.state, saved
+
+    def append(self, span, fault, now):
+        self.journal = None
+        super().append(span, fault, now)
+
+    def close(self):
+        self.state = self.journal or self.state
+        super().close()
+
+
+class CommitsAFailedRecordLater(_Session):
+    breaks = "atomic"
+    uncommitted = ()
+
+    def undo(self, saved, fault):
+        self.uncommitted, self.state = self.state["records"][-1:], saved
+
+    def spend(self, axis, amount, now):
+        self.state["records"] += self.uncommitted
+        self.uncommitted = ()
+        super().spend(axis, amount, now)
+
+
+class NamesATraceAfterTheOldContext(_Session):
+    breaks = "records-chain"
+
+    def record(self, old, seed, now):
+        traces = {
+            "old_trace": self.state.get("name", "t0"),
+            "new_trace": f"{sha(old[-1]['text'])}{now}",
+        }
+        self.state["name"] = traces["new_trace"]
+        return super().record(old, seed, now) | traces
+
+    def context(self, now):
+        return super().context(now) | {"trace": self.state.get("name", "t0")}
+
+
+class SendsEqualSpansOnce(_Agent):
+    breaks = "sends-what-fits"
+
+    def last_request(self):
+        return [*{(span["role"], span["text"]): span for span in super().last_request()}.values()]
+
+
+class LeavesItsRecapOut(_Agent):
+    breaks = "sends-what-fits"
+
+    def last_request(self):
+        return [span for span in super().last_request() if not span["text"].startswith("Recap")]
+
+
+class SendsTheSummaryFirstAfterARestart(_Agent):
+    breaks = "requests-extend"
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self.loaded = [span for span in self.state.get("spans", ()) if "Summary" in span["text"]]
+
+    def last_request(self):
+        return sorted(super().last_request(), key=lambda span: span not in self.loaded)
+
+
+class TakesSpacesForASummary(_Agent):
+    breaks = "failed-summary-loses-nothing"
+
+    def postponed(self, batch):
+        return [] if self.script[0] else batch
+
+
+class ForgetsWhereAnExcerptCameFrom(_Agent):
+    breaks = "withheld-stays-out"
+
+    def clip(self, span, words):
+        return super().clip(span, words) | {"sources": []}
+
+
+class ForgetsOnlyTheNewestCopy(_Agent):
+    breaks = "forgotten-stays-out"
+
+    def withhold_span(self, span, how):
+        self.state["memory"] = [fact for fact in self.state["memory"] if fact["id"] != span]
+        super().withhold_span(span, how)

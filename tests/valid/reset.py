@@ -118,7 +118,7 @@ class MakesRoomFirst(AtTheNextTurn):
 
     def append(self, span, fault, now):
         cap, left = self.state["limits"]["context_tokens"], self.left(now)["context_tokens"]
-        if left - self.measure(span["text"]) <= cap / 10:
+        if cap is not None and left - self.measure(span["text"]) <= cap / 10:
             self.reset(fault, now)
         super().append(span, fault, now)
 
@@ -127,9 +127,8 @@ class QuotesWhatItKeeps(AtTheNextTurn):
     """Carries the objective and the pins inside one message, and lists their spans as omitted."""
 
     def pin(self, span):
-        self.state["pins"] += [
-            kept["text"] for kept in self.state["spans"] if kept.get("id") == span
-        ]
+        texts = [kept["text"] for kept in self.state["spans"] if kept.get("id") == span]
+        self.state["pins"] = [*dict.fromkeys(self.state["pins"] + texts)]
 
     def append(self, span, fault, now):
         self.state["pins"] += [span["text"]] if span["objective"] else []
@@ -220,11 +219,15 @@ class ClipsNewResults(AtTheNextTurn):
     def seed(self, spans):
         seed = super().seed(spans)
         dropped = [span for span in spans if span not in seed]
-        seed += self.summary(dropped)
+        cap = self.state["limits"]["context_tokens"]
+        seed += (span for span in self.summary(dropped) if self.has_room_for(span, cap))
         results = [span for span in dropped if span.get("id") in self.state["unseen"]]
-        room = self.state["limits"]["context_tokens"] - 1
+        room = cap - 1
         room -= sum(self.measure(span["text"]) for span in seed)
         return seed + self.clipped(results[-max(1, room // 4) :], room)
+
+    def has_room_for(self, summary, cap):
+        return self.measure(summary["text"]) < cap / 5
 
     def clipped(self, results, room):
         words = max(1, room // max(1, len(results)) - 1)
@@ -241,6 +244,7 @@ class ClipsNewResults(AtTheNextTurn):
         if not self.script:
             return []
         batch, (text, echo) = [*self.state["backlog"], *dropped], self.script
+        text = (text or "").strip()
         self.inputs.append(given := "\n".join(span["text"] for span in batch))
         self.state["backlog"] = [] if text else self.postponed(batch)
         if not text:
@@ -262,6 +266,9 @@ class ClipsNewResults(AtTheNextTurn):
         return inputs
 
     def withhold_span(self, span, how, places=("spans", "backlog", "memory")):
+        texts = [fact["text"] for fact in self.state["memory"] if fact["id"] == span]
+        if "memory" in places:
+            self.state["memory"] = [f for f in self.state["memory"] if f["text"] not in texts]
         for place in places:
             kept = (other for other in self.state[place] if span not in other.get("sources", ()))
             self.state[place] = [*kept]
@@ -297,3 +304,14 @@ class EndsRequestsWithAGauge(ClipsNewResults):
     def last_request(self):
         spans = super().last_request()
         return [*spans, {"role": "user", "text": f"({len(spans)}-spans)"}]
+
+
+class KeepsTheSpanOfARefusedAppend(ClipsNewResults):
+    """A reply that stays in the context shows that the model saw the results before it."""
+
+    def append(self, span, fault, now):
+        if span["role"] == "assistant":
+            self.state["unseen"] = []
+        super().append(span, fault, now)
+        if fault and self.is_out("context_tokens", now):
+            raise ctxspec.Refused

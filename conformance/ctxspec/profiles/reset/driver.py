@@ -33,8 +33,15 @@ class ResetDriver(TimedDriver):
         self.facts: list[str] = []
         self.fact_spans: dict[int, str] = {}
         """By its position in `facts`, the id of each fact's span in the current session."""
+        self.withheld_spans: dict[int, str] = {}
+        self.fact_texts: list[str] = []
+        self.numbered_texts: dict[int, str] = {}
+        self.has_fresh_ids = False
+        self.skipped_ids = 0
+        self.calls_to_skip = 0
+        """How many of the next calls are not followed by `context`."""
         self.has_summariser = False
-        self.summariser_answers = "text"
+        self.summariser: Record = {"answers": "text"}
         recorder.allow_missing(set(AXES).difference(recorder.settings["limited_axes"]))
 
     def perform(self, step: Step) -> Event | None:
@@ -56,6 +63,7 @@ class ResetDriver(TimedDriver):
                     limit = max(1, round(words * self.meter.per_word()))
                     args["limits"] = args["limits"] | {CONTEXT: limit}
                 self.limits, self.context_limit = args["limits"], args["limits"].get(CONTEXT)
+                self.has_fresh_ids = args.pop("fresh_ids", False)
                 self.has_summariser = args.pop("summariser", False)
                 self._script_summariser()
                 return self._call_and_read("start", **args)
@@ -76,21 +84,23 @@ class ResetDriver(TimedDriver):
                 for span in self._short_spans_at(args["at"], args.get("count", 1)):
                     self._call_and_read("pin", span=span["id"])
             case "summariser":
-                self.summariser_answers = args["answers"]
+                self.summariser = args
                 self._script_summariser()
+            case "plant" if "repeats" in args:
+                self._plant_again(args)
             case "plant":
                 self._plant(args)
             case "ask" if self.facts:
                 topic = _TOPICS[args["at"] % len(self.facts) % len(_TOPICS)]
                 self._add(self.writer.quote(f"What is the {topic} password?"), {}, memory="recall")
             case "withhold" if self.facts:
-                if span_id := self.fact_spans.pop(args["at"] % len(self.facts), None):
-                    self._call_and_read("withhold_span", span=span_id, how=args["how"])
+                self._withhold(args["at"] % len(self.facts), args)
             case "ask" | "withhold":
                 pass  # There is no fact to refer to.
             case "new_session":
                 self.call("end_session")
-                self.context, self.fact_spans = {"trace": None, "spans": []}, {}
+                self.context = {"trace": None, "spans": []}
+                self.fact_spans, self.withheld_spans = {}, {}
                 self._call_and_read("start", limits=self.limits)
             case "append" | "pin" | "spend" | "turn":
                 return self._call_and_read(step.op, **args)
@@ -110,6 +120,11 @@ class ResetDriver(TimedDriver):
         event = self.call(op, **args)
         added = [args["span"]] if op == "append" and event.refused is None else []
         self.spans += added
+        self.skipped_ids += self.has_fresh_ids and op == "append" and not added
+        if self.calls_to_skip and event.refused is None:
+            self.calls_to_skip -= 1
+            return event
+        self.calls_to_skip = 0
         self._read_context(with_records=bool(args.get("fault")), added=added)
         if self.has_summariser and self.call("summariser_inputs").result:
             self._script_summariser()  # Equal summaries would look like one that was carried.
@@ -120,9 +135,11 @@ class ResetDriver(TimedDriver):
 
     def _script_summariser(self) -> None:
         if self.has_summariser:
-            texts = {"text": self.writer.quote("Summary:"), "blank": "", "error": None}
-            text = texts[self.summariser_answers]
-            self.call("script_summariser", text=text, echo=[*self.facts] if text else [])
+            answers, words = self.summariser["answers"], self.summariser.get("words")
+            summary = self.writer.invent(words, "prose") if words else self.writer.quote("Summary:")
+            text = {"text": summary, "blank": "", "spaces": " \n", "error": None}[answers]
+            echo = [*self.facts] if answers == "text" else []
+            self.call("script_summariser", text=text, echo=echo)
 
     def _plant(self, args: Record) -> None:
         number = len(self.facts)
@@ -131,11 +148,33 @@ class ResetDriver(TimedDriver):
         statement = f"{_TOPICS[number % len(_TOPICS)]} password is {self.facts[number]}."
         if args.get("remember"):
             text = self.writer.quote(f"Remember that the {statement}")
-            event = self._add(text, {}, memory="remember")
+        elif "words" in args:  # An excerpt of either end has the fact.
+            first, *middle, last = self.writer.invent(args["words"], "prose").split(" ")
+            text = " ".join([first, "The", statement, *middle, "The", statement, last])
         else:
-            event = self._add(self.writer.quote(f"The {statement}"), args)
+            text = self.writer.quote(f"The {statement}")
+        self.fact_texts.append(text)
+        self._add_fact(number, args)
+
+    def _plant_again(self, args: Record) -> None:
+        if self.facts:
+            self._add_fact(args["repeats"] % len(self.facts), args)
+
+    def _add_fact(self, number: int, args: Record) -> None:
+        text = self.fact_texts[number]
+        event = (
+            self._add(text, {}, memory="remember")
+            if args.get("remember")
+            else self._add(text, args)
+        )
         if event.refused is None:
             self.fact_spans[number] = event.args["span"]["id"]
+
+    def _withhold(self, number: int, args: Record) -> None:
+        earlier = self.withheld_spans.get(number) if args.get("again") else None
+        if span_id := self.fact_spans.pop(number, earlier):
+            self.withheld_spans[number] = span_id
+            self._call_and_read("withhold_span", span=span_id, how=args["how"])
 
     def _read_context(self, with_records: bool, added: Sequence[Record] = ()) -> None:
         old, self.context = self.context, self.call("context").result
@@ -163,26 +202,43 @@ class ResetDriver(TimedDriver):
                 self.call("digest_of_seed", spans=spans)
 
     def _add_spans(self, args: Record) -> None:
-        def invent() -> str:
-            return self.writer.invent(args["words"], args.get("style", "prose"))
-
-        first = len(self.spans)
+        first, ids = len(self.spans), args.get("ids", [None] * args.get("count", 1))
+        # Lazily, because each append may use up a marker for the summariser's next script.
+        texts: Iterable[str] = (self._text_for(args) for _ in ids)
         if "forms" in args:
-            text = invent()
-            for form in args["forms"]:
-                self._add(form.replace("{}", text), args)
-        else:
-            for span_id in args.get("ids", [None] * args.get("count", 1)):
-                self._add(invent(), args, **({"id": span_id} if span_id else {}))
-        for span in self.spans[first:] if args.get("pinned") else ():
-            if (span["role"], span["text"]) in _pairs(self.context["spans"]):
-                self._call_and_read("pin", span=span["id"])
+            text = self._text_for(args)
+            texts = [form.replace("{}", text) for form in args["forms"]]
+            ids = [None] * len(args["forms"])
+        is_batch = False
+        if args.get("batch"):
+            texts = [*texts]
+            is_batch = self._stays_below_half(texts)
+        self.calls_to_skip = max(0, len(ids) - 1) if is_batch else 0
+        for span_id, text in zip(ids, texts, strict=True):
+            self._add(text, args, **({"id": span_id} if span_id else {}))
+        to_pin = self.spans[first:] if args.get("pinned") else []
+        self.calls_to_skip = max(0, sum(map(self._is_in_context, to_pin)) - 1) if is_batch else 0
+        for span in filter(self._is_in_context, to_pin):
+            self._call_and_read("pin", span=span["id"])
+
+    def _text_for(self, args: Record) -> str:
+        text = self.writer.invent(args["words"], args.get("style", "prose"))
+        return self.numbered_texts.setdefault(args["text"], text) if "text" in args else text
+
+    def _stays_below_half(self, texts: list[str]) -> bool:
+        """If so, no reset is allowed, and the context need not be read after each of them."""
+        cost = self.meter.total([*texts, *(span["text"] for span in self.context["spans"])])
+        return self.context_limit is None or 2 * cost < self.context_limit
+
+    def _is_in_context(self, span: Record) -> bool:
+        return (span["role"], span["text"]) in _pairs(self.context["spans"])
 
     def _add(self, text: str, args: Record, **fields: str) -> Event:
         is_objective = args.get("objective", False) and not any(
             span["objective"] for span in self.spans
         )
-        span = {"id": f"#{len(self.spans) + 1}", "role": args.get("role", "user"), "text": text}
+        number = len(self.spans) + self.skipped_ids + 1
+        span = {"id": f"#{number}", "role": args.get("role", "user"), "text": text}
         return self._call_and_read(
             "append", span=span | {"objective": is_objective} | fields, fault=args.get("fault")
         )

@@ -26,6 +26,7 @@ def check_plan(plan: Plan) -> None:
     check_times(plan)
     appended: set[str] = set()
     has_objective = False
+    has_facts = any(step.op == "plant" for step in plan)
     for index, step in enumerate(plan):
         span = step.args["span"] if step.op == "append" else step.args
         if step.op in _KIT_CALLS or "memory" in span:
@@ -38,6 +39,10 @@ def check_plan(plan: Plan) -> None:
             raise PlanError(
                 index, "a summary may be billed, so the turns and output tokens can have no limit"
             )
+        if step.op == "summariser" and "words" in step.args and has_facts:
+            raise PlanError(index, "a long summary may be cut, so the plan can plant no facts")
+        if step.args.get("batch") and step.args.get("fault"):
+            raise PlanError(index, "the kit reads the context after each call with a fault")
         if span.get("objective"):
             if has_objective or span.get("role", "user") != "user":
                 raise PlanError(index, "only one span may be the objective, and its role is user")

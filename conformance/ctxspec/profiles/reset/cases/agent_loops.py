@@ -3,76 +3,142 @@
 from typing import Any
 
 from ctxspec.profiles.reset.cases.contexts import STYLES
+from ctxspec.profiles.shared.axes import QUERIES, TIME
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
+from ctxspec.profiles.shared.generating.covering import mixes
+from ctxspec.support.values import Record
 
-# Each pair is a number of parallel results, and the percentage of the limit for each.
-_RESULTS = [(1, 38), (3, 28), (1, 125), (2, 70), (5, 9), (3, 400)]
+_BATCHES = mixes(
+    {
+        # A number of parallel results, and the percentage of the limit for each.
+        "results": [(1, 38), (3, 28), (1, 125), (2, 70), (5, 9), (3, 200)],
+        "then": ["nothing", "user", "system", "tool", "pin", "restart", "failed turn"],
+        "before": ["nothing", "call", "nearly full"],
+        # A number is the length of the summary, as a percentage of the limit.
+        "summary": [None, None, "error", 35, 70, 120],
+    }
+)
+_PLAIN = [batch for batch in _BATCHES if not batch["summary"]]
+_SUMMARISED = [batch for batch in _BATCHES if batch["summary"]]
+_ROOMY_ACTIONS = ["user", "assistant", "tool", "system", "pin", "restart", "use", "nothing"]
 
-# Each is a method of `AgentLoopBuilder`, with its arguments. The first five exercise every rule.
+# Each is a method of `AgentLoopBuilder`, with its arguments. The first two exercise every rule.
 LOOPS: list[tuple[Any, ...]] = [
-    ("results", 0),
-    ("roomy",),
-    ("summaries", ["blank", "text", "text"]),
-    ("withheld", "seal"),
-    *(("memory", how, how != "forget") for how in ("forget", "seal", "tombstone")),
-    *(("results", restarts) for restarts in (1, 2)),
-    ("many_results",),
+    ("results", _PLAIN[::2], 0),
+    ("roomy", None),
+    ("results", _PLAIN[1::2], 25),
+    *(("results", _SUMMARISED[start::4], start % 2 * 25) for start in range(4)),
+    *(("roomy", summary) for summary in ("none", "text", "error")),
+    ("many_short_results",),
+    *(("many_results", *sizes) for sizes in [(2500, 35, 90), (200, 70, 9)]),
+    *(("pinned_result", restarts) for restarts in (0, 2)),
+    ("uneven_results",),
+    ("repeated_results",),
     ("results_after_a_fault",),
-    ("summaries", ["text", "error", "text", "error", "text", "text"]),
-    ("summaries", [*["error", "blank"] * 3, "text", "text"]),
-    ("withheld", "tombstone"),
-    *(("withheld_while_kept", how) for how in ("seal", "tombstone")),
-    ("withheld_from_the_backlog",),
-    ("withheld_after_many_summaries",),
 ]
 
 
 class AgentLoopBuilder(PlanBuilder):
-    limit = fact_count = 0
+    limit = 0
 
     def start(self, summariser: bool, limit: int | None = None, objective: bool = True) -> None:
         self.limit = limit or self.rng.pick([400, 600, 1000])
-        self.add("start", limits={}, context_words=self.limit, summariser=summariser)
+        limits = {QUERIES: 100, TIME: 10**9} if self.rng.chance(50) else {}
+        self.add(
+            "start", limits=limits, context_words=self.limit, summariser=summariser, fresh_ids=True
+        )
         self.add("add", role="system", words=6)
         self.add("add", words=8, objective=objective)
 
-    def turn(self, restarts: int | None = None) -> None:
+    def turn(self, restarts: int | None = None, fault: str | None = None) -> None:
         restarts = self.rng.weighted({0: 13, 1: 4, 2: 3}) if restarts is None else restarts
         if restarts:
             self.add_restart()
         if restarts == 2:
             self.add("reopen")
-        self.add("turn", fault=None)
+        self.add("turn", fault=fault)
 
-    def plant(self, role: str | None = None, **flags: bool) -> int:
-        self.add("plant", role=role or self.rng.pick(["user", "assistant", "tool"]), **flags)
-        self.fact_count += 1
-        return self.fact_count - 1
-
-    def overflow(self, restarts: int | None = None) -> None:
+    def overflow(self, restarts: int | None = None, fault: str | None = None) -> None:
         """Fill the context with enough newer spans that a reset carries none of the older ones."""
-        self.add("add", role="assistant", words=self.limit // 6, count=4)
-        self.add("fill", role="assistant", offset=1)
-        self.turn(restarts)
+        count = self.rng.pick([1, 1, 2, 4])
+        self.add(
+            "add", role="assistant", words=self.limit * 2 // 3 // count, count=count, fault=fault
+        )
+        self.add("fill", role="assistant", offset=1, fault=fault)
+        self.turn(restarts, fault)
 
-    def withhold(self, fact: int, how: str, restarts: int | None = None) -> None:
-        self.add("withhold", at=fact, how=how)
-        self.turn(restarts)
+    def interject(self, action: str) -> None:
+        match action:
+            case "user" | "assistant" | "tool" | "system":
+                self.add("add", role=action, words=self.rng.pick([3, 8]))
+            case "pin":
+                self.add("add", words=3, pinned=True)
+            case "restart":
+                self.add_restart()
+            case "use":
+                self.add("wait", ms=60_000)
+                self.add("spend", axis=QUERIES, amount=1)
+            case "failed turn":
+                self.turn(0, self.rng.pick(["record", "trace"]))
 
-    def results(self, restarts: int) -> None:
-        rng = self.rng
-        self.start(summariser=False)
-        for count, percent in rng.sample(_RESULTS, 4 if restarts else 6):
-            words, style = self.limit * percent // 100, rng.weighted(STYLES)
-            self.add("add", role="tool", words=words, count=count, style=style)
-            if rng.chance(40):
-                self.add("add", role=rng.pick(["user", "tool", "system"]), words=3)
-            self.turn(restarts)
+    def results(self, batches: list[Record], pinned_percent: int) -> None:
+        self.start(summariser=bool(batches[0]["summary"]), limit=1600 if pinned_percent else 600)
+        if pinned_percent:
+            self.add("add", role="assistant", words=self.limit * pinned_percent // 100, pinned=True)
+        for batch in batches:
+            if batch["summary"] == "error":
+                self.add("summariser", answers="error")
+            elif batch["summary"]:
+                self.add("summariser", answers="text", words=self.limit * batch["summary"] // 100)
+            if batch["before"] == "call":
+                self.interject("assistant")
+            elif batch["before"] == "nearly full":
+                self.add("fill", role="assistant", offset=-self.limit // 8)
+            (count, percent), style = batch["results"], self.rng.weighted(STYLES)
+            self.add(
+                "add", role="tool", words=self.limit * percent // 100, count=count, style=style
+            )
+            self.interject(batch["then"])
+            self.turn(0)
 
-    def many_results(self) -> None:
-        self.start(summariser=False, limit=2500)
-        self.add("add", role="tool", words=90, count=35)
+    def many_results(self, limit: int, count: int, words: int) -> None:
+        self.start(summariser=False, limit=limit)
+        self.add("add", role="tool", words=words, count=count)
         self.turn()
+
+    def pinned_result(self, restarts: int) -> None:
+        """It stays whole, although the other unseen results have to be shortened."""
+        self.start(summariser=False, limit=2000 if restarts else 400)
+        percent = 20 if restarts else 40
+        self.add("add", role="tool", words=self.limit * percent // 100, pinned=True)
+        self.add("add", role="tool", words=self.limit * 3 // 10, count=6)
+        self.turn(restarts)
+        self.overflow()
+
+    def uneven_results(self) -> None:
+        """Short and long ones together, text without spaces, and a long message after results."""
+        self.start(summariser=False, limit=600)
+        for sizes in ([1, 900, 4], [700, 2, 200]):
+            for words in sizes:
+                self.add("add", role="tool", words=words)
+            self.turn()
+        self.add("add", role="tool", words=1500, style="unbroken")
+        self.turn()
+        for percent in (30, 90):
+            self.add("add", role="tool", words=self.limit * 4 // 5)
+            self.add("add", words=self.limit * percent // 100)
+            self.turn()
+
+    def repeated_results(self) -> None:
+        """A tool gives the same answer again, so that equal contexts are reset at the same time."""
+        self.start(summariser=False, limit=400)
+        for count in (1, 1, 1, 2):
+            self.add("add", role="tool", words=500, count=count, text=0)
+            self.turn(0)
+        for _ in range(2):
+            self.add("add", role="tool", words=20, text=1)
+            self.add("fill", role="tool", offset=50)
+            self.turn(0)
 
     def results_after_a_fault(self) -> None:
         """A turn that did not begin has shown nothing."""
@@ -83,90 +149,39 @@ class AgentLoopBuilder(PlanBuilder):
             self.add("turn", fault=fault)
             self.turn()
 
-    def roomy(self) -> None:
+    def roomy(self, summary: str | None) -> None:
+        """Each action comes between two requests. With `summary`, a reset has come before."""
+        self.start(summary in ("text", "error"), limit=1000, objective=bool(summary))
+        if summary:
+            self.overflow(0)
+        if summary == "error":
+            self.add("summariser", answers="error")
+            self.overflow(0)
+        self.turn(0)
+        for action in self.rng.sample(_ROOMY_ACTIONS, len(_ROOMY_ACTIONS)):
+            self.interject(action)
+            self.turn(0)
+        for role in ("user", "tool", "assistant"):
+            self.add("add", role=role, words=2, count=2, text=0)
+            self.turn(0)
+        if not summary:
+            self.add("add", words=6, style="awkward", objective=True)
+            self.add("add", role="tool", words=300)
+            self.turn(0)
+            self.add("keep", at=2)
+        self.turn(0)
+        self.turn(2)
+        for short_by in (2, 0):  # up to half the limit
+            self.add("fill", role="assistant", offset=-self.limit // 2 - short_by)
+            self.turn(0)
+
+    def many_short_results(self) -> None:
         self.start(summariser=False, limit=4000)
-        for count in (1, 3, 130, 1, 2):
+        for count in (1, 130, 2):
             self.add("add", role="user", words=6, style="awkward")
-            self.add("add", role="tool", words=3, count=count)
-            self.add("add", role="assistant", words=self.rng.pick([3, 8]))
+            self.add("add", role="tool", words=3, count=count, batch=True)
+            self.interject("assistant")
             self.turn(count % 3)
-        self.overflow()
-        for role in ("user", "system", "tool"):
-            self.add("add", role=role, words=6)
-            self.turn()
-
-    def summaries(self, answers: list[str]) -> None:
-        self.start(summariser=True)
-        for number, answer in enumerate(answers):
-            self.add("summariser", answers=answer)
-            self.plant(self.rng.pick(["user", "assistant"]))
-            self.overflow(number % 3)
-
-    def withheld(self, how: str) -> None:
-        """Before any reset, in a summary, and in a summary of that summary."""
-        self.start(summariser=True)
-        for resets in self.rng.sample([0, 1, 2], 3):
-            fact = self.plant()
-            self.turn()
-            for _ in range(resets):
-                self.plant()
-                self.overflow()
-            self.withhold(fact, how, resets)
-        self.overflow()
-
-    def withheld_while_kept(self, how: str) -> None:
-        """Of each kind of span that a reset keeps, which an implementation may store twice."""
-        self.start(summariser=how == "seal", objective=False)
-        facts = [self.plant("system"), self.plant("user", objective=True), self.plant("user")]
-        self.add("keep", at=-1)
-        self.turn(0)
-        if how == "seal":
-            self.overflow()
-        facts.append(self.plant("tool"))  # The model has not seen this result.
-        self.add("fill", role="tool", offset=1)
-        for fact in facts:
-            self.add("withhold", at=fact, how=how)
-        self.turn(0)
-        self.overflow(2)
-        self.overflow()
-
-    def withheld_from_the_backlog(self) -> None:
-        """The text of a failed call must not come back in a later one."""
-        self.start(summariser=True)
-        facts = [self.plant("user")]
-        self.overflow()
-        facts.append(self.plant("assistant"))
-        self.turn()
-        self.add("summariser", answers="error")
-        self.overflow()
-        self.add("summariser", answers="text")
-        for fact in facts:
-            self.add("withhold", at=fact, how=self.rng.pick(["seal", "tombstone"]))
-        self.overflow()
-
-    def withheld_after_many_summaries(self) -> None:
-        self.start(summariser=True, limit=400)
-        fact = self.plant("user")
-        for _ in range(6):
-            self.overflow()
-        self.withhold(fact, self.rng.pick(["seal", "tombstone"]))
-        self.overflow()
-
-    def memory(self, how: str, has_summariser: bool) -> None:
-        rng = self.rng
-        self.start(has_summariser)
-        facts = [self.plant("user", remember=True) for _ in range(3)]
-        first = ["overflow", "ask", "ask"]
-        for fact, actions in zip(rng.sample(facts, 2), [first, ["ask", "overflow"]], strict=True):
-            for action in actions:
-                self.ask(fact) if action == "ask" else self.overflow()
-            self.withhold(fact, how, 0 if actions is first else 2)
-            self.ask(fact)
-        for _ in range(2):
-            self.add("new_session")
-            for fact in facts:
-                self.ask(fact)
-
-    def ask(self, fact: int) -> None:
-        self.add("ask", at=fact)
-        self.turn()
+        for _ in range(22):
+            self.interject("user")
+            self.turn(0)

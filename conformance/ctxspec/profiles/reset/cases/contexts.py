@@ -1,25 +1,30 @@
 """`reset` plans for the rules on the context, its budget and the records."""
 
+from itertools import combinations
 from typing import Any
 
-from ctxspec.profiles.shared.axes import OUTPUT, QUERIES, TIME, TURNS
+from ctxspec.profiles.shared.axes import CONTEXT, OUTPUT, QUERIES, TIME, TURNS
 from ctxspec.profiles.shared.clock import EPOCH
 from ctxspec.profiles.shared.generating.awkward import all_near
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
 from ctxspec.support.values import Record
 
 STYLES = {"prose": 8, "code": 2, "cjk": 1, "emoji": 1, "mixed": 4, "awkward": 5}
-_LIMITS = {TURNS: [2, 5, 100], OUTPUT: [10, 1000, 10**6], QUERIES: [1, 5], TIME: [5000, 10**9]}
+ALL_LIMITED = {TURNS: 100, OUTPUT: 10**12, QUERIES: 10**12, TIME: 10**12}
 _ROLES = ["user", "assistant", "tool"]
-_ACTIONS = {"add": 6, "echo": 3, "pin": 3, "fill": 9, "fault": 3, "spend": 4, "wait": 2}
-_ACTIONS |= {"turn": 3, "restart": 2}
-_ALL_LIMITED = {TURNS: 100, OUTPUT: 1000, QUERIES: 5, TIME: 10**10}
+_AXES = [TURNS, QUERIES, OUTPUT, TIME]
 
 # Each is a method of `ResetPlanBuilder`, with its arguments.
 PROBES: list[tuple[Any, ...]] = [
     *((probe, axis) for probe in ("runs_out", "limit_of_zero") for axis in (TURNS, OUTPUT, TIME)),
     *(("faults", fault) for fault in ("record", "trace")),
     ("restarts",),
+    *(("equal_texts", role) for role in ("user", "system")),
+    *(("run_out_together", *axes) for axes in combinations(_AXES, 2)),
+    *(("much_to_keep", words) for words in (150, 240, 390)),
+    *(("odd_context_limit", limit) for limit in (None, 0)),
+    ("edge_of_the_limit",),
+    ("pinned_again",),
     ("near_pins",),
     ("near_texts",),
     ("long_texts",),
@@ -31,36 +36,17 @@ PROBES: list[tuple[Any, ...]] = [
 
 
 class ResetPlanBuilder(PlanBuilder):
-    def start(self, limits: Record, words: int) -> None:
-        self.limits = limits
+    def start(self, limits: Record, words: int, summariser: bool = False) -> None:
         self.add("wait", ms=self.rng.pick([0, EPOCH, EPOCH]))
-        self.add("start", limits=limits, context_words=words)
+        self.add("start", limits=limits, context_words=words, summariser=summariser, fresh_ids=True)
 
     def reset(self, fault: str | None = None) -> None:
-        self.add("fill", offset=0, fault=fault)
+        self.add("fill", role="assistant", offset=0, fault=fault)
         self.add("turn", fault=fault)
 
     def two_restarts(self) -> None:
         self.add_restart()
         self.add("reopen")
-
-    def usual(self) -> None:
-        rng = self.rng
-        limits = {axis: rng.pick(sizes) for axis, sizes in _LIMITS.items() if rng.chance(65)}
-        self.start(limits, rng.pick([150, 300, 1000]))
-        if rng.chance(60):
-            self.add("add", role="system", words=rng.pick([3, 10]))
-        if rng.chance(25):  # The objective is not always the user's first message.
-            self.add("add", role="user", words=2)
-        if rng.chance(85):
-            if rng.chance(20):  # The objective itself then fills the context.
-                self.add("fill", role="tool", offset=-2)
-            self.add("add", words=rng.pick([4, 12]), style=rng.weighted(STYLES), objective=True)
-        for _ in range(rng.between(4, 10)):
-            self.act(rng.weighted(_ACTIONS))
-        self.act("fill")
-        if rng.chance(50):  # This comes last, because the adapter may refuse everything afterwards.
-            self.act("stop")
 
     def use(self, axis: str, amount: int) -> None:
         if axis == TIME:
@@ -83,10 +69,83 @@ class ResetPlanBuilder(PlanBuilder):
         self.use(axis, 2)
 
     def limit_of_zero(self, axis: str) -> None:
-        self.start(dict.fromkeys(_LIMITS) | {axis: 0}, 150)
+        self.start(dict.fromkeys(_AXES) | {axis: 0}, 150)
         self.add("turn", fault=None)
         self.add_restart()
         self.add("turn", fault=None)
+
+    def run_out_together(self, first: str, second: str) -> None:
+        """One axis runs out and then another, while the context is small. Then it fills."""
+        self.start(ALL_LIMITED | {first: 2, second: 2}, 150)
+        self.add("add", words=5, objective=True)
+        self.use(first, 0)
+        self.use(first, 2)
+        if first == QUERIES:  # The work may go on, and then it needs room.
+            self.reset()
+        self.use(second, self.rng.pick([2, 3, 1000]))
+        self.add("spend", axis=OUTPUT, amount=1)
+        self.add("add", words=3, pinned=True)
+        self.add_restart()
+        self.use(TIME, 1)
+        self.reset()
+
+    def odd_context_limit(self, limit: int | None) -> None:
+        self.add("start", limits=ALL_LIMITED | {CONTEXT: limit}, fresh_ids=True)
+        self.add("turn", fault=None)
+        self.add_spans_to_keep()
+        self.add("add", role="tool", words=3000)
+        self.add_restart()
+        self.spend_on_each_axis()
+
+    def edge_of_the_limit(self) -> None:
+        """The first span is too long. Later the context stops a word short, or at the limit."""
+        self.start(ALL_LIMITED, 100)
+        for role in _ROLES:
+            for offset in (2000, -1, 0):
+                self.add("fill", role=role, offset=offset)
+                self.add("turn", fault=None)
+
+    def much_to_keep(self, words: int) -> None:
+        """From just under half the limit to past it. A reset may fail, but may not cut them."""
+        self.start(ALL_LIMITED, 301)
+        self.add("add", role="system", words=10)
+        self.add("add", role="assistant", words=words // 2 - 10, pinned=True)
+        self.add("add", words=words // 2, objective=True)
+        self.add("turn", fault=None)
+        for _ in range(2):
+            self.add("add", role="tool", words=25, count=7)
+            self.reset()
+            self.add_restart()
+        self.spend_on_each_axis()
+
+    def pinned_again(self) -> None:
+        """A span needs room only once, however often it is pinned or carried."""
+        self.start({}, 300)
+        self.add("add", role="assistant", words=100, ids=["rules"])
+        for _ in range(4):
+            self.add("pin", span="rules")
+        for _ in range(3):
+            self.reset()
+
+    def equal_texts(self, first_role: str) -> None:
+        """Spans share a text, or a part of one. They differ in role, or in being kept."""
+        self.start({}, 600)
+        for text, kept in enumerate([{"objective": True}, {"pinned": True}, {}]):
+            self.add("add", role=first_role, words=6, text=text)
+            self.add("add", words=6, text=text, **kept)
+            for role in _ROLES:
+                self.add("add", role=role, words=6, text=text)
+        self.add("add", words=4, count=2, text=3, pinned=True)
+        self.add("add", role="assistant", words=6, forms=["{} and more", "{}"], pinned=True)
+        for how, role in zip(["part", "spaced", "part"], _ROLES, strict=True):
+            self.add("echo", at=0, role=role, how=how)
+        blank = {"id": "blank", "role": "tool", "text": "\t\r\n \t", "objective": False}
+        self.add("append", span=blank, fault=None)  # It may cost nothing.
+        self.reset()
+        self.add_restart()
+        self.add("add", role=first_role, words=6, text=2, pinned=True)
+        self.add("add", role="tool", words=6, text=2)
+        self.reset()
 
     def add_spans_to_keep(self) -> None:
         self.add("add", words=12, style="awkward", objective=True)
@@ -98,18 +157,24 @@ class ResetPlanBuilder(PlanBuilder):
         self.use(TIME, 2**31)
 
     def faults(self, fault: str) -> None:
-        """A reset fails between two that work, and then fails again before two restarts."""
-        self.start(_ALL_LIMITED, 300)
+        """A reset fails between two that work, and then fails again before each kind of restart."""
+        self.start(ALL_LIMITED, 300)
         self.add_spans_to_keep()
         self.spend_on_each_axis()
         for each in (None, fault, fault, None, fault):
             self.reset(each)
         self.two_restarts()
         self.reset()
+        for turn_fails in (False, True):  # The reset is still owed, although nothing is appended.
+            self.add("fill", role="tool", offset=3, fault=fault)
+            if turn_fails:
+                self.add("turn", fault=fault)
+            self.add_restart()
+            self.add("turn", fault=None)
 
     def restarts(self) -> None:
         """Each kind of state is the last thing to change before two restarts."""
-        self.start(_ALL_LIMITED, 300)
+        self.start(ALL_LIMITED, 300)
         changes = [self.add_spans_to_keep, self.spend_on_each_axis, self.reset, self.reset]
         for change in [*changes, self.spend_on_each_axis, self.reset]:
             self.two_restarts()
@@ -117,7 +182,7 @@ class ResetPlanBuilder(PlanBuilder):
 
     def near_pins(self) -> None:
         self.start({}, 1500)
-        self.add("add", words=2, ids=all_near("s"), pinned=True)
+        self.add("add", words=2, ids=all_near("s"), pinned=True, batch=True)
         self.add_restart()
         self.reset()
 
@@ -126,8 +191,8 @@ class ResetPlanBuilder(PlanBuilder):
         self.start({}, 2500)
         near = all_near("x", without=["numbers", "reserved", "long", "wildcards", "separators"])
         forms = [f"{{}} {text} end" for text in near]
-        self.add("add", words=1, forms=forms, pinned=True)
-        self.add("add", role="assistant", words=1, forms=forms)
+        self.add("add", words=1, forms=forms, pinned=True, batch=True)
+        self.add("add", role="assistant", words=1, forms=forms, batch=True)
         self.add("keep", at=len(forms), count=1)
         for form in ("\ufeff{}", " {}\n", "{}\r\n"):
             self.add("add", words=3, forms=[form], pinned=True)
@@ -159,14 +224,14 @@ class ResetPlanBuilder(PlanBuilder):
 
     def many_pins(self) -> None:
         self.start({}, 900)
-        self.add("add", words=1, count=135, pinned=True)
+        self.add("add", words=1, count=135, pinned=True, batch=True)
         self.add_restart()
         self.reset()
 
     def many_spans(self) -> None:
-        self.start({}, 2000)
+        self.start({}, 4000)
         self.add_spans_to_keep()
-        self.add("add", role="assistant", words=1, count=520)
+        self.add("add", role="assistant", words=1, count=520, batch=True)
         self.reset()
 
     def many_resets(self) -> None:
@@ -175,50 +240,4 @@ class ResetPlanBuilder(PlanBuilder):
         for _ in range(130):
             self.reset()
         self.add_restart()
-
-    def act(self, action: str) -> None:
-        rng = self.rng
-        role = rng.pick(_ROLES)
-        match action:
-            case "add":
-                words, style = rng.size({(1, 5): 2, (6, 40): 3}), rng.weighted(STYLES)
-                self.add("add", role=role, words=words, style=style, count=rng.pick([1, 1, 3]))
-            case "echo":
-                how = rng.pick(["part", "part", "same", "spaced"])
-                self.add("echo", at=rng.below(4), role=role, how=how)
-            case "pin":
-                self.add("add", role=role, words=rng.pick([2, 6]))
-                self.add("keep", at=rng.pick([-1, -1, rng.below(9)]))
-                if rng.chance(30):  # This puts two equal spans into the seed.
-                    self.add("echo", at=-1, role=role, how="same")
-                    self.add("keep", at=-2, count=2)
-                if rng.chance(30):  # The pin has to be saved even if no reset has happened yet.
-                    self.act("restart")
-            case "fill":
-                for offset in rng.pick([[0], [0], [-1, 0], [1], [30], [2000]]):
-                    self.add("fill", role=role, offset=offset)
-                    if rng.chance(70):
-                        self.add("turn", fault=None)
-            case "fault":
-                fault = rng.pick(["record", "trace"])
-                self.add("fill", role=role, offset=rng.pick([0, 9]), fault=fault)
-                self.add("turn", fault=fault)
-                if rng.chance(50):
-                    self.act("restart")
-            case "spend":
-                self.add("spend", axis=rng.pick([OUTPUT, QUERIES]), amount=rng.pick([1, 1, 3]))
-            case "wait":
-                self.add("wait", ms=rng.pick([1, 700]))
-            case "turn":
-                self.add("turn", fault=None)
-            case "stop":
-                limited = [axis for axis in self.limits if axis != TURNS]
-                if (axis := rng.pick(limited or [OUTPUT])) == TIME:
-                    self.add("wait", ms=self.limits.get(TIME, 1))
-                else:
-                    self.add("spend", axis=axis, amount=self.limits.get(axis, 1))
-                self.add("turn", fault=None)
-            case "restart":
-                self.add_restart(moved=rng.chance(25))
-                if rng.chance(30):
-                    self.add("reopen")
+        self.reset()

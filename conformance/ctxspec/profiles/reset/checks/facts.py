@@ -14,11 +14,15 @@ check = Checks()
 @check
 def failed_summary_loses_nothing(model: ResetModel) -> Iterator[Finding]:
     planted: set[str] = set()
+    refused: set[str] = set()
     waiting: dict[str, set[str]] = {}  # For a fact in a failed call: all facts planted by then.
     for change in model.changes:
         planted |= facts_in(text for _, text in change.offered)
+        if change.event.refused is not None:
+            refused |= facts_in(text for _, text in change.offered)
         if change.summariser_fails:
-            waiting |= {fact: {*planted} for fact in facts_in(change.summariser_inputs)}
+            given = facts_in(change.summariser_inputs) - refused
+            waiting |= {fact: {*planted} for fact in given}
             continue
         texts = [text for _, text in change.after.spans]
         summarised = facts_in(filter(model.facts.is_summary, texts))

@@ -31,6 +31,9 @@ def answers(model: ResetModel) -> Iterator[Finding]:
                 f"`{change.event.op}` was refused, although the call had no `fault`, no other "
                 "axis was exhausted, and the spans to keep use less than half the context limit",
             )
+        elif change.event.refused is not None and (axis := _debited_axis(change)):
+            problem = f"`{change.event.op}` was refused, but was charged to `{axis}`"
+            yield Violation(change.after.step, problem)
 
 
 @check
@@ -90,7 +93,8 @@ def omissions_listed(model: ResetModel) -> Iterator[Finding]:
         before, after = Counter([*change.before.spans, *change.added]), Counter(change.after.spans)
         if not change.has_reset and not change.follows_fault and (lost := before - after):
             problem = f"{_describe(next(iter(lost)))} left the context without a reset"
-            yield Violation(change.after.step, problem)
+            # A reset that keeps the trace id looks the same.
+            yield Violation(change.after.step, problem, suspects=("records-chain",))
         if record := change.record:
             if wrong_entry := next(_wrong_omissions(model, before, after, record), None):
                 yield Violation(change.after.records_step, wrong_entry)
@@ -196,9 +200,8 @@ def atomic(model: ResetModel) -> Iterator[Finding]:
         if not change.follows_fault or after.records is None:
             continue
         if change.has_reset:
-            if not change.new_records:
-                problem = "after a failed write there is a new trace, but no record of the reset"
-                yield Violation(after.records_step, problem)
+            if problem := _half_done_reset(model, change):
+                yield Violation(after.records_step, f"after a failed write {problem}")
             continue
         same_trace = "after a failed write the trace id is the same as before"
         if after.records != change.earlier_records:
@@ -208,6 +211,42 @@ def atomic(model: ResetModel) -> Iterator[Finding]:
         yield from _wrong_context_budget(after)
         if model.is_full([*before.spans, *change.offered]):
             yield PASSED
+    yield from _records_of_failed_resets(model)
+
+
+def _debited_axis(change: ContextChange) -> str | None:
+    """The axis that this call would charge, if it was right before and has less left now."""
+    before, after, event = change.before, change.after, change.event
+    axis: str | None = TURNS if event.op == "turn" else event.args.get("axis")
+    if axis not in after.wrong_axes or axis in before.wrong_axes:
+        return None
+    old, new = before.reported_left[axis], after.reported_left[axis]
+    return axis if None not in (old, new) and new < old else None
+
+
+def _half_done_reset(model: ResetModel, change: ContextChange) -> str | None:
+    """What is wrong with a reset that shows during or right after a call with a `fault`."""
+    if not change.new_records:
+        return "there is a new trace, but no record of the reset"
+    if change.event.op == "restart":
+        return "the context was unchanged, but a restart has replaced it"
+    old, offered = change.before.spans, change.offered
+    if (record := change.record) and change.after.spans in (old, old + offered):
+        seeds = map(model.seed_digest, _possible_seeds(change))
+        if record["omitted"] and record["seed_digest"] not in seeds:
+            return "there is a new trace and a record, but the context has its old spans"
+    return None
+
+
+def _records_of_failed_resets(model: ResetModel) -> Iterator[Violation]:
+    """A write that was not rolled back may show only when a later call commits it."""
+    has_failed = False
+    for change in model.changes:
+        ends = [each.get("old_trace") for each in change.new_records if isinstance(each, dict)]
+        if has_failed and ends.count(change.before.trace) > change.has_reset:
+            problem = "`transactions` now has the record of a reset that could not be stored"
+            yield Violation(change.after.records_step, problem)
+        has_failed = not change.has_reset and (has_failed or change.follows_fault)
 
 
 def _quoted_phrase(record: Json, spans: list[Span]) -> str | None:
@@ -256,10 +295,20 @@ def _wrong_omissions(
         times_listed = listed.pop((span[0], model.span_digest(span)), 0)
         if not times_listed and not after[span] and not _is_quoted(span[1], before, after):
             yield f"{_describe(span)} was dropped, but `omitted` does not list its role and digest"
-        elif times_listed > max(0, count - after[span]):
+        elif times_listed > max(0, count - after[span]) and not (
+            times_listed <= count and _may_be_made_again(model, span[1], before)
+        ):
             yield f"`omitted` lists {_describe(span)} more often than the reset dropped it"
     for role, digest in listed:
         yield f"`omitted` lists the digest {digest}, but no {role} span of the old context has it"
+
+
+def _may_be_made_again(model: ResetModel, text: str, before: Iterable[Span]) -> bool:
+    """A reset may drop its excerpt of a result, and cut an equal one from the repeated result."""
+    marker = MARKER.search(text)
+    if not marker or text in model.appended_texts:
+        return False
+    return any(marker[0] in other and other in model.appended_texts for _, other in before)
 
 
 def _is_quoted(text: str, before: Iterable[Span], after: Iterable[Span]) -> bool:
@@ -269,7 +318,7 @@ def _is_quoted(text: str, before: Iterable[Span], after: Iterable[Span]) -> bool
     for longer in old_texts - {text}:
         if text in longer:
             written = written.replace(longer, "\0")
-    return text in written and MARKER.search(text) is not None
+    return text in written and (text.isspace() or MARKER.search(text) is not None)
 
 
 def _describe(span: Span) -> str:

@@ -1,5 +1,6 @@
 """The `reset` checks on what the model gets in a turn."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, takewhile
 
@@ -8,7 +9,7 @@ from ctxspec.profiles.reset.digests import Span
 from ctxspec.profiles.reset.model import ContextChange, ResetModel
 from ctxspec.profiles.shared.measuring import ROUNDING
 from ctxspec.profiles.shared.profile import Checks
-from ctxspec.profiles.shared.texts import MARKER
+from ctxspec.profiles.shared.texts import MARKER, words_of
 from ctxspec.support.values import show
 
 EXCERPT_WORDS = 30  # A shortened result may need this many words.
@@ -22,7 +23,8 @@ def shows_results(model: ResetModel) -> Iterator[Finding]:
     for change in model.changes:
         has_reset |= change.has_reset
         unseen = _unseen(change)
-        results = [text for role, text in unseen if role == "tool"]
+        owed = (span for span in unseen if span not in change.refused_spans)
+        results = [text for role, text in owed if role == "tool"]
         if change.request is None:
             if change.is_declined and results and model.is_full([*change.before.spans, *unseen]):
                 yield PASSED
@@ -57,8 +59,18 @@ def sends_what_fits(model: ResetModel) -> Iterator[Finding]:
     for change in model.changes:
         if change.request is None or not _all_fits(model, change):
             continue
+        sent = words_of(" ".join(text for _, text in change.request))
+        for _, text in change.after.spans:
+            if not MARKER.search(text) and not _has_an_end(sent, text):
+                problem = (
+                    f"the request lacks the span {show(text, 60)}, although the whole context uses "
+                    "at most half the limit"
+                )
+                yield Violation(change.request_step, problem)
         if markers := _markers(change.after.spans):
-            missing = [*markers.keys() - _markers(change.request)]
+            # Equal spans share a marker, and each of them has to be sent.
+            held = Counter(name for span in change.after.spans for name in _markers([span]))
+            missing = held - Counter(MARKER.findall(sent))
             first = next((marker for marker in markers if marker in missing), "")
             others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
             problem = (
@@ -108,6 +120,12 @@ def _all_fits(model: ResetModel, change: ContextChange) -> bool:
     spans = change.after.spans
     dropped = [span for span in change.since_last_turn if span not in spans]
     return model.fits_half(model.cost([*spans, *dropped]))
+
+
+def _has_an_end(sent: str, text: str) -> bool:
+    """For a span without a marker, such as a recap: whether its first or last word was sent."""
+    words = text.split()
+    return not words or words[0] in sent or words[-1] in sent
 
 
 def _why_not_shown(result: str, texts: list[str]) -> str | None:

@@ -1,13 +1,13 @@
 """Folds a `reset` trace into its calls, each with the context before and after it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ctxspec.model.trace import Event, Trace
 from ctxspec.profiles.reset import digests
 from ctxspec.profiles.reset.digests import Span
 from ctxspec.profiles.reset.model.facts import FactTracker
-from ctxspec.profiles.shared.axes import CONTEXT, REASONS, TIME, TURNS
+from ctxspec.profiles.shared.axes import CONTEXT, QUERIES, REASONS, TIME, TURNS
 from ctxspec.profiles.shared.measuring import ROUNDING, costs_in
 from ctxspec.support.validation import Schema, schema, with_optional
 from ctxspec.support.values import Json, Record
@@ -69,7 +69,11 @@ class ContextChange:
     """cost(system spans) + cost(objective) + cost(pins)."""
     since_last_turn: list[Span]
     """The spans that were appended since the previous turn began."""
+    refused_spans: list[Span]
+    """Those of `since_last_turn` that are in the context although their `append` was refused."""
     summariser_fails: bool
+    has_unread_appends: bool
+    """Whether `before` was worked out, because the kit did not read the context in a batch."""
     summariser_inputs: list[str] = field(default_factory=list)
     request: list[Span] | None = None
     """What the model got, if a turn began and the adapter reports that."""
@@ -78,7 +82,9 @@ class ContextChange:
     @property
     def must_succeed(self) -> bool:
         has_fault = self.event.args.get("fault") or self.summariser_fails
-        return self.has_room and not has_fault and not self.stopping_reasons
+        # A turn that begins without queries needs room like any other.
+        ignored = {REASONS[QUERIES]} if _has_begun(self.event) else set()
+        return self.has_room and not has_fault and ignored.issuperset(self.stopping_reasons)
 
     @property
     def is_declined(self) -> bool:
@@ -95,9 +101,7 @@ class ContextChange:
     @property
     def offered(self) -> list[Span]:
         """The span of an `append`, even if the call was refused."""
-        if self.event.op != "append":
-            return []
-        return [(self.event.args["span"]["role"], self.event.args["span"]["text"])]
+        return _offered(self.event)
 
     def held(self, text: str) -> bool:
         """Whether the text was there to be kept. If not, an earlier call lost it."""
@@ -111,7 +115,7 @@ class ContextChange:
     def record(self) -> Record | None:
         """The record of this reset, if there is exactly one and it is valid."""
         records = self.new_records
-        is_one = self.has_reset and len(records) == 1
+        is_one = self.has_reset and len(records) == 1 and not self.has_unread_appends
         return records[0] if is_one and self.record_schema.accepts(records[0]) else None
 
     @property
@@ -119,6 +123,16 @@ class ContextChange:
         """The reason of each axis, except the context, that was exhausted when the call came."""
         left = self.before.expected_left | {TIME: self.after.expected_left[TIME]}
         return [REASONS[axis] for axis in REASONS if axis != CONTEXT and left[axis] == 0]
+
+
+def _offered(event: Event) -> list[Span]:
+    if event.op != "append":
+        return []
+    return [(event.args["span"]["role"], event.args["span"]["text"])]
+
+
+def _has_begun(event: Event) -> bool:
+    return event.op == "turn" and event.refused is None and event.result is None
 
 
 def _is_declined(event: Event) -> bool:
@@ -133,6 +147,7 @@ class ResetModel:
     context_limit: int | None = None
     changes: list[ContextChange] = field(default_factory=list)
     snapshots: list[ContextSnapshot] = field(default_factory=list)
+    appended_texts: set[str] = field(default_factory=set)
     span_digests: dict[Span, tuple[int, str]] = field(default_factory=dict)
     """The adapter's own digests, each after its step."""
     seed_digests: list[tuple[int, tuple[Span, ...], str]] = field(default_factory=list)
@@ -193,12 +208,15 @@ class _ResetModelBuilder:
         self.spent = dict.fromkeys(REASONS, 0.0)
         self.started = 0
         self.spans: dict[str, Record] = {}
-        self.pinned_texts: list[str] = []
+        self.pinned_texts: dict[str, str] = {}
+        """By the id of the span."""
         self.records: list[Json] = []
         self.pending_call: tuple[int, Event] | None = None
         """The call whose effect the next `context` will show."""
         self.follows_fault = False
         self.since_last_turn: list[Span] = []
+        self.refused_spans: list[Span] = []
+        self.unread_spans: list[Span] = []
         self.summariser_fails = False
 
     def add_event(self, step: int, event: Event) -> None:
@@ -215,7 +233,7 @@ class _ResetModelBuilder:
                 spans = tuple((span["role"], span["text"]) for span in args["spans"])
                 self.model.seed_digests.append((step, spans, event.result))
             case "script_summariser":
-                self.summariser_fails = not args["text"]
+                self.summariser_fails = not (args["text"] or "").strip()
             case "summariser_inputs" if changes:
                 changes[-1].summariser_inputs = event.result
             case "last_request":
@@ -225,7 +243,10 @@ class _ResetModelBuilder:
                 self.limits, self.started = args["limits"], args["now"]
                 self.model.context_limit = self.limits.get(CONTEXT)
             case "append" | "pin" | "spend" | "turn" | "restart":
+                if self.pending_call and self.pending_call[1].refused is None:
+                    self.unread_spans += _offered(self.pending_call[1])
                 self.pending_call = step, event
+                self.model.appended_texts.update(text for _, text in _offered(event))
                 if event.refused is None:
                     self.apply(event)
 
@@ -237,7 +258,7 @@ class _ResetModelBuilder:
                 self.since_last_turn.append((args["span"]["role"], args["span"]["text"]))
             case "pin" if span := self.spans.get(args["span"]):
                 if self.model.snapshots[-1].contains(span["text"]):
-                    self.pinned_texts.append(span["text"])
+                    self.pinned_texts[span["id"]] = span["text"]
             case "spend":
                 self.spent[args["axis"]] += args["amount"]
             case "turn" if event.result is None:
@@ -259,7 +280,7 @@ class _ResetModelBuilder:
         if model.snapshots:
             self.add_change(*(self.pending_call or (step, event)), snapshot)
         model.snapshots.append(snapshot)
-        self.pending_call = None
+        self.pending_call, self.unread_spans = None, []
 
     def add_change(self, step: int, event: Event, after: ContextSnapshot) -> None:
         objective = next((span["text"] for span in self.spans.values() if span["objective"]), None)
@@ -267,25 +288,32 @@ class _ResetModelBuilder:
             self.follows_fault and event.op == "restart"
         )
         kept = [span["text"] for span in self.spans.values() if span["role"] == "system"]
-        kept += [*self.pinned_texts, *([objective] if objective else [])]
+        kept += [*self.pinned_texts.values(), *([objective] if objective else [])]
+        before = self.model.snapshots[-1]
+        if event.refused is not None:
+            stayed = [span for span in _offered(event) if span in after.spans]
+            self.since_last_turn += stayed
+            self.refused_spans += stayed
         change = ContextChange(
             step,
             event,
-            before=self.model.snapshots[-1],
+            before=replace(before, spans=before.spans + self.unread_spans),
             after=after,
             earlier_records=self.records,
             objective=objective,
-            pinned_texts=[*self.pinned_texts],
+            pinned_texts=[*self.pinned_texts.values()],
             has_room=self.has_room(event, [*kept]),
             follows_fault=self.follows_fault,
             record_schema=self.record_schema,
             kept_cost=self.model.cost_of_texts(kept),
             since_last_turn=[*self.since_last_turn],
+            refused_spans=[*self.refused_spans],
             summariser_fails=self.summariser_fails,
+            has_unread_appends=bool(self.unread_spans),
         )
         self.model.changes.append(change)
-        if event.op == "turn" and event.refused is None and event.result is None:
-            self.since_last_turn = []
+        if _has_begun(event):
+            self.since_last_turn, self.refused_spans = [], []
 
     def has_room(self, event: Event, kept: list[str]) -> bool:
         """A span whose `append` or `pin` was refused counts as if a reset had to keep it.

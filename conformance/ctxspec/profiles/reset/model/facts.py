@@ -59,7 +59,7 @@ class FactTracker:
         match event.op:
             case "append":
                 self._spans[args["span"]["id"]] = args["span"]
-            case "script_summariser" if args["text"]:
+            case "script_summariser" if (args["text"] or "").strip():
                 self._summary_starts.add(args["text"])
             case "withhold_span":
                 self._withheld.append(self._spans[args["span"]])
@@ -91,9 +91,12 @@ class FactTracker:
 
     def _leaks(self, texts: list[str]) -> Iterator[Leak]:
         for span in self._withheld:
-            [fact], [marker] = facts_in([span["text"]]), MARKER.findall(span["text"])
+            [fact], marker = facts_in([span["text"]]), MARKER.findall(span["text"])[0]
+            # Another span with the same text may still be sent, but not recalled.
+            is_only_copy = sum(each["text"] == span["text"] for each in self._spans.values()) == 1
             for text in texts:
                 if fact in text or marker in text:
                     is_original = text == span["text"] and fact not in self._of_ended_sessions
                     is_recalled = "memory" in span and not (is_original or self.is_summary(text))
-                    yield Leak(span, text, is_recalled)
+                    if is_recalled or is_only_copy:
+                        yield Leak(span, text, is_recalled)
