@@ -1,5 +1,6 @@
 """`reset` plans in which turns alternate with what they append, for the rules on what is sent."""
 
+from itertools import product
 from typing import Any
 
 from ctxspec.profiles.reset.cases.contexts import STYLES
@@ -143,11 +144,11 @@ class AgentLoopBuilder(PlanBuilder):
     def results_after_a_fault(self) -> None:
         """A turn that did not begin has shown nothing."""
         self.start(summariser=False)
-        for fault in ("record", "trace"):
+        for fault, restarts in product(["record", "trace"], [0, 1]):
             self.add("add", role="tool", words=self.limit // 5)
             self.add("fill", role="tool", offset=5, fault=fault)
             self.add("turn", fault=fault)
-            self.turn()
+            self.turn(restarts)
 
     def roomy(self, summary: str | None) -> None:
         """Each action comes between two requests. With `summary`, a reset has come before."""

@@ -166,7 +166,7 @@ class ResetPlanBuilder(PlanBuilder):
         self.two_restarts()
         self.reset()
         for turn_fails in (False, True):  # The reset is still owed, although nothing is appended.
-            self.add("fill", role="tool", offset=3, fault=fault)
+            self.add("fill", role="assistant", offset=3, fault=fault)
             if turn_fails:
                 self.add("turn", fault=fault)
             self.add_restart()

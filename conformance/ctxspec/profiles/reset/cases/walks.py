@@ -87,5 +87,6 @@ class WalkBuilder(ResetPlanBuilder):
         rng = self.rng
         if self.has_summariser:
             self.add("summariser", answers=rng.pick(["text", "text", "error", "blank"]))
-        role = rng.weighted({"assistant": 4, "tool": 4, "user": 1})
+        # Large results are rare here, because a turn that has to show them may refuse.
+        role = rng.weighted({"assistant": 7, "tool": 2, "user": 1})
         self.add("fill", role=role, offset=rng.pick([0, 0, 0, 1, 50, 600]), fault=fault)
