@@ -120,8 +120,8 @@ rules:
     mend: Recompute the carried digest, then compare the ids, then the texts.
     since: 1
     origin: >-
-      fak, Pinned objective. The source's text names only `established` and `preserved`, and gives no
-      order among the outcomes
+      fak, Pinned objective. The source's text names only `established` and `preserved`, and gives
+      no order among the outcomes
     requires: [reconcile]
     never: >-
       `reconcile` was never called where the rules require one outcome
@@ -136,8 +136,8 @@ rules:
     mend: Store the undecided outcome with the pin, and check for it before each turn.
     since: 1
     origin: >-
-      fak, Pinned objective. The source says that the host must act, and this rule adds that the work
-      is refused until then
+      fak, Pinned objective. The source says that the host must act, and this rule adds that the
+      work is refused until then
     requires: [work, decide]
     never: >-
       `reconcile` never returned an outcome that stops the work

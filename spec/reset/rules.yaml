@@ -12,17 +12,18 @@ about: >-
   reset before or after it adds the span that fills the context, or wait for the next turn. It may
   reset early, once the context is half full. System spans may be dropped like any other span. No
   summary is billed in this profile. The spans to keep are the system spans, even dropped ones, the
-  objective and the pinned spans. Some rules apply only while cost(spans to keep) < limit / 2. A span's id may be any
-  text, and ids that differ at all mean different spans. Spans may have equal texts, and a
-  tool's text may be blank. A limit of 0 is exhausted from the start, and the context's limit may be null too.
+  objective and the pinned spans. Some rules apply only while cost(spans to keep) < limit / 2. A
+  span's id may be any text, and ids that differ at all mean different spans. Spans may have equal
+  texts, and a tool's text may be blank. A limit of 0 is exhausted from the start, and the context's
+  limit may be null too.
 
 
-  An adapter may also report each request, which is what the model gets in a turn, and may declare
-  a summariser, withholding and memory. The kit then plants facts. A fact is a made-up word that the
-  scripted summariser repeats, so every text that is made from a span has that span's fact. A summary
-  may be too long to fit. That is no `fault`, and the implementation may cut it or leave it out. Cases
-  with a summariser limit neither the turns nor the output tokens. Once a case withholds a span or
-  uses memory, the kit looks only for crashes and for withheld text.
+  An adapter may also report each request, which is what the model gets in a turn, and may declare a
+  summariser, withholding and memory. The kit then plants facts. A fact is a made-up word that the
+  scripted summariser repeats, so every text that is made from a span has that span's fact. A
+  summary may be too long to fit. That is no `fault`, and the implementation may cut it or leave it
+  out. Cases with a summariser limit neither the turns nor the output tokens. Once a case withholds
+  a span or uses memory, the kit looks only for crashes and for withheld text.
 cases: 92
 
 settings:
@@ -103,9 +104,9 @@ rules:
       the system spans, the objective, the pins and the call's own span together cost half the
       context limit or more.
     detail: >-
-      A refused call debits no turn, output token or query. A scripted summariser that fails counts as a `fault`. With
-      `reports_requests`, the tool spans that were appended since the previous turn began count
-      toward that half too.
+      A refused call debits no turn, output token or query. A scripted summariser that fails counts
+      as a `fault`. With `reports_requests`, the tool spans that were appended since the previous
+      turn began count toward that half too.
     why: A full context is the normal case, and the caller should not have to handle it.
     mend: Reset instead of refusing.
     since: 1
@@ -284,8 +285,8 @@ rules:
     detail: >-
       A result is unseen if no turn has begun and no assistant span was appended since. The rule
       applies while half the limit holds the spans to keep, 30 words of each span since the previous
-      turn, and all text after the first unseen result that is not itself a result. An error is allowed instead,
-      where `reset.answers` allows one.
+      turn, and all text after the first unseen result that is not itself a result. An error is
+      allowed instead, where `reset.answers` allows one.
     why: The model calls a tool, gets no result, and calls the tool again or invents the result.
     mend: >-
       Keep track of the results that no request has had yet. Cut the middle out of those that do not
@@ -360,8 +361,8 @@ rules:
       Once a remembered fact is withheld, no request has that fact as recalled text. This holds for
       text that was recalled earlier, after a restart, and in a new session.
     detail: >-
-      A text that was remembered twice, even in two sessions, is one fact. The rule is exercised only
-      if another remembered fact does reach the new session.
+      A text that was remembered twice, even in two sessions, is one fact. The rule is exercised
+      only if another remembered fact does reach the new session.
     why: The agent goes on sending a password that it was told to forget.
     mend: >-
       Delete the fact from every index, and withhold each block of recalled text that has the fact.

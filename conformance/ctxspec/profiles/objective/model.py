@@ -223,7 +223,8 @@ class _ObjectiveModelBuilder:
 
     def add_reconcile(self, step: int, carried: ObjectivePin | None, outcome: str) -> None:
         """The driver has just called `pin`, so `expected_pin` is the current pin."""
-        current, allowed = self.expected_pin, []
+        current = self.expected_pin
+        allowed: list[str] = []
         has_ended = bool(carried and not current and self.resembles_ended(carried))
         if carried and self.digests[carried.id, carried.text] != carried.digest:
             allowed += _STOPPING_OUTCOMES if has_ended else ["query_user"]

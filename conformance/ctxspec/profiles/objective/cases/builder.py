@@ -64,15 +64,14 @@ class ObjectivePlanBuilder(PlanBuilder):
             self.add("hand_over", change=change)
 
     def act(self, action: str) -> None:
-        rng = self.rng
+        rng, last_ended = self.rng, self.ended[-1] if self.ended else None
         match action:
             case "task":
-                known = self.current or (self.ended or [None])[-1]
-                self.pin("say", rng.pick([None, known]))
+                self.pin("say", rng.pick([None, self.current or last_ended]))
             case "replace":
                 self.pin("replace")
             case "go back":
-                self.pin("replace", (self.ended or [self.current])[-1])
+                self.pin("replace", last_ended or self.current)
             case "finish":
                 self.end_objective()
                 self.add("finish")
