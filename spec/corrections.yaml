@@ -285,3 +285,41 @@
   rules: [budget.limits-stand]
   outcomes: [failed]
   only_after_failure: true
+
+- version: 2
+  change: >-
+    A `finish` without an objective does not excuse a missing first pin. After `replace` or
+    `finish`, the next `work` shows whether the stop has ended. A pin that `established` did not
+    adopt fails `reconciles`, an id that a restart changes also fails `survives`, and a replaced
+    text that comes back also fails `user-replaces`. A handoff carries a finished pin only if id and
+    text are both the same, and a text that the user went back to is no longer finished. Without a
+    pin, a replaced text may get any outcome. `work` may strip the objective's padding. Only a
+    greeting without a label is judged.
+  rules:
+    - objective.answers
+    - objective.users-first-line
+    - objective.id-given-once
+    - objective.survives
+    - objective.in-every-turn
+    - objective.reconciles
+    - objective.stops-until-decided
+    - objective.user-replaces
+    - objective.finished-stays-finished
+    - objective.greeting-is-no-objective
+  outcomes: [passed, failed, not-exercised]
+
+- version: 2
+  change: >-
+    A refused call that is charged also fails `answers`. A span that is pinned twice counts once,
+    and a turn that begins without queries needs room. A failed reset may not take effect at a
+    restart, leave the old spans under a new trace, or get its record later.
+  rules: [reset.answers, reset.automatic, reset.atomic]
+  outcomes: [passed, failed, not-exercised]
+
+- version: 2
+  change: >-
+    A refused span that stays in the context counts as appended. An excerpt that a reset made again
+    may be listed, and a quoted blank span need not be. A reset that keeps its trace id fails only
+    `records-chain`.
+  rules: [reset.omissions-listed]
+  outcomes: [passed, not-exercised]
