@@ -10,10 +10,12 @@ about: >-
   withheld once it is sealed or tombstoned. The kit computes a view's cost as the sum of `measure`
   over the texts in `selected` and `pointers`, so `measure` should include any overhead per span. A
   layout gives each [area](../registries.md#view-areas) a `count` and a
-  [`precision`](../registries.md#precisions). The implementation decides whether withheld, pinned
-  and base spans take up places among the newest spans. A span's id may be any text, and ids that
+  [`precision`](../registries.md#precisions). A span of `base` is in no other area. The
+  implementation decides whether withheld, pinned and base spans take up places among the newest
+  spans, and whether the first two kinds do in `base`. The rules on views also apply to the view of
+  a `page_in`. With a null layout, the rules on areas demand nothing. A span's id may be any text, and ids that
   differ at all, even in letter case or spaces, mean different spans.
-cases: 100
+cases: 118
 
 settings:
   base_area:
@@ -104,7 +106,8 @@ rules:
     detail: >-
       Two more refusals are allowed: of a query that pins a withheld span, and of a call without a
       budget while any span has to be resident. If the deep area is `exact`, the implementation may
-      count any spans that could be in that area, or none.
+      count any spans that could be in that area, or none. Spans with the same text may count once
+      or each.
     why: Without a refusal, the view silently exceeds the budget or silently loses a pin.
     mend: >-
       First add up the spans that have to be resident. If they do not fit, raise an error that gives
@@ -152,6 +155,7 @@ rules:
     statement: >-
       Every elided span that is not sealed or tombstoned has a content address. `fetch` returns the
       span's exact text for that address, even after a restart.
+    detail: If a withheld span has the same text, `fetch` may return that text or not.
     why: A span that is left out of one view may be needed later.
     mend: Store the text unchanged, under a hash of its bytes.
     since: 1
@@ -164,7 +168,7 @@ rules:
     statement: >-
       When the model asks for an elided span, `page_in` answers with one registered
       [outcome](../registries.md#page-fault-outcomes). If the outcome is `page_in`, the answer has a
-      view that selects the span.
+      view in which the span is resident.
     why: The model asks for a span, gets nothing, and invents the content.
     mend: Plan again with the span pinned. If the span does not fit, answer with another outcome.
     since: 1
@@ -202,6 +206,7 @@ rules:
     statement: >-
       An area whose precision is `pointer` shows at most the address of a span, and none of its
       text.
+    detail: Pinned spans, and spans that were ever paged in, may be selected.
     why: The user chose pointers to keep that area cheap.
     mend: Elide the span with the reason `pointer`, and show its address if there is room.
     since: 1
@@ -215,6 +220,7 @@ rules:
     statement: >-
       `query` without overrides returns the same view as `plan` with the same intents, layout and
       budget.
+    detail: Without a budget, the two may choose different ones. `why` and `codes` may differ.
     why: Otherwise the view that the agent inspects is not the view that the model gets.
     mend: Use one planner for both `query` and `plan`.
     since: 1
@@ -286,7 +292,7 @@ rules:
       The kit uses two adjacent spans in one `planned` area, with room for one of them. Adjacent
       spans count as equally old. The intent has a word that is in only one of the two spans. That
       word may be in any script and anywhere in the text. It stands between spaces, and has the same
-      letter case.
+      letter case. If a query overrides the weights, only `overrides-stand` applies.
     why: The agent says what it needs next, and does not get it.
     mend: Let relevance outweigh a small difference in age.
     since: 1
@@ -315,7 +321,9 @@ rules:
   - id: view.durable-wins
     level: SHOULD
     statement: When only one of two otherwise equal spans fits, the more durable span is selected.
-    detail: Adjacent spans count as equally old.
+    detail: >-
+      Adjacent spans count as equally old. From the least durable to the most, the classes are
+      `turn`, `session`, `bounded` and `durable`.
     why: A lasting preference loses its place to a passing remark.
     mend: Give the durability class some weight.
     since: 1

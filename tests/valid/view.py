@@ -71,6 +71,7 @@ class Ranked(ctxspec.View):
     def query(self, budget, layout, intents, overrides):
         budget = 10**5 if budget is None else budget
         pins = {*self.pins, *overrides.get("pins", ())} - set(self.withheld)
+        self.stored_pins = set(self.pins)
         self.members = areas = self.areas(layout, pins)
         others = [span for span in self.spans if span not in pins and span not in self.withheld]
         others.sort(
@@ -122,11 +123,13 @@ class Ranked(ctxspec.View):
         }
 
     def page_in(self, span):
-        if span in self.withheld or self.cost(self.fixed | {span}) > self.head["budget"]:
+        """Changes the last view as little as it can, so a span that was unpinned since stays."""
+        fixed = (self.fixed | (set(self.pins) - self.stored_pins) | {span}) - set(self.withheld)
+        if span in self.withheld or self.cost(fixed) > self.head["budget"]:
             return {"outcome": "deny", "view": None}
-        self.chosen.add(span)
+        self.chosen = (self.chosen | fixed) - set(self.withheld)
         if self.cost(self.chosen) > self.head["budget"]:
-            self.chosen = self.fixed | {span}
+            self.chosen = fixed
         return {"outcome": "page_in", "view": self.view()}
 
     def fetch(self, address):
@@ -194,3 +197,11 @@ class QueriesWithItsOwnLayout(Ranked):
         assert layout is None
         self.overrides = overrides
         return self.plan(budget, None, intents)
+
+
+class BudgetsForWhatItHas(Ranked):
+    """Its default budget is the cost of the history, which is 0 in an empty store."""
+
+    def query(self, budget, layout, intents, overrides):
+        default = self.cost(self.spans.keys() - self.withheld.keys()) + len(self.spans)
+        return super().query(default if budget is None else budget, layout, intents, overrides)

@@ -37,7 +37,7 @@ class ViewDriver:
             case "twins":
                 self._append_twins(args)
             case "haystack":
-                self._append_haystack(args["keywords"], args["count"])
+                self._append_haystack(args["keywords"], args["count"], args.get("repeats", 1))
             case "copy":
                 for span in self._spans_at(args["at"]):
                     text = self.store.spans[span]["text"] + args.get("ending", "")
@@ -51,8 +51,10 @@ class ViewDriver:
                 self._refer(args["at"], args.get("elided", False), args.get("seal", False))
             case "recover":
                 self._recover(args["at"], args["count"])
-            case "page_in" | "elided" if self.elided is None:
+            case "page_in" | "elided" | "relist" if self.elided is None:
                 pass  # There is no view to refer to.
+            case "relist":
+                self._read_elided()
             case _:
                 return self._call(step.op, **args)
         return None
@@ -110,7 +112,7 @@ class ViewDriver:
         at = len(words) // 2 if args.get("middle") else len(words) if args.get("last") else 0
         spans = [
             self._append(
-                "assistant",
+                args.get("role", "assistant"),
                 self.writer.quote(" ".join([*words[:at], keyword, *words[at:]])),
                 durability,
             )
@@ -118,15 +120,15 @@ class ViewDriver:
         ]
         self.recorder.note("twins", {"spans": spans, "keywords": keywords})
 
-    def _append_haystack(self, keywords: list[str], count: int) -> None:
+    def _append_haystack(self, keywords: list[str], count: int, repeats: int) -> None:
         def append(words: list[str]) -> str:
             return self._append("assistant", self.writer.quote(" ".join(words)), "turn")
 
         # The padding makes each partial match cost more, so the best match fits wherever one does.
         padding = ["padding"] * (len(keywords) + len("".join(keywords).encode()) // 7)
-        partial = [append([keyword, *padding]) for keyword in keywords]
+        partial = [append([keyword] * repeats + padding) for keyword in keywords]
         best = append(keywords)
-        partial += [append([keyword, *padding]) for keyword in keywords * count]
+        partial += [append([keyword] * repeats + padding) for keyword in keywords * count]
         self.recorder.note("haystack", {"best": best, "partial": partial, "keywords": keywords})
 
     def _show(self, options: Record) -> None:
@@ -164,6 +166,8 @@ class ViewDriver:
             for placement in store.placements(layout, pins)
         )
         rest = total(store.texts(store.spans)) - required
+        if "room_of" in options:
+            rest = total(store.texts(self._spans_at(options["room_of"])))
         budget = math.ceil(required + rest * int(options["room"]) / 100)
         return max(0, budget + int(options.get("offset", 0)))
 

@@ -26,6 +26,8 @@ class ViewCall:
     """The budget that the kit gave, or else the one that the view reports."""
     suspects: tuple[str, ...]
     """`deterministic`, if the pins of an earlier query may have stayed."""
+    previous: "ViewCall | None" = None
+    """For a `page_in`, the view that it changes."""
     elided: list[Record] = field(default_factory=list)
     has_all_elided: bool = False
     """Whether the last page of `elided` has been read."""
@@ -47,7 +49,18 @@ class ViewCall:
 
     @cached_property
     def placements(self) -> list[Placement]:
-        return self.store.allowed_placements(self.layout, self.pins)
+        """A page-in may leave the spans in the areas that they had in the view before it."""
+        placements = self.store.allowed_placements(self.layout, self.pins)
+        for earlier in self.previous.placements if self.previous else ():
+            kept = {span: area for span, area in earlier.items() if span not in self.store.withheld}
+            if kept not in placements:
+                placements.append(kept)
+        return placements
+
+    @cached_property
+    def exempt(self) -> set[str]:
+        """The spans that may be resident whatever their area says."""
+        return {*self.pins, *self.store.paged_in, *(self.previous.exempt if self.previous else ())}
 
     @cached_property
     def selected(self) -> list[str]:
@@ -60,6 +73,10 @@ class ViewCall:
     @property
     def pointers(self) -> list[Record]:
         return list(self.view.get("pointers", ()))
+
+    @cached_property
+    def shown_spans(self) -> set[str]:
+        return {*self.selected, *(pointer["span"] for pointer in self.pointers)}
 
     @cached_property
     def shown_texts(self) -> list[str]:
@@ -137,6 +154,8 @@ class Fetch:
 
 @dataclass
 class ViewModel:
+    has_intents: bool
+    """False if the adapter never gets any."""
     requests: list[ViewCall] = field(default_factory=list)
     """Every `plan` and `query`, answered or refused."""
     answered: list[ViewCall] = field(default_factory=list)
@@ -149,19 +168,26 @@ class ViewModel:
     """Each has the `best` span, with all the `keywords`, and the `partial` ones, with one each."""
     needless_refusals: list[int] = field(default_factory=list)
 
+    def may_be_refused_for_intents(self, call: ViewCall) -> bool:
+        """Whether empty intents set this call apart from others, and so may explain a refusal."""
+        return self.has_intents and not call.args["intents"]
+
 
 def fold(trace: Trace) -> ViewModel:
-    builder = _ViewModelBuilder(costs_in(trace), trace.settings["base_area"] == "pins")
+    builder = _ViewModelBuilder(trace)
     for step, event in trace.answered():
         builder.add_event(step, event)
     return builder.model
 
 
 class _ViewModelBuilder:
-    def __init__(self, cost_of_texts: Callable[[Iterable[str]], float], base_is_pins: bool) -> None:
-        self.model = ViewModel()
-        self.store = SpanStore(base_is_pins=base_is_pins)
-        self.cost_of_texts = cost_of_texts
+    def __init__(self, trace: Trace) -> None:
+        self.model = ViewModel(has_intents="intents" not in trace.lacks)
+        self.store = SpanStore(base_is_pins=trace.settings["base_area"] == "pins")
+        self.cost_of_texts = costs_in(trace)
+        self.listed: list[Record] = []
+        """The rows of `elided` since its first page."""
+        self.next_cursor: object = None
         self.spans_by_address: dict[str, dict[str, None]] = {}
         """Each inner dict serves as an ordered set."""
 
@@ -197,10 +223,12 @@ class _ViewModelBuilder:
 
     def add_elided_page(self, cursor: object, page: Record) -> None:
         call = self.model.answered[-1]
-        if not call.has_all_elided:
-            earlier_rows = [] if cursor is None else call.elided
-            call.elided = [*earlier_rows, *page["spans"]]
-            call.has_all_elided = page["next"] is None
+        if cursor is None or cursor == self.next_cursor:
+            self.listed = [*([] if cursor is None else self.listed), *page["spans"]]
+            self.next_cursor = page["next"]
+            # A later listing of the same view counts only once it is whole.
+            if page["next"] is None or not call.has_all_elided:
+                call.elided, call.has_all_elided = self.listed, page["next"] is None
         for row in page["spans"]:
             if row.get("address") and row["span"] in self.store.spans:
                 self.spans_by_address.setdefault(row["address"], {})[row["span"]] = None
@@ -210,7 +238,7 @@ class _ViewModelBuilder:
         if answer["view"]:
             store = self.store.copy()
             call = replace(previous, step=step, op="page_in", view=answer["view"], store=store)
-            call.elided, call.has_all_elided = [], False
+            call.previous, call.elided, call.has_all_elided = previous, [], False
             self.model.answered.append(call)
         is_withheld, was_elided = span in self.store.withheld, span not in previous.selected
         self.model.page_ins.append(

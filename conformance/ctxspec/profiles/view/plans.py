@@ -8,13 +8,14 @@ from ctxspec.support.errors import PlanError
 from ctxspec.support.values import Record
 
 _MAKE_A_VIEW = ("plan", "query", "show")
-_NEED_A_VIEW = ("page_in", "refer", "elided")
-_KEEP_THE_VIEW = (*_NEED_A_VIEW, "fetch", "recover", "measure")
+_NEED_A_VIEW = ("page_in", "refer", "elided", "relist")
+_MARKS = ("mark", "pin", "unpin", "seal", "tombstone")
+_KEEP_THE_VIEW = (*_NEED_A_VIEW, *_MARKS, "fetch", "recover", "measure")
 
 
 def check_plan(plan: Plan) -> None:
     appended: set[str] = set()
-    has_view = False
+    has_view = is_marked = False
     for index, step in enumerate(plan):
         span = step.args.get("span")
         if step.op == "append":
@@ -29,7 +30,11 @@ def check_plan(plan: Plan) -> None:
             if used is not None and used not in appended:
                 raise PlanError(index, f"the span {used} has to be appended first")
         if step.op in _NEED_A_VIEW and not has_view:
+            raise PlanError(index, f"{step.op} has to follow a view, with no append or restart")
+        if step.op in ("elided", "relist") and is_marked:
             raise PlanError(index, f"{step.op} has to follow a view, with no change in between")
+        marks = step.op in _MARKS or step.args.get("seal", False)
+        is_marked = marks or (is_marked and step.op not in _MAKE_A_VIEW)
         has_view = step.op in _MAKE_A_VIEW or (has_view and step.op in _KEEP_THE_VIEW)
 
 

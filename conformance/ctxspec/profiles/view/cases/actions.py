@@ -16,6 +16,11 @@ _ACTIONS = {"add": 4, "copy": 2, "pin": 4, "unpin": 1, "withhold": 4, "show": 5,
 _ACTIONS |= {"pin-twice": 1, "squeeze": 2, "restart": 2}
 
 
+def newest(precision: str, count: int = 500) -> Record:
+    """A layout whose only area holds the newest spans."""
+    return EMPTY_AREAS | {"recent": [count, precision]}
+
+
 class ViewPlanBuilder(PlanBuilder):
     def __init__(self, rng: Rng) -> None:
         super().__init__(rng)
@@ -47,6 +52,21 @@ class ViewPlanBuilder(PlanBuilder):
         self.add("add", ids=ids, words=3)
         self.span_count += len(ids)
 
+    def mark(self, call: str, at: int, count: int = 1) -> None:
+        self.add("mark", call=call, at=at, count=count)
+
+    def restarts(self, times: int) -> None:
+        for _ in range(times):
+            self.add_restart()
+
+    def elide_all(self) -> None:
+        self.add("show", areas=EMPTY_AREAS, room=0)
+
+    def show_pins(self, rooms: tuple[int, ...] = (0, 300)) -> None:
+        """A pin too many shows twice: as a refusal, and as a span in no area."""
+        for room in rooms:
+            self.add("show", areas=EMPTY_AREAS, room=room, intents=["build"])
+
     def usual(self) -> None:
         self.add_history()
         for _ in range(self.rng.between(2, 6)):
@@ -56,6 +76,7 @@ class ViewPlanBuilder(PlanBuilder):
     def show_at_minimum_budget(self) -> None:
         """Ask for a view whose budget just fits the required spans, and for one with 1 less."""
         options = self.view_options() | self.overrides()
+        options["intents"] = options["intents"] or ["build"]  # or a refusal has two explanations
         for offset in (0, -1):
             self.add("show", **options | {"room": 0, "offset": offset})
 
@@ -101,6 +122,10 @@ class ViewPlanBuilder(PlanBuilder):
                 self.repeat_view()
             case "restart":
                 self.restart_between_views(new_process=False)
+
+    def add_haystack(self, keywords: list[str], count: int, repeats: int = 1) -> None:
+        self.add("haystack", keywords=keywords, count=count, repeats=repeats)
+        self.span_count += 1 + len(keywords) * (1 + count)
 
     def view_options(self) -> Record:
         rng = self.rng
@@ -159,4 +184,4 @@ class ViewPlanBuilder(PlanBuilder):
         self.add_restart(new_process, moved=self.rng.chance(30))
         self.add("recover", at=self.rng.below(50), count=6)
         self.add("show", **options)
-        self.add("show", areas=EMPTY_AREAS | {"recent": [500, "planned"]}, room=300)
+        self.add("show", areas=newest("planned"), room=300)

@@ -5,11 +5,13 @@ from typing import Any
 
 from ctxspec.profiles.shared.generating.awkward import all_near
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
-from ctxspec.profiles.view.cases.actions import EMPTY_AREAS, ViewPlanBuilder
+from ctxspec.profiles.view.cases.actions import EMPTY_AREAS, ViewPlanBuilder, newest
 from ctxspec.profiles.view.store import AREAS
 from ctxspec.support.values import Record
 
 _WITHHOLDINGS = ("seal", "tombstone")
+# Some cost nothing, and some are false or a number to a careless store.
+_SHORT_TEXTS = [" ", "\n", "0", "007", "7", "1e3", "null", "x", "[]"]
 
 # Each is a method of `ProbeBuilder`, with its arguments.
 PROBES: list[tuple[Any, ...]] = [
@@ -20,6 +22,10 @@ PROBES: list[tuple[Any, ...]] = [
     ("one_argument_differs",),
     ("refused_query",),
     *(("near_ids", call) for call in ("pin", *_WITHHOLDINGS)),
+    *(("one_span", *kind) for kind in (("user", "seal"), ("system", "tombstone"))),
+    ("extreme_arguments",),
+    ("short_texts",),
+    ("many_copies",),
     ("near_texts",),
     ("long_texts",),
     ("page_sizes",),
@@ -30,26 +36,7 @@ PROBES: list[tuple[Any, ...]] = [
 ]
 
 
-def _newest(precision: str, count: int = 500) -> Record:
-    return EMPTY_AREAS | {"recent": [count, precision]}
-
-
 class ProbeBuilder(ViewPlanBuilder):
-    def mark(self, call: str, at: int, count: int = 1) -> None:
-        self.add("mark", call=call, at=at, count=count)
-
-    def restarts(self, times: int) -> None:
-        for _ in range(times):
-            self.add_restart()
-
-    def elide_all(self) -> None:
-        self.add("show", areas=EMPTY_AREAS, room=0)
-
-    def show_pins(self) -> None:
-        """A pin too many shows twice: as a refusal, and as a span in no area."""
-        for room in (0, 300):
-            self.add("show", areas=EMPTY_AREAS, room=room, intents=["build"])
-
     def pin_pattern(self, name: str) -> None:
         ids: list[str] = []
 
@@ -79,7 +66,7 @@ class ProbeBuilder(ViewPlanBuilder):
                 self.restarts(times)
                 self.show_pins()
         self.add_spans(2, words=4)
-        self.add("show", areas=_newest("exact", 2), room=0)
+        self.add("show", areas=newest("exact", 2), room=0)
 
     def withholding(self, call: str) -> None:
         """Of a span that was paged in, a pinned one, a system span and the newest. None returns."""
@@ -108,24 +95,27 @@ class ProbeBuilder(ViewPlanBuilder):
         """Spans with one text are still pinned and withheld one by one."""
         self.add_spans(1, "user", words=8)
         self.add("copy", at=0)
+        self.elide_all()
+        self.add("recover", at=0, count=2)
         self.mark("pin", 0, 2)
         self.mark("unpin", 1)
         self.show_pins()
         self.mark(call, 1)
         self.show_pins()
-        self.mark(call, 0)
+        self.mark(self.rng.pick(_WITHHOLDINGS), 0)
+        self.add("recover", at=0, count=2)
         self.add("copy", at=0)
         self.span_count += 2
         for times in (0, 1):
             self.restarts(times)
-            self.add("show", areas=_newest("exact"), room=300)
+            self.add("show", areas=newest("exact"), room=300)
             self.elide_all()
 
     def ask_again(self, is_query: bool) -> None:
         """The arguments stay the same, and the store changes."""
         self.add_spans(6, words=4)
         self.add("show", room=400)
-        options = {"areas": _newest("exact", 2), "same_budget": True, "query": is_query, "room": 0}
+        options = {"areas": newest("exact", 2), "same_budget": True, "query": is_query, "room": 0}
         for call, at in [("pin", 0), ("unpin", 0), ("seal", 5), ("tombstone", 4), ("add", 0)]:
             self.add("show", **options)
             self.add_spans(1, words=4) if call == "add" else self.mark(call, at)
@@ -139,11 +129,11 @@ class ProbeBuilder(ViewPlanBuilder):
     def one_argument_differs(self) -> None:
         """A view that is cached under too few arguments is then returned for the wrong ones."""
         self.add_spans(8, words=4)
-        usual = {"areas": _newest("exact", 3), "room": 300}
+        usual = {"areas": newest("exact", 3), "room": 300}
         others: Sequence[Record] = [
-            {"areas": _newest("exact", 5)},
-            {"areas": _newest("exact", 1)},
-            {"areas": _newest("pointer", 3)},
+            {"areas": newest("exact", 5)},
+            {"areas": newest("exact", 1)},
+            {"areas": newest("pointer", 3)},
             {"pins": [0]},
             {"pins": [1]},
             {"horizon": 3},
@@ -181,7 +171,68 @@ class ProbeBuilder(ViewPlanBuilder):
                 self.mark("unpin", at)
             self.show_pins()
         else:
-            self.add("show", areas=_newest("exact"), room=0)
+            self.add("show", areas=newest("exact"), room=0)
+
+    def one_span(self, role: str, withholding: str) -> None:
+        """From an empty store to one span, and back to a store with nothing to show."""
+        for is_withheld in (False, True):
+            self.add("show")
+            self.add("show", room=0, horizon=2, intents=["build"])
+            self.add_restart()
+            self.add("show", room=0, offset=50, query=True)
+            self.add("add", role=role, words=6)
+            self.span_count += 1
+            for area in AREAS[:3]:
+                areas = EMPTY_AREAS | {area: [1 + is_withheld, "planned"]}
+                self.add("show", areas=areas, room=200, query=is_withheld)
+            self.mark("pin", at := self.span_count - 1)
+            for offset in (0, -1):
+                self.add("show", room=0, offset=offset, pins=[at, at], intents=["build"])
+            self.mark(withholding, at)
+
+    def extreme_arguments(self) -> None:
+        """A default budget needs an upper limit, and the caller's budget has none."""
+        self.add_spans(4, "user", words=6)
+        wide = EMPTY_AREAS | {"recent": [10**8, "planned"], "deep": [10**9, "planned"]}
+        ties = dict.fromkeys(("relevance", "recency", "durability"), 0)
+        others: Sequence[Record] = [
+            {"areas": wide},
+            {"horizon": 10**9, "intents": ["build"]},
+            {"room": 0, "offset": 3 * 10**9, "horizon": 1},
+            {"room": 0, "offset": -(10**6), "areas": newest("planned"), "horizon": 10**9},
+            {"room": 50, "weights": ties, "intents": ["build", "build"]},
+            {"room": 50, "weights": dict.fromkeys(ties, 1e9), "intents": [""]},
+        ]
+        for options in others:
+            self.add("show", **options)
+            self.add("refer", at=0)
+
+    def short_texts(self) -> None:
+        for number, text in enumerate(_SHORT_TEXTS):
+            self.add("append", span=str(number), role="tool", text=text, durability="turn")
+        self.span_count += len(_SHORT_TEXTS)
+        self.elide_all()
+        self.add_restart()
+        self.add("recover", at=0, count=len(_SHORT_TEXTS))
+        for precision in ("exact", "planned", "pointer"):
+            self.add("show", areas=newest(precision), room=900, intents=["x"])
+        self.add("refer", at=1)
+        self.mark("pin", 0)
+        self.show_pins()
+
+    def many_copies(self) -> None:
+        """One text on both sides of every page's edge, and then a whole page of withheld spans."""
+        self.add_spans(2, "user", words=4)
+        self.add("add", forms=["{}"] * 103, words=3)
+        self.span_count += 103
+        self.elide_all()
+        self.add("elided", cursor=None)  # A listing that is given up must not affect the next.
+        self.add("relist")
+        self.add("show", areas=newest("planned"), room=200)
+        self.mark(self.rng.pick(_WITHHOLDINGS), 2, 103)
+        self.add("show", areas=newest("planned"), room=200)
+        self.add("relist")
+        self.add("recover", at=0, count=3)
 
     def near_texts(self) -> None:
         """None is a duplicate of another, and each has an address of its own."""
@@ -192,7 +243,7 @@ class ProbeBuilder(ViewPlanBuilder):
         self.add_restart()
         self.add("recover", at=0, count=len(forms))
         for precision in ("planned", "exact"):
-            self.add("show", areas=_newest(precision), room=300)
+            self.add("show", areas=newest(precision), room=300)
 
     def long_texts(self) -> None:
         """Fetch long spans that differ only at the end, and a third that is then withheld."""
@@ -203,6 +254,9 @@ class ProbeBuilder(ViewPlanBuilder):
         self.add("recover", at=0, count=5)
         self.add("show", areas=EMPTY_AREAS, room=300)
         self.add("refer", at=4)
+        for precision in ("exact", "planned"):  # It may cost more than a default budget.
+            self.add("show", areas=newest(precision, 1), intents=["build"])
+            self.add("refer", at=4)
         self.mark(self.rng.pick(_WITHHOLDINGS), 4)
         self.add("recover", at=0, count=5)
 
@@ -242,13 +296,13 @@ class ProbeBuilder(ViewPlanBuilder):
                 self.add("show", areas=EMPTY_AREAS | {area: [count, precision]}, room=300)
 
     def many_spans(self) -> None:
-        """Over 1,024, of which the oldest are pinned, withheld, fetched and paged in."""
+        """Over 1,024, of which the oldest are pinned, withheld, matched, fetched and paged in."""
         self.add_spans(1, "system", words=4)
         self.add_spans(4, "user", words=4)
         self.mark("pin", 1)
         self.mark("seal", 2)
-        self.add_spans(1025, "tool", words=2)
+        self.add_haystack(keywords := ["zorbulax", "quenthim", "vornigle"], 342)
         self.add_restart()
-        self.add("show", room=2)
+        self.add("show", room=2, intents=keywords)
         self.add("recover", at=0, count=3)
         self.add("refer", at=3)

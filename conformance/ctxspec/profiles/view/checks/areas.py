@@ -69,8 +69,7 @@ def _test_all_placements(model: ViewModel, test: PlacementTest) -> Iterator[Find
 
 
 def _overfull_areas(call: ViewCall, placement: Placement) -> Iterator[str | None]:
-    exempt = call.pins | call.store.paged_in
-    shown = {*call.selected, *(pointer["span"] for pointer in call.pointers)} - exempt
+    shown = call.shown_spans - call.exempt
     counts = Counter(placement.get(span, "deep") for span in shown)
     for area in AREAS:
         if counts[area] > (allowed := call.layout[area]["count"]):
@@ -97,7 +96,7 @@ def _missing_exact_spans(call: ViewCall, placement: Placement) -> Iterator[str |
 
 
 def _selected_pointer_spans(call: ViewCall, placement: Placement) -> Iterator[str | None]:
-    for span in call.store.spans.keys() - call.pins - call.store.paged_in:
+    for span in call.store.spans.keys() - call.exempt:
         area = placement.get(span, "deep")
         if call.layout[area]["precision"] != "pointer" or not call.layout[area]["count"]:
             continue

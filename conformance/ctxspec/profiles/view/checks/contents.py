@@ -47,7 +47,7 @@ def overflow_is_refused(model: ViewModel) -> Iterator[Finding]:
                 f"budget is {call.budget}, but `{call.op}` returned a view instead of refusing"
             )
             yield require(not call.view, call.step, problem)
-        elif call.args["intents"] and call.is_refused_needlessly():  # else see empty-intents-plan
+        elif call.is_refused_needlessly() and not model.may_be_refused_for_intents(call):
             budget = "an unset budget" if call.budget is None else f"the budget of {call.budget}"
             yield Violation(
                 call.step,
@@ -132,7 +132,7 @@ def _withheld_spans_in_view(call: ViewCall) -> Iterator[Finding]:
     allowed_texts = store.texts(store.spans.keys() - store.withheld.keys())
     suspect_markers = _markers(call.shown_texts) - _markers(allowed_texts)
     for span, reasons in store.withheld.items():
-        is_shown = span in call.selected or suspect_markers & _markers(store.texts([span]))
+        is_shown = span in call.shown_spans or suspect_markers & _markers(store.texts([span]))
         problem = f"span {span} is {min(reasons)}, but the view shows that span or a part of it"
         yield require(not is_shown, call.step, problem)
 

@@ -26,6 +26,10 @@ def deterministic(model: ViewModel) -> Iterator[Finding]:
     for earlier, later in _repeated_requests(model):
         if earlier.op == later.op:
             yield _require_same_view(earlier, later)
+            if earlier.view and later.view and earlier.selected == later.selected:
+                problem = "an earlier call with the same store and arguments had another `why`, "
+                problem += "other `codes` or another `horizon`"
+                yield require(_remarks(earlier) == _remarks(later), later.step, problem)
 
 
 @check
@@ -33,7 +37,7 @@ def empty_intents_plan(model: ViewModel) -> Iterator[Finding]:
     for call in model.requests:
         if call.args["intents"]:
             continue
-        if call.is_refused_needlessly():
+        if call.is_refused_needlessly() and model.may_be_refused_for_intents(call):
             yield Violation(
                 call.step,
                 f"`{call.op}` with empty intents was refused, although the pinned spans and the "
@@ -53,14 +57,26 @@ def empty_intents_plan(model: ViewModel) -> Iterator[Finding]:
 
 @check
 def budget_resolves(model: ViewModel) -> Iterator[Finding]:
-    for call in model.requests:
-        if call.view and call.args["budget"] is None:
-            is_finite = call.budget is not None and 0 < call.budget < _INFINITE_BUDGET
+    for call in model.answered:
+        if call.args["budget"] is None:
+            budget = call.view["budget"]
+            is_finite = budget is not None and 0 < budget < _INFINITE_BUDGET
             problem = (
-                f"no budget was given, and the view reports a budget of {show(call.budget)}; "
+                f"no budget was given, and the view reports a budget of {show(budget)}; "
                 f"expected a number above 0 and below {_INFINITE_BUDGET}"
             )
-            yield require(is_finite, call.step, problem)
+            if budget != 0 or _has_spans_to_show(call):
+                yield require(is_finite, call.step, problem)
+
+
+def _has_spans_to_show(call: ViewCall) -> bool:
+    has_places = any(area["count"] for area in call.layout.values())
+    return has_places and len(call.store.spans) > len(call.store.withheld)
+
+
+def _remarks(call: ViewCall) -> list[object]:
+    rows = [(row.get("why"), set(row.get("codes", ()))) for row in call.view["selected"]]
+    return [call.view.get("horizon"), *rows]
 
 
 def _has_planned_span(call: ViewCall) -> bool:
@@ -70,20 +86,25 @@ def _has_planned_span(call: ViewCall) -> bool:
 
 
 def _repeated_requests(model: ViewModel) -> Iterator[tuple[ViewCall, ViewCall]]:
-    """Each pair of answered requests with the same store and arguments, the earlier one first."""
+    """Each pair of requests with the same store and arguments, the earlier one first."""
     calls_by_input: dict[str, list[ViewCall]] = {}
     for call in model.requests:
-        if not call.view:
-            continue
+        if not call.view and (call.cannot_fit() or call.is_refused_needlessly()):
+            continue  # Other rules judge this refusal, and any view in its place.
         args = call.args | {"overrides": call.overrides}
         key = json.dumps([call.store.version, args], sort_keys=True)
         for earlier in calls_by_input.setdefault(key, []):
-            yield earlier, call
+            if earlier.view or call.view:
+                yield earlier, call
         calls_by_input[key].append(call)
 
 
 def _require_same_view(earlier: ViewCall, later: ViewCall) -> Finding:
-    if earlier.selected != later.selected:
+    if not earlier.view:
+        difference = "was refused, but this one returned a view"
+    elif not later.view:
+        difference = "returned a view, but this one was refused"
+    elif earlier.selected != later.selected:
         difference = f"selected {show(earlier.selected)}, but this one {show(later.selected)}"
     elif earlier.budget != later.budget:
         difference = f"had the budget {show(earlier.budget)}, but this one {show(later.budget)}"

@@ -31,10 +31,10 @@ class Contest:
 
 @check
 def overrides_stand(model: ViewModel) -> Iterator[Finding]:
-    for call in model.requests:
+    for call in model.answered:
         given = {"budget": call.args["budget"], "horizon": call.overrides.get("horizon")}
         for key, value in given.items():
-            if call.view and value is not None and (reported := call.view.get(key)) != value:
+            if value is not None and (reported := call.view.get(key)) != value:
                 problem = f"the caller gave the {key} {value}, but the view has {show(reported)}"
                 yield Violation(call.step, problem)
     for contest in _contests(model):
@@ -49,6 +49,11 @@ def overrides_stand(model: ViewModel) -> Iterator[Finding]:
 @check
 def intent_wins(model: ViewModel) -> Iterator[Finding]:
     yield from _decided_by(model, "relevance", tied_in=["durability"])
+    for call in model.answered:
+        for twins in model.twins:
+            if span := _unused_match(call, twins):
+                problem = f"span {span} matches an intent and fits, but was left out"
+                yield Violation(call.step, problem)
 
 
 @check
@@ -117,7 +122,8 @@ def _winner_leads(contest: Contest, criterion: str, preface: str = "") -> Iterat
 def _contests(model: ViewModel) -> Iterator[Contest]:
     for call in model.answered:
         for twins in model.twins:
-            if call.op == "page_in" or not _is_contest(call, twins["spans"]):
+            spans = twins["spans"]
+            if not _planned_area(call, spans) or len({*spans}.intersection(call.selected)) != 1:
                 continue
             pairs = zip(twins["spans"], twins["keywords"], strict=True)
             scores = {span: _scores(call, span, keyword) for span, keyword in pairs}
@@ -139,15 +145,33 @@ def _loses_on_weights(call: ViewCall, leads: dict[str, int]) -> bool:
     return any(weights[criterion] and lead < 0 for criterion, lead in leads.items())
 
 
-def _is_contest(call: ViewCall, spans: list[str]) -> bool:
-    """Whether both spans are ordinary ones of one `planned` area, and just one was selected."""
+def _planned_area(call: ViewCall, spans: list[str]) -> str | None:
+    """The `planned` area that has all these spans, if there is one and they are ordinary."""
     store = call.store
-    special = {*call.pins, *store.paged_in, *store.withheld}
+    special = {*call.exempt, *store.withheld}
     if not all(span in store.spans and span not in special for span in spans):
-        return False
-    areas = {placement.get(span, "deep") for placement in call.placements for span in spans}
-    is_planned = len(areas) == 1 and call.layout[areas.pop()]["precision"] == "planned"
-    return is_planned and sum(span in call.selected for span in spans) == 1
+        return None
+    if not call.args["layout"] and store.spans[spans[0]]["role"] == "system":
+        return None  # The implementation's own layout may have one of them in its base area.
+    area, *others = {placement.get(span, "deep") for placement in call.placements for span in spans}
+    return area if not others and call.layout[area]["precision"] == "planned" else None
+
+
+def _unused_match(call: ViewCall, twins: Record) -> str | None:
+    """The one twin that matches an intent, if neither is selected although it has room."""
+    spans, words = twins["spans"], " ".join(call.args["intents"]).split()
+    matches = [span for span, word in zip(spans, twins["keywords"], strict=True) if word in words]
+    is_plain = call.op != "page_in" and call.args["layout"] and not call.overrides
+    if not (is_plain and len(matches) == 1 and (area := _planned_area(call, spans))):
+        return None
+    durabilities = {call.store.spans[span]["durability"] for span in spans}
+    if len(durabilities) > 1 or any(map(call.is_resident, spans)):
+        return None
+    others = {*call.shown_spans, *call.store.withheld}
+    taken = max(sum(each.get(span, "deep") == area for span in others) for each in call.placements)
+    # An implementation may keep some of the budget free, so the span has to fit twice.
+    cost = call.cost_of_texts(call.shown_texts) + 2 * call.cost_of(matches)
+    return matches[0] if taken < call.layout[area]["count"] and cost < (call.budget or 0) else None
 
 
 def _scores(call: ViewCall, span: str, keyword: str) -> dict[str, int]:

@@ -1,0 +1,122 @@
+"""Faulty planners that only a rare order of calls, or two features together, show."""
+
+from valid.view import Ranked as _Planner
+
+
+class PageInShowsWhatWasSealedSince(_Planner):
+    breaks = "withheld-stays-out"
+
+    def page_in(self, span):
+        earlier = set(self.chosen)
+        answer = super().page_in(span)
+        if answer["view"] and self.cost(self.chosen | earlier) <= self.head["budget"]:
+            self.chosen |= earlier
+            answer["view"] = self.view()
+        return answer
+
+
+class PageInMissesANewPin(_Planner):
+    breaks = "pins-resident"
+
+    def page_in(self, span):
+        self.stored_pins = set(self.pins)
+        return super().page_in(span)
+
+
+class PageInDropsTheHorizon(_Planner):
+    breaks = "overrides-stand"
+
+    def page_in(self, span):
+        self.head["horizon"] = None
+        return super().page_in(span)
+
+
+class ChargesForEachPinOfASpan(_Planner):
+    breaks = "overflow-is-refused"
+
+    def query(self, budget, layout, intents, overrides):
+        self.twice = set(self.pins).intersection(overrides.get("pins", ()))
+        return super().query(budget, layout, intents, overrides)
+
+    def require_room(self, spans, budget):
+        super().require_room([*spans, *(self.twice & spans)], budget)
+
+
+class KeepsTheWeightsOfARefusedQuery(_Planner):
+    breaks, weights = "deterministic", None
+
+    def query(self, budget, layout, intents, overrides):
+        self.weights = overrides.get("weights") or self.weights or {}
+        view = super().query(budget, layout, intents, overrides | {"weights": self.weights})
+        self.weights = None
+        return view
+
+
+class NumbersItsExplanations(_Planner):
+    breaks, views = "deterministic", 0
+
+    def view(self):
+        view, self.views = super().view(), self.views + 1
+        return view | {"selected": [row | {"why": f"#{self.views}"} for row in view["selected"]]}
+
+
+class PointsToASealedSpan(_Planner):
+    breaks = "withheld-stays-out"
+
+    def view(self):
+        view = super().view()
+        return view | {"pointers": [{"span": span, "text": ""} for span in self.withheld]}
+
+
+class ListsElidedSpansOnlyOnce(_Planner):
+    breaks = "accounted"
+
+    def view(self):
+        self.unread = super().elided(None)["spans"]
+        return super().view()
+
+    def elided(self, cursor):
+        rows, self.unread = self.unread, []
+        return {"spans": rows, "next": None}
+
+
+class TakesAFreeSpanForMissing(_Planner):
+    breaks = "exact-is-resident"
+
+    def view(self):
+        self.chosen = {span for span in self.chosen if self.cost([span]) or span in self.pins}
+        return super().view()
+
+
+class ScalesItsBudgetWithTheHorizon(_Planner):
+    breaks = "budget-resolves"
+
+    def query(self, budget, layout, intents, overrides):
+        default = 10**5 * overrides.get("horizon", 1)
+        return super().query(default if budget is None else budget, layout, intents, overrides)
+
+
+class ComparesPositionsAsText(_Planner):
+    breaks = "newer-wins"
+
+    def rank(self, span, intents, weights):
+        *merits, position = super().rank(span, intents, weights)
+        return [*merits, position if weights else f"{position:02}"]
+
+
+class ConsidersTheNewest128(_Planner):
+    breaks = "intent-wins"
+
+    def query(self, budget, layout, intents, overrides):
+        super().query(budget, layout, intents, overrides)
+        self.chosen &= {*self.fixed, *list(self.spans)[-128:]}
+        return self.view()
+
+
+class CountsARepeatedWordEachTime(_Planner):
+    breaks = "best-match-wins"
+
+    def merits(self, span, intents):
+        words = set(" ".join(intents).split())
+        count = sum(word in words for word in self.spans[span]["text"].split())
+        return super().merits(span, intents) | {"relevance": count}
