@@ -1,11 +1,12 @@
 profile: reasons
 title: Why each item was included or left out
 about: >-
-  An item id is any text without control characters, and without spaces at its start or end. Two ids
-  are the same only if every code point is, and an id may have over 1,000 characters. A
-  reason, also called a row, is `{"code", "weight"}`. A write may omit the weight, and a read may
-  add `created_at`. The codes are those of the registry `reason-codes`. A write is a call of
-  `set_reasons`. The kit adds each item once, before any write to that item.
+  An item id is any text without control characters (Unicode category Cc), and without spaces at its
+  start or end. Two ids are the same only if every code point is, and an id may have over 1,000
+  characters. A reason, also called a row, is `{"code", "weight"}`. A write may omit the weight, and
+  a read may add `created_at`. The codes are those of the registry `reason-codes`. A write is a call
+  of `set_reasons`. The kit adds each item once, before any write to that item, and may read an id
+  before that. The rules on reads and restarts also apply to rows that came through `receive`.
 cases: 200
 
 settings:
@@ -51,6 +52,7 @@ rules:
     statement: >-
       `set_reasons` accepts every code of the registry `reason-codes` and of the `overlay` setting,
       with any weight from 0 to 1.
+    detail: One write may have any of those codes together, or all of them.
     why: A pipeline that uses the shared vocabulary cannot record its decision.
     mend: Take the codes from the registry, and accept the weights 0 and 1 too.
     since: 1
@@ -91,6 +93,7 @@ rules:
     statement: >-
       After `set_reasons`, the item has exactly the codes that were written. Repeating the write
       changes no code or weight. Writing `[]` clears the item's reasons.
+    detail: A write also replaces the rows that came through `receive`, whatever their codes.
     why: Reasons from earlier decisions pile up, and the record contradicts itself.
     mend: Delete the item's rows and insert the new ones, in one transaction.
     since: 1
@@ -127,7 +130,7 @@ rules:
     since: 1
     origin: TokenPak, Reading codes back
     never: >-
-      `get_reasons` never returned two known codes
+      `get_reasons` never returned two codes
 
   - id: reasons.unknown-item
     level: MUST
@@ -196,7 +199,7 @@ rules:
     statement: Weights do not decide which items `list_items` returns, or in which order.
     detail: >-
       Any order that ignores the weights is valid, such as by id or by the latest write. The kit
-      gives a few items the same code with three different sets of weights. The rule fails if the
+      gives a few items the same codes with three different sets of weights. The rule fails if the
       list follows the weights each time, or leaves an item out only at some weights.
     why: >-
       A weight is a hint for whoever reads the record. If the store ranks by it, writing down a
@@ -214,7 +217,7 @@ rules:
       `receive` accepts reasons that include codes of an overlay that the store does not have. The
       item can then be read, and has exactly those received codes that the store knows, with their
       weights.
-    detail: The store may keep the other codes too, or drop them.
+    detail: The store may keep the other codes too, or drop them. A missing weight is 1.0.
     why: One private code makes a record unreadable for everyone who does not have that overlay.
     mend: When you import or read a row whose code you do not know, skip it or pass it on.
     since: 2

@@ -13,8 +13,8 @@ about: >-
   [`precision`](../registries.md#precisions). A span of `base` is in no other area. The
   implementation decides whether withheld, pinned and base spans take up places among the newest
   spans, and whether the first two kinds do in `base`. The rules on views also apply to the view of
-  a `page_in`. With a null layout, the rules on areas demand nothing. A span's id may be any text, and ids that
-  differ at all, even in letter case or spaces, mean different spans.
+  a `page_in`. With a null layout, the rules on areas demand nothing. A span's id may be any text,
+  and ids that differ at all, even in letter case or spaces, mean different spans.
 cases: 118
 
 settings:
@@ -290,9 +290,10 @@ rules:
       When only one of two otherwise equal spans fits, the span that matches an intent is selected.
     detail: >-
       The kit uses two adjacent spans in one `planned` area, with room for one of them. Adjacent
-      spans count as equally old. The intent has a word that is in only one of the two spans. That
-      word may be in any script and anywhere in the text. It stands between spaces, and has the same
-      letter case. If a query overrides the weights, only `overrides-stand` applies.
+      spans count as equally old. The intent has a word that is in only one of the two spans, and
+      none that is in both. That word may be in any script and anywhere in the text. It stands
+      between spaces, and has the same letter case. If a query overrides the weights, only
+      `overrides-stand` applies.
     why: The agent says what it needs next, and does not get it.
     mend: Let relevance outweigh a small difference in age.
     since: 1

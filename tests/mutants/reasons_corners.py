@@ -88,3 +88,70 @@ class IgnoresAnImportOfOnlyForeignCodes(RefusesAnImportWithAForeignCode):
     def receive(self, item, reasons):
         if known := [reason for reason in reasons if self.is_known(reason["code"])]:
             self.set_reasons(item, known)
+
+
+class _Importing(_Store):
+    receives = True
+
+    def receive(self, item, reasons):
+        self.replace(item, self.order(self.build(item, reasons)))
+        self.save()
+
+
+class SkipsARepeatedWriteAfterAnImport(_Importing):
+    breaks, last = "replace-on-write", None
+
+    def set_reasons(self, item, reasons):
+        if self.last != (item, reasons):
+            super().set_reasons(item, reasons)
+            self.last = item, reasons
+
+
+class AcceptsCodesThatItImported(_Importing):
+    breaks = "closed-catalogue"
+
+    def is_known(self, code):
+        return super().is_known(code) or any(code in self.weights(item) for item in self.items)
+
+
+class ListsForeignCodesLast(_Importing):
+    breaks = "sorted"
+
+    def get_reasons(self, item):
+        return sorted(super().get_reasons(item), key=lambda row: not self.is_known(row["code"]))
+
+
+class HasNoRoomForItsOverlay(_Store):
+    breaks, overlay = "accepts-registry", ("legal_hold",)
+
+    def check_codes(self, rows):
+        if len(rows) > len(self.codes):
+            raise ctxspec.Refused("too many rows")
+        super().check_codes([row for row in rows if row["code"] not in self.overlay])
+
+
+class ClearsTheFileBeforeChecking(_Store):
+    breaks = "refusal-changes-nothing"
+
+    def set_reasons(self, item, reasons):
+        held = self.rows.pop(item, [])
+        self.save()
+        self.rows[item] = held
+        super().set_reasons(item, reasons)
+
+
+class SavesNoItemThatIsOnlyExcluded(_Store):
+    breaks = "exclude-is-a-tag"
+
+    def dump(self):
+        gone = [item for item in self.items if [*self.weights(item)] == ["excluded_by_policy"]]
+        return [item for item in self.items if item not in gone], self.rows
+
+
+class SavesIdsInLowerCase(_Store):
+    breaks = "items-independent"
+
+    def load(self):
+        items, rows = super().load()
+        merged = {item.lower(): held for item, held in rows.items()}
+        return items, {item: merged.get(item.lower(), []) for item in items}

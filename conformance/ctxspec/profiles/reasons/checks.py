@@ -8,6 +8,7 @@ from ctxspec.model.trace import PASSED, Finding, Violation, require
 from ctxspec.profiles.reasons.model import (
     Disturbance,
     ItemListing,
+    ItemLookup,
     ReasonsModel,
     ReasonsRead,
     ReasonsWrite,
@@ -123,6 +124,7 @@ def _has_known_codes(model: ReasonsModel, read: ReasonsRead, write: ReasonsWrite
 @check
 def refusal_changes_nothing(model: ReasonsModel) -> Iterator[Finding]:
     yield from _survives(model, Disturbance.REFUSAL, "a refused write")
+    yield from _shown_by_restart(model, "refusal-changes-nothing", "a refused write")
 
 
 @check
@@ -142,7 +144,7 @@ def one_row_per_code(model: ReasonsModel) -> Iterator[Finding]:
 @check
 def sorted_(model: ReasonsModel) -> Iterator[Finding]:
     for read in model.reads:
-        codes = [row["code"] for row in read.rows or () if row["code"] in model.known_codes]
+        codes = [row["code"] for row in read.rows or ()]
         if len(codes) > 1:
             problem = f"get_reasons gave the codes in the order {show(codes)}, which is not sorted"
             yield require(codes == sorted(codes), read.step, problem)
@@ -159,6 +161,10 @@ def unknown_item(model: ReasonsModel) -> Iterator[Finding]:
 @check
 def items_independent(model: ReasonsModel) -> Iterator[Finding]:
     yield from _survives(model, Disturbance.OTHER_ITEM, "a write to another item")
+    for read in model.reads:
+        if read.has_rows_of_another:
+            problem = f"after a restart, the item has another item's rows, {show(read.weights)}"
+            yield Violation(read.step, problem)
 
 
 @check
@@ -177,6 +183,7 @@ def exclude_is_a_tag(model: ReasonsModel) -> Iterator[Finding]:
             others = read.write.weights.keys() - codes if read.write else set()
             suspects = () if set(read.weights or ()) in (others, set()) else ("replace-on-write",)
             yield require(codes <= set(read.weights or ()), read.step, problem, suspects)
+    yield from _shown_by_restart(model, "exclude-is-a-tag", "a write of an exclude code")
 
 
 @check
@@ -225,7 +232,12 @@ def weights_do_not_rank(model: ReasonsModel) -> Iterator[Finding]:
         # An item that is missing whatever its weight is not this rule's fault.
         missing = [item for item in weights if item not in listing.items]
         for item in missing:
-            if any(item in other.items and item in other.written for other in model.listings):
+            codes = listing.written[item].weights.keys()
+            if any(
+                item in other.items
+                for other in model.listings
+                if item in other.written and other.written[item].weights.keys() == codes
+            ):
                 problem = f"list_items leaves out {show(item)} while its weight is {weights[item]}"
                 suspects = ("durable",) if listing.is_after_restart else ()
                 yield Violation(listing.step, problem, suspects=suspects)
@@ -261,11 +273,15 @@ def overlay_not_required(model: ReasonsModel) -> Iterator[Finding]:
 
 
 def _single_weights(listing: ItemListing) -> dict[str, float]:
-    """The weights of the items whose only reason is the code that was written last."""
+    """Of the items whose reasons share one weight, those with the codes that were written last."""
     writes = sorted(listing.written.items(), key=lambda entry: entry[1].step)
-    rows = {item: write.rows[0] for item, write in writes if len(write.rows) == 1}
-    codes = [row["code"] for row in rows.values()]
-    return {item: row.get("weight", 1) for item, row in rows.items() if row["code"] == codes[-1]}
+    even = {item: write for item, write in writes if len({*write.weights.values()}) == 1}
+    codes = [write.weights.keys() for write in even.values()]
+    return {
+        item: write.rows[0].get("weight", 1)
+        for item, write in even.items()
+        if write.weights.keys() == codes[-1]
+    }
 
 
 def _is_timestamp(value: Json) -> bool:
@@ -312,13 +328,48 @@ def _later_reads(model: ReasonsModel, disturbance: Disturbance) -> Iterator[Reas
 
 def _survives(model: ReasonsModel, disturbance: Disturbance, action: str) -> Iterator[Finding]:
     for lookup in model.lookups:
-        if lookup.disturbance is disturbance and lookup.has_vanished:
+        if lookup.disturbance is disturbance and lookup.has_vanished and not _other_cause(lookup):
             yield Violation(
                 lookup.step, f"the item is gone after {action}", suspects=lookup.suspects
             )
     for read in _later_reads(model, disturbance):
-        if read.before or read.weights != {}:
+        if (read.before or read.weights != {}) and not _other_cause(read):
             yield from _unchanged(read, action)
+
+
+def _shown_by_restart(model: ReasonsModel, rule: str, action: str) -> Iterator[Finding]:
+    """If restarts lose other records too, `durable` explains these as well."""
+    suspects = tuple(other for other in ("durable", "exclude-is-a-tag") if other != rule)
+    for lookup in model.lookups:
+        if _other_cause(lookup) == rule:
+            problem = f"the item is gone after {action} and a restart"
+            yield Violation(lookup.step, problem, suspects=suspects)
+    for read in model.reads:
+        if _other_cause(read) == rule:
+            problem = (
+                f"after {action} and a restart, get_reasons gave {show(read.weights)} instead of "
+                f"{show(read.before)}"
+            )
+            yield Violation(read.step, problem, suspects=suspects)
+
+
+def _other_cause(seen: ReasonsRead | ItemLookup) -> str | None:
+    """If a restart changed the item, the rule whose fault it may only have brought to light."""
+    if seen.disturbance is not Disturbance.RESTART:
+        return None
+    if isinstance(seen, ItemLookup):
+        has_changed, hides_exclusion = seen.has_vanished, bool(_exclude_codes_in(seen.write))
+    else:
+        has_changed = not seen.write and seen.before not in (None, seen.weights)
+        lost = (seen.before or {}).keys() - (seen.weights or {}).keys()
+        hides_exclusion = bool(lost & exclude_codes()) and (
+            lost <= exclude_codes() or not seen.weights
+        )
+    if not has_changed:
+        return None
+    if seen.follows_refusal:
+        return "refusal-changes-nothing"
+    return "exclude-is-a-tag" if hides_exclusion else None
 
 
 def _unchanged(read: ReasonsRead, action: str) -> Iterator[Finding]:

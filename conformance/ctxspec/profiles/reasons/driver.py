@@ -24,7 +24,8 @@ class ReasonsDriver:
         if step.op == "set_private":
             overlay = dict.fromkeys(self.recorder.settings["overlay"])
             weight = {"weight": step.args["weight"]} if "weight" in step.args else {}
-            reasons = [{"code": code, **weight} for code in overlay] + step.args["reasons"]
+            private = [{"code": code + step.args.get("ending", ""), **weight} for code in overlay]
+            reasons = private + step.args["reasons"] + (private if step.args.get("twice") else [])
             return call("set_reasons", item=step.args["item"], reasons=reasons)
         if step.op == "reweigh":
             self._reweigh(step.args["code"])

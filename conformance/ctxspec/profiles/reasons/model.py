@@ -1,7 +1,7 @@
 """Folds a `reasons` trace into writes and reads, each read with what the item held before."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cache
 
@@ -53,6 +53,10 @@ class ReasonsRead:
     disturbance: Disturbance
     suspects: tuple[str, ...]
     """The rules of what else happened, and could have changed the item."""
+    follows_refusal: bool = False
+    """Whether the item's last write was refused, and no read after a restart has followed it."""
+    has_rows_of_another: bool = False
+    """Whether a restart gave the item rows that it never had, and that another item has."""
 
     @property
     def weights(self) -> dict[str, float | None] | None:
@@ -71,6 +75,7 @@ class ItemLookup:
     disturbance: Disturbance
     suspects: tuple[str, ...]
     was_present: bool
+    follows_refusal: bool
 
     @property
     def has_vanished(self) -> bool:
@@ -120,6 +125,15 @@ class _ItemState:
     read_at: int = 0
     looked_up_at: int = 0
     refused_at: int = -1
+    follows_refusal: bool = False
+    history: list[Record] = field(default_factory=list)
+    """Every row that the item was given."""
+
+    def never_had_one_of(self, rows: list[Record]) -> bool:
+        """Whether both the code and the weight of some row are new to the item."""
+        codes = {row["code"] for row in self.history}
+        weights = {row.get("weight", 1) for row in self.history}
+        return any(row["code"] not in codes and row.get("weight") not in weights for row in rows)
 
 
 @cache
@@ -175,7 +189,14 @@ class _ReasonsModelBuilder:
             item = self.items[name]
             disturbance, suspects = self.disturbance_since(name, item.looked_up_at)
             lookup = ItemLookup(
-                step, name, bool(event.result), item.last_write, disturbance, suspects, item.present
+                step,
+                name,
+                bool(event.result),
+                item.last_write,
+                disturbance,
+                suspects,
+                item.present,
+                item.follows_refusal,
             )
             self.model.lookups.append(lookup)
             item.present, item.looked_up_at = lookup.present, step
@@ -187,11 +208,15 @@ class _ReasonsModelBuilder:
         self.model.listings.append(ItemListing(step, event.result, written, self.restarted_at >= 0))
 
     def add_receipt(self, step: int, read: Event, received_at: int, received: Event) -> None:
-        """Only one rule judges this read. The item's weights are unknown until the next read."""
+        """Only one rule judges which rows this read has. Later reads are compared with it."""
         rows, refused = received.args["reasons"], received.refused is not None
         self.model.receipts.append(Receipt(received_at if refused else step, rows, refused, read))
         item = self.items[read.args["item"]]
-        item.weights, item.last_write, item.is_unread = None, None, False
+        first = ReasonsRead(step, read.result, None, None, Disturbance.NOTHING, ())
+        if read.refused is None:
+            self.model.reads.append(first)
+        item.history += rows
+        item.weights, item.last_write, item.is_unread = first.weights, None, False
         item.read_at = item.looked_up_at = step
         item.is_lost = item.is_lost or read.refused is not None
         self.received = None
@@ -208,9 +233,11 @@ class _ReasonsModelBuilder:
             unknown=[code for code in counts if code not in self.model.known_codes],
         )
         self.model.writes.append(write)
+        item.follows_refusal = write.refused
         if write.refused:
             item.refused_at = step
             return
+        item.history += rows
         if item.is_unread and item.last_write:
             item.weights = item.last_write.weights if item.last_write.is_valid else None
         item.last_write, item.is_unread = write, True
@@ -224,6 +251,13 @@ class _ReasonsModelBuilder:
         read = ReasonsRead(
             step, event.result, write, item.weights, *self.disturbance_since(name, item.read_at)
         )
+        if read.disturbance is Disturbance.RESTART:
+            others = (other.weights for other in self.items.values() if other is not item)
+            is_others = item.never_had_one_of(read.rows or []) and read.weights in others
+            read = replace(
+                read, follows_refusal=item.follows_refusal, has_rows_of_another=is_others
+            )
+            item.follows_refusal = False
         self.model.reads.append(read)
         # Later reads are compared with this one, unless it is wrong. One fault is reported once.
         is_wrong = not write and read.weights != item.weights

@@ -63,13 +63,14 @@ def _only(criterion: str, weight: float = 1) -> Record:
 
 
 def _among_other_words(word: str, number: int) -> list[str]:
+    """No span has the other words, or both of the two would match."""
     others = [f"gromph{each}" for each in range(40)]
     forms = [
         [*others, f"blick {word}"],
         [" ".join([*others, word])],
         [f"{word} blick", "gromph"],
         ["", '" ( *', word, word],
-        [f"fix the failing build and {word} tests"],
+        [f"gromph, {word} blick?"],
         ["gromph", f"blick {word} blick", "blick"],
     ]
     return forms[number % len(forms)]
