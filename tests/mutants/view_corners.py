@@ -1,5 +1,7 @@
 """Faulty planners that only a rare order of calls, or two features together, show."""
 
+from itertools import takewhile
+
 from valid.view import Ranked as _Planner
 
 
@@ -120,3 +122,12 @@ class CountsARepeatedWordEachTime(_Planner):
         words = set(" ".join(intents).split())
         count = sum(word in words for word in self.spans[span]["text"].split())
         return super().merits(span, intents) | {"relevance": count}
+
+
+class EndsTheBaseAtTheFirstOtherRole(_Planner):
+    breaks = "exact-is-resident"
+
+    def areas(self, layout, pins):
+        opening = takewhile(lambda row: row["role"] == "system", self.spans.values())
+        count = min(layout["base"]["count"], len(list(opening)))
+        return super().areas(layout | {"base": {"count": count}}, pins)

@@ -26,5 +26,6 @@ def generate(rng: Rng, new_process: bool) -> Plan:
     builder: ViewPlanBuilder = builder_class(rng)
     getattr(builder, method)(*args)
     if new_process:
-        builder.restart_between_views(new_process=True)
+        builder.act("withhold")
+        builder.ties_across_restart(new_process=True)
     return builder.plan

@@ -121,7 +121,7 @@ class ViewPlanBuilder(PlanBuilder):
             case "again":
                 self.repeat_view()
             case "restart":
-                self.restart_between_views(new_process=False)
+                self.restart_between_views()
 
     def add_haystack(self, keywords: list[str], count: int, repeats: int = 1) -> None:
         self.add("haystack", keywords=keywords, count=count, repeats=repeats)
@@ -176,12 +176,33 @@ class ViewPlanBuilder(PlanBuilder):
             self.add("show", **other, query=True, pins=pins)
         self.add("show", **options, query=self.rng.chance(40))
 
-    def restart_between_views(self, new_process: bool) -> None:
+    def ties_across_restart(self, new_process: bool = False) -> None:
+        """The order of a set, or of ids as text, may decide a tie in one instance only."""
+        first = self.span_count
+        self.add("add", count=12, words=8)
+        self.span_count += 12
+        for at in (9, 2, 10, 5):
+            self.mark("pin", first + at)
+        areas = EMPTY_AREAS | {"recent": [3, "pointer"], "deep": [3, "planned"]}
+        options = {"areas": areas, "intents": ["build tests release parser"], "room": 100}
+        overrides = {
+            "pins": [first + at for at in (6, 0, 3)],
+            "weights": {"relevance": 0, "recency": 0, "durability": 1},
+        }
+        for has_restarted in (False, True):
+            self.add("show", **options)
+            self.add("show", **options, **overrides)
+            self.add("show", areas=newest("planned"), room=300)
+            if not has_restarted:
+                self.add_restart(new_process, moved=self.rng.chance(30))
+                self.add("recover", at=first, count=6)
+
+    def restart_between_views(self) -> None:
         if self.rng.chance(60):  # Pins, seals and tombstones have to survive the restart.
             self.act(self.rng.pick(["pin", "withhold", "withhold"]))
         options = self.view_options() | {"room": 30, "offset": 0}
         self.add("show", **options)
-        self.add_restart(new_process, moved=self.rng.chance(30))
+        self.add_restart(moved=self.rng.chance(30))
         self.add("recover", at=self.rng.below(50), count=6)
         self.add("show", **options)
         self.add("show", areas=newest("planned"), room=300)

@@ -47,6 +47,7 @@ _SETTINGS = mixes(
         "older_count": [2, 8, 9],  # As text, the position 10 sorts before 9.
     }
 )
+_QUERIES: list[Record] = [{"query": True}, {"horizon": 1000}, {"pins": [0]}]
 _PLAIN = {"area": "deep", "before": "nothing", "role": "assistant", "older_count": 0}
 
 # Each is a method of `ContestBuilder`, with its arguments.
@@ -120,7 +121,7 @@ class ContestBuilder(ViewPlanBuilder):
         options = self.room_for_one(rng.pick(["deep", "recent", "one-place"]))
         options["intents"] = _among_other_words(older, number)
         self.add("show", **options)
-        self.add("show", **options, **rng.pick([{"query": True}, {"horizon": 1000}, {"pins": [0]}]))
+        self.add("show", **options, **rng.pick(_QUERIES))
         self.weigh(options, [_CRITERIA[number % 2]])
         self.page_in(options | ({"weights": _only("recency")} if number % 4 > 1 else {}))
 
@@ -137,9 +138,11 @@ class ContestBuilder(ViewPlanBuilder):
         options["intents"] = [less_durable]
         self.add("show", **options)
         self.weigh(options, rng.sample(_CRITERIA, 3))
-        self.page_in(
-            options | ({"intents": []} if number % 2 else {"weights": _only("durability")})
-        )
+        weights = {"weights": _only("durability")}
+        no_intents: Record = options | {"intents": []}
+        if number % 2:
+            self.add("show", **no_intents, **weights)
+        self.page_in(no_intents if number % 2 else options | weights)
 
     def weigh(self, options: Record, criteria: list[str]) -> None:
         """The weights decide these views, and have no effect on the next."""

@@ -1,5 +1,7 @@
 """`view` cases in which any two features of a span and its layout meet."""
 
+from itertools import product
+
 from ctxspec.profiles.shared.generating.covering import mixes
 from ctxspec.profiles.view.cases.actions import EMPTY_AREAS, ViewPlanBuilder
 from ctxspec.profiles.view.store import AREAS
@@ -7,6 +9,7 @@ from ctxspec.support.values import Record
 
 _WORD = "zorbulax"
 _PRECISIONS = ("exact", "planned", "pointer")
+_ROOMY: list[Record] = [{"room": 100}, {"room": 200, "intents": []}, {"room": 900}]
 
 MIXES = mixes(
     {
@@ -28,7 +31,9 @@ MIXES = mixes(
         "words": [1, 8, 80],
         "kind": [("user", "turn"), ("tool", "durable"), ("system", "bounded")],
         "copy_is_newest": [False, True],
+        "user_span_at": [None, 0, 1],  # before the system spans, or between them
         "is_wide": [False, True],
+        "withholding": ["seal", "tombstone"],
         "restarts": [False, True],
     }
 )
@@ -46,35 +51,38 @@ class MixBuilder(ViewPlanBuilder):
         for precision in self.rng.sample(_PRECISIONS, 3):
             options: Record = {"areas": _areas(mix, precision), "intents": [_WORD], **pins}
             self.add("show", **options, room=0)
-            roomy = self.rng.pick([{"room": 100}, {"room": 200, "intents": []}, {"room": 900}])
-            self.add("show", **options | roomy)
+            self.add("show", **options | self.rng.pick(_ROOMY))
         options["areas"] = _areas(mix, mix["tight_precision"])
         self.add("show", **options, room=0, offset=-1)
         self.add("show", **options | {"intents": []}, room=self.rng.pick([40, 80]))
         self.add("refer", at=at)
         self.add("recover", at=0, count=self.span_count)
+        # By now the span is in every cache that the implementation has.
+        self.mark(mix["withholding"], at)
+        self.add("recover", at=0, count=1)
+        self.add("show", **options, room=100)
 
     def fill_areas(self, mix: Record) -> int:
         """Add two spans for each area. Returns the position of the span that the case is about."""
         role, durability = mix["kind"]
         has_copy = mix["copy"] is not None
-        for area in ("base", "deep", "recent", "current"):
+        for area, place in product(("base", "deep", "recent", "current"), (0, 1)):
             usual_role = "system" if area == "base" else "assistant"
-            if area != mix["area"]:
-                self.add_spans(2, usual_role, words=4)
-                continue
-            copies = 2 if has_copy and not mix["copy_is_newest"] else 1
-            if copies == 1:
+            if area == "base" and place == mix["user_span_at"]:
+                self.add_spans(1, "user", words=4)
+            if area == mix["area"] and place == 1:
+                copies = 2 if has_copy and not mix["copy_is_newest"] else 1
+                self.add(
+                    "add",
+                    forms=[f"{{}} {_WORD}"] * copies,
+                    words=mix["words"],
+                    role=usual_role if area == "base" else role,
+                    durability=durability,
+                )
+                self.span_count += copies
+                at = self.span_count - 1
+            elif area != mix["area"] or not has_copy or mix["copy_is_newest"]:
                 self.add_spans(1, usual_role, words=4)
-            self.add(
-                "add",
-                forms=[f"{{}} {_WORD}"] * copies,
-                words=mix["words"],
-                role=usual_role if area == "base" else role,
-                durability=durability,
-            )
-            self.span_count += copies
-            at = self.span_count - 1
         if has_copy and mix["copy_is_newest"]:
             self.add("copy", at=at)
             self.span_count += 1

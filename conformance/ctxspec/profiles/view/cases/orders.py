@@ -50,6 +50,7 @@ _BEFORE_PAGE_INS: list[Record] = [
 ORDERS: list[tuple[Any, ...]] = [
     *(("requests", walk) for walk in walks([*_REQUESTS, "no-budget", "fetch", "restart"], 2, 3)),
     *(("pins", walk) for walk in walks(["pin", "unpin", "query", "restart"], 3, 3)),
+    *(("roles", walk[::step]) for walk in walks(["system", "user"], 3, 1) for step in (1, -1)),
     *(("two_marks", restarts) for restarts in (False, True)),
     *(("page_ins", number) for number in range(len(_CHANGES))),
 ]
@@ -86,6 +87,14 @@ class OrderBuilder(ViewPlanBuilder):
             if following != "restart":  # A view may save the state, and so hide its loss.
                 self.show_pins(rooms=(0,) if is_pinned else (0, 300))
 
+    def roles(self, walk: list[str]) -> None:
+        """A system span may come at any time, and the base area has to take it in."""
+        for role in walk:
+            self.add_spans(1, role, words=4)
+            if role == "system":
+                areas = EMPTY_AREAS | {"base": [4, "exact"], "current": [1, "planned"]}
+                self.add("show", areas=areas, room=self.rng.pick([0, 300]), intents=["build"])
+
     def two_marks(self, restarts: bool) -> None:
         """Each of 16 spans gets another pair of calls. Then all are unpinned, and pinned."""
         self.add_spans(16, words=3)
@@ -95,12 +104,12 @@ class OrderBuilder(ViewPlanBuilder):
         self.restarts(restarts)
         for at in range(16):
             self.mark(_MARKS[at % 4], at)
-        for call in (None, "unpin", "pin"):
-            if call:
-                self.mark(call, 0, 16)
+        for last_call in (None, "unpin", "pin"):
+            if last_call:
+                self.mark(last_call, 0, 16)
             self.restarts(restarts)
             self.show_pins(rooms=(0,))
-            self.add("show", areas=newest("exact" if call else "pointer"), room=900)
+            self.add("show", areas=newest("exact" if last_call else "pointer"), room=900)
             self.add("recover", at=0, count=16)
 
     def page_ins(self, number: int) -> None:

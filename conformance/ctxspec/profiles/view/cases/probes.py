@@ -21,6 +21,7 @@ PROBES: list[tuple[Any, ...]] = [
     *(("ask_again", is_query) for is_query in (False, True)),
     ("one_argument_differs",),
     ("refused_query",),
+    ("ties_across_restart",),
     *(("near_ids", call) for call in ("pin", *_WITHHOLDINGS)),
     *(("one_span", *kind) for kind in (("user", "seal"), ("system", "tombstone"))),
     ("extreme_arguments",),
@@ -78,6 +79,7 @@ class ProbeBuilder(ViewPlanBuilder):
         self.add("refer", at=2)
         self.mark("pin", 3)
         self.add_restart()
+        self.add("recover", at=0, count=7)
         for at in (2, 3, 0, 6):
             self.mark(call, at)
         self.mark("pin", 0)
