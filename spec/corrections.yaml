@@ -323,3 +323,59 @@
     `records-chain`.
   rules: [reset.omissions-listed]
   outcomes: [passed, not-exercised]
+
+- version: 2
+  change: >-
+    The view of a page-in is also judged for its budget, horizon and ranking.
+  rules:
+    - view.budget-resolves
+    - view.overrides-stand
+    - view.intent-wins
+    - view.newer-wins
+    - view.durable-wins
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    A repeated request fails if only one of the two is refused. The same call must also repeat its
+    `why`, `codes` and `horizon`.
+  rules: [view.deterministic, view.query-equals-plan]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A pointer to a withheld span fails, and so does leaving out a matching span that has room.
+  rules: [view.withheld-stays-out, view.intent-wins]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A default budget of 0 is valid if there is nothing to show.
+  rules: [view.budget-resolves]
+  outcomes: [passed, not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: >-
+    Without the feature `intents`, a needless refusal fails the rule on overflow.
+  rules: [view.overflow-is-refused, view.empty-intents-plan]
+  outcomes: [failed, passed, not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: >-
+    Codes that the store does not know have to be sorted too.
+  rules: [reasons.sorted]
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    A change that only a restart shows is blamed on the refusal, the exclude code or the other item
+    that explains it.
+  rules:
+    - reasons.durable
+    - reasons.refusal-changes-nothing
+    - reasons.exclude-is-a-tag
+    - reasons.items-independent
+  outcomes: [failed, passed, not-exercised]
+  only_after_failure: true
