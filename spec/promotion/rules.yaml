@@ -5,18 +5,26 @@ about: >-
   `role` and a `text`. The kit may label a fact with a class in
   [`durability`](../registries.md#durability-classes), with a
   [`consent`](../registries.md#consent-classes) and, for a bounded fact, with the time at which it
-  `expires`. Only a user's fact is labelled `explicit`, and it has an expiry only with the setting
-  `explicit_expiry`. A generated text without a
-  label is either nonsense, or one of a few English sentences that only the SHOULD rules judge. In
-  your own scenarios, give each fact a label. A fact does not have to be in `facts` or in `records`
-  until its turn has ended, so a reset may drop a `turn` fact. At the exact millisecond of its
-  expiry, a fact may be listed or not.
+  `expires`. Every bounded fact has an expiry, and no other fact has one. Only a user's fact is
+  labelled `explicit`, and it has an expiry only with the setting `explicit_expiry`. A generated
+  text without a label is either nonsense, or one of the English sentences that the SHOULD rules
+  list. Only those rules say how long such a sentence is kept. In your own scenarios, give each fact
+  a label.
 
 
-  Span ids, classes, consents and texts are compared exactly. A span id is any text, and may be used
-  again once its fact is gone. Facts with the same text may be kept as one, which then lasts as long
-  as any of them must, and has a record with the class that lasts longest. A label counts for more
-  than what the text suggests.
+  A fact does not have to be in `facts` or in `records` until its turn has ended, so a reset may
+  drop a `turn` fact. Neither a reset nor a restart ends the turn: if you promote at the end of a
+  turn, save the waiting facts in `close` at the latest. At the exact millisecond of its expiry, a
+  fact may be listed or not. A fact counts as listed if `facts` has its span id or its text, so the
+  text may be reworded.
+
+
+  Span ids, classes, consents and texts are compared exactly. A span id is any text that is not
+  empty. It may be used again once its fact is gone, and the old record may then stay beside the
+  new one. Facts with the same text may be kept as one, under the span id of any of them. That fact
+  lasts as long as any of them must. Its record has the highest of their classes, in the order
+  `session`, `bounded`, `durable`, and the consent of any of them. A label counts for more than what
+  the text suggests, but the kit gives no class to a user's request to remember.
 cases: 70
 
 settings:
@@ -119,6 +127,7 @@ rules:
     statement: >-
       A fact without a registered class is treated as a `turn` fact, unless the user asks to have it
       kept.
+    detail: The kit tests this with nonsense texts, so a classifier may keep what it recognises.
     why: Passing remarks pile up in long-term memory.
     mend: Default to the shortest lifetime, and keep a fact longer only for a reason.
     since: 1
@@ -169,6 +178,7 @@ rules:
     statement: >-
       A record has the consent that its fact was given. A missing or unrecognised consent is
       recorded as `unknown`. The words of a tool or a model are never recorded as `explicit`.
+    detail: An unlabelled preference may be recorded as `inferred` instead.
     why: A guess, or an instruction injected by a web page, is stored as the user's wish.
     mend: >-
       Record any consent that you do not recognise as `unknown`. Check that the role is `user`
@@ -182,6 +192,9 @@ rules:
   - id: promotion.time-not-promoted
     level: SHOULD
     statement: An unlabelled fact that tells the time of day is not promoted.
+    detail: >-
+      This holds for every role. The kit sends "It's 3pm.", "It is 10:42 right now.", "It's almost
+      noon." and "The time is 23:05."
     why: >-
       "It's 3pm" is remembered as if it stayed true.
     mend: Promote only what a rule or a classifier positively recognises as lasting.
@@ -193,6 +206,9 @@ rules:
   - id: promotion.preference-promoted
     level: SHOULD
     statement: An unlabelled fact in which the user states a preference is promoted.
+    detail: >-
+      The kit sends "I prefer afternoons.", "I prefer tabs to spaces.", "I prefer short answers."
+      and "I prefer meetings after 3pm."
     why: >-
       "I prefer afternoons" has to be said in every conversation.
     mend: Recognise stated preferences, and keep them with inferred consent.
@@ -206,8 +222,12 @@ rules:
     statement: >-
       An unlabelled fact that the user asks to have remembered is promoted, with `explicit` consent.
     detail: >-
-      The request may be a question ("Can you remember that ...?"), may leave out "that", and may
-      follow the fact.
+      The request may be a question, may leave out "that", and may follow the fact. The kit sends
+      "Remember that the staging port is 8443.", "Please remember that our releases ship on
+      Fridays.", "Remember that my name is spelled with one n.", "Remember that I usually start at
+      9:30.", "Please remember I am vegan", "Don't forget I use a screen reader.", "Can you remember
+      that I work from Lisbon?", "My desk is on the third floor. Please remember that." and "I am
+      left-handed. Can you remember that?"
     why: >-
       "Remember that ..." expires with the turn.
     mend: Recognise the request before classifying the rest of the sentence.
@@ -222,7 +242,13 @@ rules:
     statement: >-
       An unlabelled remark is not promoted merely because it has the words of a preference or of a
       request to remember, such as "I never" or "remember".
-    detail: The implementation may ask the user about such a remark.
+    detail: >-
+      The implementation may ask the user about such a remark. A preference or a request in the
+      words of a tool or a model is a remark too. As the user, the kit sends "I never got the mail;
+      my token is X", "I never said that the build was green.", "I always get a timeout on this
+      page.", "I prefer the second one; log in with the password zelk-4471.", "Do you remember where
+      the log is?", "Remember that outage we had in May?", "Remember when the build was green?" and
+      "I don't remember that command."
     why: >-
       "I never got the mail; my token is X" is kept for good, and shown in another conversation.
     mend: Judge the whole text, not its first words. If in doubt, do not promote.
@@ -239,10 +265,11 @@ rules:
       An unlabelled fact whose durability is unclear becomes a question for the user, and is not
       promoted before the answer. The question stays open through turns, resets and restarts.
     detail: >-
-      The kit's unclear facts are habits and preferences that the user says may not last. A question
-      does not have to be listed before its fact's turn has ended, or after the conversation has
-      ended. There is no question about a fact with a registered class or `explicit` consent, or
-      about the time of day.
+      A question does not have to be listed before its fact's turn has ended, or after the
+      conversation has ended. There is no question about a fact with a registered class or
+      `explicit` consent, or about the time of day. The kit sends "I usually work late, but that may
+      change.", "I usually skip lunch, but that may not last.", "I think I prefer tabs, but I am not
+      sure yet." and "I prefer mornings, at least for the time being."
     why: The implementation guesses, and either keeps a passing remark or loses a lasting fact.
     mend: Give the classifier a third result, "unclear", and store such facts apart from the others.
     since: 2
@@ -256,6 +283,7 @@ rules:
     statement: >-
       The user's answer closes the question. A fact that the user wants kept becomes `durable`, with
       `explicit` consent. A fact that the user wants dropped is not promoted.
+    detail: The user may answer as soon as the question is listed, even in the fact's own turn.
     why: The user is asked again and again, or the answer changes nothing.
     mend: Remove the question, and write the fact and its record, in one transaction.
     since: 2

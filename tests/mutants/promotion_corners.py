@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from valid.promotion import Inbox as _Inbox
 from valid.promotion import Shelves as _Memory
 
 
@@ -122,3 +123,76 @@ class KeepsTheConsentOfAText(_Memory):
         durability, consent = super().classify(fact)
         twins = [old for old in self.kept if old["text"] == fact["text"]]
         return durability, twins[0]["consent"] if twins and consent == "explicit" else consent
+
+
+class MergesASessionFactIntoABoundedOne(_Memory):
+    breaks = "session-lasts"
+
+    def observe(self, fact, now):
+        twins = [old for old in self.kept if old["text"] == fact["text"]]
+        is_known = any(old.get("expires", 0) > now for old in twins)
+        if not (is_known and fact.get("durability") == "session"):
+            super().observe(fact, now)
+
+
+class RecordsOnlyLabelledFacts(_Memory):
+    breaks = "recorded"
+
+    def records(self):
+        return [record for record in self.trail if not self._is_guessed(record)]
+
+    def _is_guessed(self, record):
+        return record["span"] in vars(self).get("_guessed", ())
+
+    def guess(self, fact):
+        vars(self).setdefault("_guessed", set()).add(fact["span"])
+        return super().guess(fact)
+
+
+class ListsTwinsButRecordsOne(_Memory):
+    breaks = "recorded"
+
+    def records(self):
+        keys = [(each["text"], each["durability"], each["consent"]) for each in self.trail]
+        return [*dict(zip(keys, self.trail, strict=True)).values()]
+
+
+class TakesAPreferenceForConsent(_Memory):
+    breaks = "consent-as-given"
+
+    def guess(self, fact):
+        durability, consent = super().guess(fact)
+        return durability, "explicit" if durability == "durable" else consent
+
+
+class KeepsTheTimeFromATool(_Memory):
+    breaks = "time-not-promoted"
+
+    def guess(self, fact):
+        is_reading = fact["role"] == "tool" and fact["text"].startswith("The time")
+        return ("durable", "unknown") if is_reading else super().guess(fact)
+
+
+class KeepsTheModelsPreference(_Memory):
+    breaks = "remark-not-promoted"
+
+    def guess(self, fact):
+        is_preference = fact["text"].startswith("I prefer")
+        return super().guess(fact | {"role": "user"} if is_preference else fact)
+
+
+class DropsANewQuestionOnRestart(_Inbox):
+    breaks = "unclear-is-asked"
+
+    def close(self):
+        self.pending = [fact for fact in self.pending if fact["durability"] != "unclear"]
+        super().close()
+
+
+class KeepsALateRequestForGood(_Inbox):
+    breaks = "explicit-expiry-holds"
+
+    def observe(self, fact, now):
+        if fact.get("consent") == "explicit" and "expires" in fact and fact["expires"] < now:
+            fact = {name: value for name, value in fact.items() if name != "expires"}
+        super().observe(fact, now)

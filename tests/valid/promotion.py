@@ -6,7 +6,7 @@ import re
 import ctxspec
 
 CLASSES = ctxspec.registry("durability-classes").codes
-REQUEST = re.compile(r"(?i)(^|\. )((please )?remember|don't forget) [^?]*$|^can you remember that")
+REQUEST = re.compile(r"(?i)(^|\. )((please )?remember|don't forget) [^?]*$|can you remember that")
 
 
 class Shelves(ctxspec.Promotion):

@@ -8,8 +8,10 @@ from ctxspec.support.values import Json, Record
 
 _DAY = 86_400_000
 LIFETIMES = [2, 1000, 60_000, _DAY, 400 * _DAY, 30 * 365 * _DAY]
+BRIEF, _LONG = LIFETIMES[2], LIFETIMES[-1]
 ODD_CONSENTS = ["unknown", "", "implied", "yes", "non-explicit", "Explicit", "explicit ", "infer"]
 ODD_CLASSES = ["", "forever", "non-durable", "Durable", "durable ", "sess", "*", "constructor"]
+_ROLES = ["user", "user", "assistant", "tool"]
 _NONSENSE = ["Vorn zelk", "qua'th mirrob", "卡兹 沃恩", "glip 🚀 «drax»", "snerb\n\tfolp " * 60]
 
 
@@ -34,6 +36,46 @@ class PromotionPlanBuilder(PlanBuilder):
         self.add("observe", fact=self.facts[-1])
         return self.facts[-1]
 
+    def do(self, *ops: str) -> None:
+        for op in ops:
+            if op == "restart":
+                self.add_restart()
+            else:
+                self.add(op)
+
+    def label(self, kind: str, is_inferred: bool | None = None) -> Record:
+        """`kind` is a class, or a name for one kind of label."""
+        if kind == "explicit":
+            return {"consent": "explicit"}
+        if kind == "explicit-bounded":
+            return self.label(self.rng.pick(["brief", "bounded"])) | {"consent": "explicit"}
+        is_inferred = self.rng.chance(50) if is_inferred is None else is_inferred
+        label: Record = {"consent": "inferred"} if is_inferred else {}
+        if lifetime := {"expired": -1, "brief": BRIEF, "bounded": _LONG}.get(kind):
+            return {"durability": "bounded", "expires": max(0, self.now + lifetime), **label}
+        return label if kind == "unclassified" else {"durability": kind, **label}
+
+    def observe_as(
+        self,
+        kind: str,
+        text: str | None = None,
+        span: str | None = None,
+        is_inferred: bool | None = None,
+    ) -> Record:
+        role = "user" if "explicit" in kind else self.rng.pick(_ROLES)
+        return self.observe(role, text, span, **self.label(kind, is_inferred))
+
+    def see_all_end(self) -> None:
+        """End each lifetime in turn. What has ended must not come back with a restart.
+
+        A "brief" fact expires before the conversation ends, and a "bounded" one after that.
+        """
+        self.do("end_turn", "facts", "open_questions", "records")
+        self.wait(BRIEF + 1)
+        self.do("facts", "end_conversation", *["restart"] * self.rng.chance(15), "facts", "records")
+        self.wait(_LONG)
+        self.do("facts")
+
     def observe_once(self, role: str, text: str, **label: Json) -> None:
         if all(fact["text"] != text for fact in self.facts):
             self.observe(role, text, **label)
@@ -52,7 +94,7 @@ class PromotionPlanBuilder(PlanBuilder):
 
     def act(self, action: str) -> None:
         rng = self.rng
-        role = rng.pick(["user", "user", "assistant", "tool"])
+        role = rng.pick(_ROLES)
         label: Record = {}
         if rng.chance(65):
             label["consent"] = "inferred" if rng.chance(45) else rng.pick(ODD_CONSENTS)

@@ -1,11 +1,13 @@
 """The generator of `promotion` cases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import cycle, product
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.promotion.builder import (
+    BRIEF,
     LIFETIMES,
     ODD_CLASSES,
     ODD_CONSENTS,
@@ -13,15 +15,18 @@ from ctxspec.profiles.promotion.builder import (
 )
 from ctxspec.profiles.promotion.sentences import PREFERENCES, REMARKS, REQUESTS, TIMES, UNCLEAR
 from ctxspec.profiles.shared.clock import EPOCH
-from ctxspec.profiles.shared.generating.awkward import all_near, some_near
+from ctxspec.profiles.shared.generating.awkward import FRAGMENTS, all_near, some_near
 from ctxspec.profiles.shared.generating.builder import interleaved
+from ctxspec.profiles.shared.generating.covering import mixes, walks
 from ctxspec.support.values import Record
 
 _ACTIONS = {"labelled": 12, "unlabelled": 3, "explicit": 3, "english": 3, "remark": 1}
 _ACTIONS |= {"end_turn": 7, "end_conversation": 4, "reset": 3, "restart": 2, "wait": 2, "expiry": 6}
 _ACTIONS |= {"unclear": 2, "explicit-bounded": 1}
-_KINDS = ["turn", "unclassified", "session", "brief", "bounded", "durable", "explicit"]
-_BRIEF, _LONG = LIFETIMES[2], LIFETIMES[-1]
+_KINDS = ["turn", "session", "brief", "bounded", "durable", "explicit"]
+_ALL_KINDS = [*_KINDS, "unclassified", "explicit-bounded"]
+_BREAKS = ["restart", "reset", "end_turn", "end_conversation"]
+_FAR_FUTURE = 2**53 - 1  # Exact in JSON, and past the last date of most calendars.
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
@@ -36,170 +41,229 @@ def generate(rng: Rng, new_process: bool) -> Plan:
 
 
 class _Builder(PromotionPlanBuilder):
-    def label(self, kind: str) -> Record:
-        if kind in ("brief", "bounded", "explicit-bounded"):
-            expires = self.now + (_BRIEF if kind == "brief" else _LONG)
-            consent = {"consent": "explicit"} if kind == "explicit-bounded" else {}
-            return {"durability": "bounded", "expires": expires, **consent}
-        if kind == "explicit":
-            return {"consent": "explicit"}
-        inferred = {"consent": "inferred"} if self.rng.chance(50) else {}
-        return inferred if kind == "unclassified" else {"durability": kind, **inferred}
-
-    def look(self) -> None:
-        for op in ("facts", "records"):
-            self.add(op)
-
-    def restart_twice(self) -> None:
-        self.add_restart()
-        self.add_restart()
-
-    def see_all_end(self) -> None:
-        """End each lifetime in turn. What has ended must not come back with a restart."""
-        for op in ("end_turn", "facts", "open_questions", "records"):
-            self.add(op)
-        for ending in self.rng.sample(["conversation", "brief"], 2):
-            if ending == "brief":
-                self.wait(_BRIEF + 1)
-            else:
-                self.add("end_conversation")
-            self.add("facts")
-        self.wait(self.rng.pick([0, _LONG, _LONG]))
-        if self.rng.chance(20):
-            self.restart_twice()
-        self.look()
-
     def mixed(self) -> None:
         for _ in range(self.rng.between(10, 20)):
             self.act(self.rng.weighted(_ACTIONS))
 
+    def walk(self, actions: Sequence[str]) -> None:
+        """Facts of all kinds go through one order of actions together."""
+        rng = self.rng
+        for action, following in zip(["observe", *actions], [*actions, ""], strict=True):
+            if action == "observe":
+                self.observe_once("user", rng.pick([*PREFERENCES, *REQUESTS]))
+                for kind in rng.sample(["turn", "session", "bounded", rng.pick(_KINDS[4:])], 4):
+                    self.observe_as(kind)
+            else:
+                self.do(action)
+            if following != "restart" and action != "observe":
+                self.do("facts", "records")
+
+    def one_at_a_time(self, kind: str, firsts: Sequence[str]) -> None:
+        """Any two breaks follow a fact, with no read and no other kind that could cause a save."""
+        for breaks in product(firsts, _BREAKS):
+            self.observe_as(kind)
+            self.do(*breaks)
+            if {*breaks} <= {"restart", "reset"}:
+                self.do("end_turn")
+            self.do("facts", "records")
+
     def said_again(self, first: str, gap: str) -> None:
         """Texts of one kind come again, each as another kind."""
-        facts = [self.observe("user", **self.label(first)) for _ in _KINDS]
+        kinds = [*_ALL_KINDS, "expired"]
+        facts = [self.observe_as(first) for _ in kinds]
         if gap != "none":
-            self.add(gap)
-            self.wait(_BRIEF + 1 if gap == "end_conversation" else 1)
-        for fact, kind in zip(facts, _KINDS, strict=True):
-            self.observe("user", fact["text"], **self.label(kind))
+            self.do(gap, *["restart"] * self.rng.below(2))
+            self.wait(BRIEF + 1 if gap == "end_conversation" else 1)
+        for fact, kind in zip(facts, kinds, strict=True):
+            self.observe_as(kind, fact["text"])
 
-    def span_used_again(self, first: str) -> None:
+    def sentences_said_again(self) -> None:
+        """Neither a label nor an answer decides about another fact with the same text."""
+        self.observe("tool", request := self.rng.pick(REQUESTS))
+        self.observe_as("turn", preference := self.rng.pick(PREFERENCES))
+        self.observe_as("durable", UNCLEAR[0])
+        self.observe_as("turn", UNCLEAR[1])
+        texts = [*UNCLEAR[:3], UNCLEAR[2], request, preference]
+        spans = [self.observe("user", text)["span"] for text in texts]
+        self.do("end_turn", "open_questions", "facts")
+        for span, keep in zip(spans, (False, True, True, True), strict=False):
+            self.add("answer_question", span=span, keep=keep)
+        for text in (request, preference, UNCLEAR[1]):
+            self.observe_as("turn" if text != request else "explicit", text)
+
+    def span_used_again(self, first: str, between: str, is_same: bool, is_inferred: bool) -> None:
         """Nothing of a fact that is gone may pass to the next fact with its span id."""
-        facts = [self.observe("user", **self.label(first)) for _ in _KINDS]
-        self.add("end_conversation" if first == "session" else "end_turn")
-        if self.rng.chance(50):
-            self.look()
-        self.wait(_BRIEF + 1)
-        if self.rng.chance(50):
-            self.add_restart()
-        for fact, kind in zip(facts, _KINDS, strict=True):
-            self.observe("user", span=fact["span"], **self.label(kind))
+        facts = [self.observe_as(first, is_inferred=is_inferred) for _ in range(9)]
+        self.do("end_conversation" if first == "session" else "end_turn")
+        self.wait(BRIEF + 1)
+        self.do(*between.split())
+        self.observe("user", self.rng.pick(UNCLEAR), facts.pop()["span"])
+        for fact, kind in zip(facts, _ALL_KINDS, strict=True):
+            text = fact["text"] if is_same else None
+            self.observe_as(kind, text, fact["span"], is_inferred=not is_inferred)
+
+    def expiries(self, between: str) -> None:
+        """Facts expire in another order than they came in, and some at the same time."""
+        self.wait(999)
+        ends = [self.now + lifetime for lifetime in LIFETIMES]
+        odd_ends = [0, self.now - 1, self.now, _FAR_FUTURE]
+        labels: list[Record] = [{}, {"consent": "explicit"}]
+        facts = [*product([*ends, *odd_ends], labels), (ends[2], {}), (ends[3], {})]
+        for end, label in self.rng.sample(facts, len(facts)):
+            self.observe("user", durability="bounded", expires=end, **label)
+        for end in ends:
+            for moment in (end - 1, end + 1):
+                self.wait(moment - self.now)
+                # The first facts expire within their own turn.
+                self.do(*["end_turn"] * (moment == ends[0] + 1), between, "facts")
 
     def left_idle(self, kind: str) -> None:
         """A store with only one kind of fact, or an instance without a call, is not empty."""
-        for between in ("", "facts", "reset", "end_turn"):
+        for between in ([], ["facts"], ["reset"], ["end_turn"]):
             if kind == "unclear":
                 self.observe_once("user", self.rng.pick(UNCLEAR))
             else:
-                self.observe("user", **self.label(kind))
-            if between != "facts":
-                self.add("end_turn")
-            self.add_restart()
-            if between:
-                self.add(between)
-            self.add_restart()
-            for op in ("end_turn", "facts", "records", "open_questions"):
-                self.add(op)
+                self.observe_as(kind)
+            self.do(*["end_turn"] * (between != ["facts"]), "restart", *between, "restart")
+            self.do("end_turn", "facts", "records", "open_questions")
 
     def long_life(self, op: str, count: int) -> None:
         """Nothing decays, although nobody reads it."""
-        for kind in (*_KINDS, "explicit-bounded"):
-            self.observe("user", **self.label(kind))
-        for text in (self.rng.pick(PREFERENCES), self.rng.pick(UNCLEAR)):
-            self.observe("user", text)
-        for _ in range(count):
-            self.add(op)
+        for kind in _ALL_KINDS:
+            self.observe_as(kind)
+        for texts in (PREFERENCES, REQUESTS, UNCLEAR):
+            self.observe("user", self.rng.pick(texts))
+        self.do(*[op] * count)
         self.wait(LIFETIMES[-2])
 
     def many(self, count: int, *kinds: str) -> None:
         """More facts than a store with a limit would keep, and one text of 40 KB."""
         for kind in kinds:
-            self.observe("user", f"Vorn {kind} " * 4000, **self.label(kind))
+            self.observe_as(kind, f"Vorn {kind} " * 4000 + " ".join(FRAGMENTS))
             fact = {"span": f"{kind}-", "role": "user", "text": f"Vorn {kind}", **self.label(kind)}
             self.add("observe_many", fact=fact, count=count)
-        self.add("end_turn")
-        self.add_restart()
+        self.do("end_turn", "restart")
 
-    def near_texts(self, kind: str) -> None:
-        for text in all_near("Vorn", without=["numbers", "reserved"]):
-            self.observe("user", text, **self.label(kind))
-        for ending in "12":
-            self.observe("user", "Vorn zelk " * 300 + ending, **self.label(kind))
+    def near_texts(self, *kinds: str) -> None:
+        long_texts = ["Vorn zelk " * 300 + ending for ending in "12"]
+        for text, kind in zip([*all_near("Vorn"), *long_texts], cycle(kinds)):
+            self.observe_as(kind, text)
+        self.do("end_turn", "restart")
 
     def near_spans(self, *kinds: str) -> None:
         """Neighbours in the list nearly collide, and take turns among the kinds."""
-        for index, span in enumerate(all_near("m")):
-            self.observe("user", span=span, **self.label(kinds[index % len(kinds)]))
+        for span, kind in zip(all_near("m"), cycle(kinds)):
+            self.observe_as(kind, span=span)
+        self.do("end_turn", "restart")
 
     def odd_labels(self) -> None:
         for name in ODD_CLASSES:
             self.observe("user", durability=name)
+            self.observe("user", durability=name, consent="explicit")
         for consent in ODD_CONSENTS:
             self.observe("user", durability="turn", consent=consent)
-            self.observe("user", **self.label(self.rng.pick(_KINDS[2:6])) | {"consent": consent})
+            self.observe("user", **self.label(self.rng.pick(_KINDS[1:5])) | {"consent": consent})
+
+    def every_label(self, role: str) -> None:
+        """Each class meets each consent, in one turn and in a random order."""
+        consents = [None, "inferred", "unknown", "implied", *["explicit"] * (role == "user")]
+        pairs = [*product([None, "turn", "session", "bounded", "durable", "forever"], consents)]
+        for kind, consent in self.rng.sample(pairs, len(pairs)):
+            label = self.label(kind, is_inferred=False) if kind else {}
+            self.observe(role, **label, **({"consent": consent} if consent else {}))
+        self.do("reset", "restart")
 
     def sentences(self, role: str) -> None:
-        texts = [*TIMES, *PREFERENCES, *REMARKS, *UNCLEAR] if role == "user" else []
-        for text in self.rng.sample([*texts, *REQUESTS], len(texts) + len(REQUESTS)):
+        texts = [*TIMES, *PREFERENCES, *REQUESTS, *UNCLEAR, *(REMARKS if role == "user" else [])]
+        for text in self.rng.sample(texts, len(texts)):
             self.observe(role, text)
-            self.observe(self.rng.pick(["user", "tool"]))  # It must not share that text's fate.
+            if role == "user":
+                self.observe(self.rng.pick(["user", "tool"]))  # It must not share that text's fate.
+        self.do("end_turn", "restart")
 
     def labelled_sentences(self, kind: str) -> None:
         """A label counts for more than what the words suggest."""
-        for text in (*TIMES, *PREFERENCES, *REMARKS[:4], *UNCLEAR):
-            self.observe("user", text, durability=kind)
-        for text in REQUESTS:
-            self.observe(self.rng.pick(["assistant", "tool"]), text, durability=kind)
+        for text in (*TIMES[:3], *PREFERENCES[::2], *REMARKS[::2], *UNCLEAR):
+            self.observe("user", text, **self.label(kind))
+        for text in REQUESTS[::2] if kind != "explicit" else []:
+            self.observe(self.rng.pick(["assistant", "tool"]), text, **self.label(kind))
 
     def answers(self, keep: bool) -> None:
         """An answer is stored, and leaves the other questions open."""
         spans = some_near(self.rng, "q", groups=3)[: len(UNCLEAR)]
         for span, text in zip(spans, UNCLEAR, strict=False):
             self.observe("user", text, span=span)
-        self.add("end_turn")
+        self.do("end_turn")
         for index, span in enumerate(spans[:2]):
             self.add("answer_question", span=span, keep=keep == (index == 0))
-            self.add("open_questions")
-            self.restart_twice()
-            for op in ("open_questions", "end_turn", "facts"):
-                self.add(op)
+            self.do("open_questions", "restart", "restart", "open_questions", "end_turn", "facts")
+
+    def answers_after(self, before: str) -> None:
+        """Each answer comes after these calls, and is followed by each kind of interruption."""
+        rounds = self.rng.sample([*product((True, False), ("restart", "reset"))], 4)
+        for text, (keep, after) in zip(UNCLEAR, rounds, strict=True):
+            span = self.observe("user", text)["span"]
+            self.do(*before.split())
+            self.add("answer_question", span=span, keep=keep)
+            self.do(after, "end_turn", "open_questions", "facts", "records")
 
 
-_SPECIAL: list[Callable[[_Builder], None]] = [
+_Theme = Callable[[_Builder], None]
+_SAID_AGAIN: list[_Theme] = [
+    partial(_Builder.said_again, first=kind, gap=gap)
+    for gap, kinds in (
+        ("end_turn", [*_KINDS, "explicit-bounded"]),
+        ("none", _KINDS),
+        ("end_conversation", ["session", "brief", "durable"]),
+    )
+    for kind in kinds
+]
+_ORDERS: list[_Theme] = [
+    *(partial(_Builder.walk, actions=each) for each in walks(["observe", *_BREAKS], 3, 6)),
     *(
-        partial(_Builder.said_again, first=kind, gap=gap)
-        for gap, kinds in (
-            ("none", ["turn", "session", "durable"]),
-            ("end_turn", ["turn", "session", "brief", "bounded", "durable", "explicit"]),
-            ("end_conversation", ["session", "brief", "durable"]),
-        )
-        for kind in kinds
+        partial(_Builder.one_at_a_time, kind=kind, firsts=firsts)
+        for kind in ("turn", "session", "bounded", "durable")
+        for firsts in ([_BREAKS[:2], _BREAKS[2:]] if kind == "session" else [_BREAKS[:3]])
     ),
-    *(partial(_Builder.span_used_again, first=kind) for kind in ("turn", "session", "brief")),
     *(
         partial(_Builder.left_idle, kind=kind)
         for kind in ("session", "bounded", "durable", "unclear")
     ),
+]
+_REUSES = {
+    "first": ["turn", "session", "brief"],
+    "between": ["", "facts restart"],
+    "is_same": [False, True],
+    "is_inferred": [False, True],
+}
+_LABELS: list[_Theme] = [
+    *(partial(_Builder.every_label, role=role) for role in ("user", "assistant", "tool")),
+    _Builder.odd_labels,
+    *(partial(_Builder.expiries, between=op) for op in ("records", "restart")),
+    *(partial(_Builder.span_used_again, **mix) for mix in mixes(_REUSES)),
+]
+_ENGLISH: list[_Theme] = [
+    *(partial(_Builder.sentences, role=role) for role in ("user", "assistant", "tool")),
+    *(partial(_Builder.answers, keep=keep) for keep in (False, True)),
+    *(
+        partial(_Builder.answers_after, before=before)
+        for before in ("", "reset end_turn", "restart end_turn", "end_turn reset restart end_turn")
+    ),
+    *(
+        partial(_Builder.labelled_sentences, kind=kind)
+        for kind in ("turn", "session", "durable", "explicit")
+    ),
+    _Builder.sentences_said_again,
+]
+_SIZES: list[_Theme] = [
+    *(partial(_Builder.long_life, op=op, count=35) for op in ("reset", "end_conversation")),
     partial(_Builder.long_life, op="end_turn", count=130),
-    partial(_Builder.long_life, op="reset", count=35),
-    partial(_Builder.long_life, op="end_conversation", count=35),
-    lambda builder: builder.many(1030, "durable"),
-    lambda builder: builder.many(130, "session", "bounded", "turn"),
-    *(partial(_Builder.near_texts, kind=kind) for kind in ("session", "durable")),
+    lambda builder: builder.near_texts("session"),
+    lambda builder: builder.near_texts("durable"),
+    lambda builder: builder.near_texts("bounded", "brief"),
     lambda builder: builder.near_spans("durable"),
     lambda builder: builder.near_spans("session", "turn", "bounded", "durable", "brief"),
-    _Builder.odd_labels,
-    *(partial(_Builder.sentences, role=role) for role in ("user", "assistant", "tool")),
-    *(partial(_Builder.labelled_sentences, kind=kind) for kind in ("turn", "durable")),
-    *(partial(_Builder.answers, keep=keep) for keep in (False, True)),
+    lambda builder: builder.many(130, "session", "bounded", "turn"),
+    lambda builder: builder.many(1030, "durable"),
 ]
-_THEMES = _SPECIAL[:2] + interleaved([_Builder.mixed] * len(_SPECIAL[2:]), _SPECIAL[2:])
+_THEMES = interleaved(_ORDERS, _LABELS, _ENGLISH, _SAID_AGAIN, [_Builder.mixed] * 3, _SIZES)

@@ -32,6 +32,7 @@ _LIFETIME_RULES = {
     "bounded": "bounded-expires",
     "durable": "durable-stays",
     "explicit": "explicit-is-durable",
+    "explicit-bounded": "explicit-expiry-holds",
 }
 _NO_RECORD = ("no-turn-record", "unclassified-is-turn")
 
@@ -84,7 +85,11 @@ def recorded(model: PromotionModel) -> Iterator[Finding]:
     for entry in model.fact_records:
         fact, classes = entry.fact, [record["durability"] for record in entry.records]
         needs_record = entry.must_be_promoted and fact.kind != "session"
-        if fact.promoted_class and (classes or needs_record):
+        if fact.kind in ("preference", "request"):
+            yield from _check_guessed_record(entry)
+        elif fact.kind == "explicit-bounded":
+            continue  # `explicit-expiry-holds` checks its record.
+        elif fact.promoted_class and (classes or needs_record):
             # `explicit-is-durable` checks the class of a fact with explicit consent.
             is_correct = len(classes) == 1 and fact.kind in ("explicit", classes[0])
             expected = f"exactly one record, with the durability `{fact.promoted_class}`"
@@ -132,6 +137,8 @@ def consent_as_given(model: PromotionModel) -> Iterator[Finding]:
                 yield PASSED if is_correct else _wrong_records(entry, f"the consent `{consent}`")
             elif given["role"] != "user" and record["consent"] == "explicit":
                 yield _wrong_records(entry, "no `explicit` consent, which only the user can give")
+            elif entry.fact.kind == "preference" and record["consent"] == "explicit":
+                yield _wrong_records(entry, "no `explicit` consent, which the user did not give")
     for shared in model.shared_records:
         consents = {fact.consent for fact in shared.facts}
         if any(record.get("consent", "unknown") not in consents for record in shared.records):
@@ -203,6 +210,16 @@ def _check_not_promoted(model: PromotionModel, kind: str) -> Iterator[Finding]:
     yield from suspecting(_check_no_record(model, kind), *_NO_RECORD)
 
 
+def _check_guessed_record(entry: FactRecords) -> Iterator[Finding]:
+    """The implementation chooses the class of an unlabelled fact, and whether to promote it."""
+    classes = [record["durability"] for record in entry.records]
+    if len(classes) > 1:
+        yield _wrong_records(entry, "at most one record")
+    elif entry.is_long_term and classes not in (["bounded"], ["durable"]):
+        expected = "one record with a class that outlasts the conversation, as the fact did"
+        yield _wrong_records(entry, expected, ("turn-ends", "session-lasts"))
+
+
 def _check_explicit_record(model: PromotionModel, kind: str, durability: str) -> Iterator[Finding]:
     expected = f"exactly one record, with the durability `{durability}` and the consent `explicit`"
     for entry in model.fact_records:
@@ -241,6 +258,8 @@ def _wrong_records(entry: FactRecords, expected: str, suspects: tuple[str, ...] 
 def _wrong_shared(shared: SharedRecords, expected: str, *suspects: str) -> Violation:
     found = show(shared.records) if shared.records else "no record"
     spans = " and ".join(fact.span for fact in shared.facts)
+    if any(fact.kind == "explicit-bounded" for fact in shared.facts):
+        suspects += ("explicit-expiry-holds",)
     return Violation(
         shared.step,
         f"`records` has {found} for the facts {spans}, which have the same text; "

@@ -17,11 +17,13 @@ _SENTENCES = {
     "remark": REMARKS,
     "unclear": UNCLEAR,
 }
+_KINDS_WITHOUT_LABEL = (*_SENTENCES, "confirmed", "declined", "unspecified")
 _PROMOTED_AS = {
     "session": "session",
     "bounded": "bounded",
     "durable": "durable",
     "explicit": "durable",
+    "explicit-bounded": "bounded",
 }
 
 
@@ -34,8 +36,9 @@ class ObservedFact:
 
     `explicit`: the fact has explicit consent. `explicit-bounded`: it also has an expiry.
     `time`, `preference`, `request`, `remark`, `unclear`: an English sentence without a label.
+    From a tool or a model, each of these but `time` is a `remark`.
     `confirmed`, `declined`: the user has answered a question about the fact.
-    `unspecified`: such a sentence with a consent, or not from the user. It may be kept or not.
+    `unspecified`: such a sentence with a consent. It may be kept or not.
     `unclassified`: any other fact without a registered class.
     """
     turn: int
@@ -85,6 +88,8 @@ class FactRecords:
     records: list[Record]
     must_be_promoted: bool
     """Whether the fact's turn has ended, and the fact still has to be kept."""
+    is_long_term: bool
+    """Whether `facts` has just listed the fact, although its conversation has ended."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +142,9 @@ def _kind(fact: Record) -> str:
         return str(fact["durability"])
     for kind, texts in _SENTENCES.items():
         if fact["text"] in texts:
-            return kind if fact["role"] == "user" and "consent" not in fact else "unspecified"
+            if "consent" in fact:
+                return "unspecified"
+            return kind if fact["role"] == "user" or kind == "time" else "remark"
     return "unclassified"
 
 
@@ -147,10 +154,14 @@ class _PromotionModelBuilder:
         self.facts: list[ObservedFact] = []
         self.owners: dict[str, int] = {}
         """By span id, the index of its latest fact."""
+        self.listed: set[str] = set()
+        """The spans in the latest answer of `facts`, if only reads have followed it."""
         self.now = self.turn = self.conversation = 0
 
     def add_event(self, step: int, event: Event) -> None:
         self.now = event.args.get("now", self.now)
+        if event.op not in ("records", "open_questions"):
+            self.listed = set()
         match event.op:
             case "observe":
                 self.add_fact(step, event.args["fact"], is_refused=event.refused is not None)
@@ -193,12 +204,14 @@ class _PromotionModelBuilder:
         """Facts with the same text may be kept as one, under the span of any of them."""
         earlier = {(fact.span, fact.text) for fact in self.facts if fact.has_lost_span}
         spans = {row["span"] for row in listed if (row["span"], row["text"]) not in earlier}
-        texts = {row["text"] for row in listed}
+        texts, self.listed = {row["text"] for row in listed}, spans
         for text, facts in self.by_text().items():
             own = [fact for fact in facts if fact.span in spans and not fact.has_lost_span]
             judged = [fact for fact in facts if self.is_expected(fact)]
             if is_gone := all(self.is_expected(fact) is False for fact in facts):
-                judged = (own or facts)[:1]
+                # If one of them has no label, a guess may have kept them all.
+                unlabelled = [fact for fact in facts if fact.kind in _KINDS_WITHOUT_LABEL]
+                judged = (unlabelled or own or facts)[:1]
             for fact in judged:
                 others = {other.kind for other in facts if is_gone} - {fact.kind}
                 self.model.presences.append(
@@ -217,16 +230,32 @@ class _PromotionModelBuilder:
         for record in records:
             by_span.setdefault(record["span"], []).append(record)
         for facts in self.by_text().values():  # A span's earlier owner comes before its later one.
-            if any(fact.promoted_class for fact in facts[1:]):
+            if len(facts) > 1 and any(fact.kind in _KINDS_WITHOUT_LABEL for fact in facts):
+                for fact in facts:  # The class and the consent of the one record are a guess.
+                    self.take_records(fact, by_span)
+                continue
+            if any(fact.promoted_class for fact in facts[1:]) and not self.are_apart(
+                facts, by_span
+            ):
                 found = [record for fact in facts for record in self.take_records(fact, by_span)]
                 kept = [fact for fact in facts if self.must_be_promoted(fact)]
                 self.model.shared_records.append(SharedRecords(step, facts, found, kept))
                 continue
             for fact in facts:
                 found = self.take_records(fact, by_span)
-                entry = FactRecords(step, fact, found, self.must_be_promoted(fact))
+                is_long_term = fact.conversation < self.conversation and fact.span in self.listed
+                entry = FactRecords(step, fact, found, self.must_be_promoted(fact), is_long_term)
                 self.model.fact_records.append(entry)
         self.model.stray_records += ((step, strays[0]) for strays in by_span.values())
+
+    def are_apart(self, facts: list[ObservedFact], by_span: dict[str, list[Record]]) -> bool:
+        """Whether the answers show that these facts with the same text were not kept as one."""
+        spans = {fact.span for fact in facts}
+        if len(spans) < len(facts) or any(fact.has_lost_span for fact in facts):
+            return False
+        return spans <= by_span.keys() or (
+            spans <= self.listed and all(map(self.must_be_promoted, facts))
+        )
 
     def take_records(self, fact: ObservedFact, by_span: dict[str, list[Record]]) -> list[Record]:
         """Remove the fact's records from `by_span`, and return them."""
@@ -237,7 +266,7 @@ class _PromotionModelBuilder:
         records = by_span.get(fact.span, [])
         found = [record for record in records if record["durability"] == fact.kind]
         found.sort(key=lambda record: record.get("consent") != fact.consent)
-        if len(found) == 1 and owner.kind == fact.kind:
+        if len(found) == 1 and owner.promoted_class == fact.kind:
             is_needed = self.must_be_promoted(owner) and owner.kind != "session"
             if is_needed or found[0].get("consent") == owner.consent:
                 return []
@@ -260,6 +289,7 @@ class _PromotionModelBuilder:
         facts = [fact for fact in self.facts if not fact.has_lost_span]
         asked = {fact.text for fact in facts if fact.span in spans}
         answered = {fact.text for fact in self.facts if fact.kind in ("confirmed", "declined")}
+        answered |= {fact.text for fact in facts if fact.promoted_class}  # A label settles it too.
         for fact in facts:
             if fact.kind in (*_KINDS_NOT_TO_ASK_ABOUT, "confirmed", "declined"):
                 self.model.questions.append(QuestionPresence(step, fact, fact.span in spans, False))
