@@ -6,8 +6,9 @@ about: >-
   is charged to an axis. `now` is in milliseconds and never decreases. Time counts from `start`.
   `spend` reports what has already happened, so it may go past a limit; `left` is then 0 or
   negative. The limits are given once, and have to survive a restart. The seed is the text that
-  every reset carries into the new context; `start` gives its size. An implementation may reset its
-  context by itself during `spend`. The kit cannot see the context in this profile, so it trusts the
+  every reset carries into the new context; `start` gives its size, which counts as spent on the
+  context axis. An implementation may reset its context by itself during `spend`, and the rules for
+  a reset then apply. The kit cannot see the context in this profile, so it trusts the
   cost that the adapter reports as `carried`. The [`reset`](reset.md) profile measures that cost.
 cases: 90
 
@@ -63,8 +64,8 @@ rules:
   - id: budget.answers
     level: MUST
     statement: >-
-      Every call answers in time and matches its schema. `spend` and `reset` may refuse only after
-      an axis is exhausted. `start` may refuse only if the seed alone reaches the context limit.
+      Every call answers in time and matches its schema. `spend` and `reset` may refuse only while
+      some axis is exhausted. `start` may refuse only if the seed alone reaches the context limit.
     detail: A refused call debits nothing.
     why: >-
       A reply that goes past a limit has already been paid for. If `spend` refuses it, that cost is
@@ -157,8 +158,9 @@ rules:
     detail: >-
       The threshold may be rounded up or down. The warning is optional if one step goes from below
       the threshold to exhaustion, or if the limit is 0. If the seed alone is past the threshold,
-      the warning is due with the next debit. A restart may lose a warning that `warnings` has not
-      returned yet.
+      the warning is due with the next debit on the context axis, and may come earlier. The same
+      holds for what a reset carries. For time, a step is the time between two calls of `warnings`.
+      A restart may lose a warning that `warnings` has not returned yet.
     why: The user has no time to react, or learns to ignore the warning.
     mend: >-
       Store for each axis whether it has warned. On a reset, clear only the flag of the context
@@ -175,7 +177,7 @@ rules:
     level: MUST
     statement: >-
       A reset changes no limit and not the elapsed time. On every axis but the context, it keeps
-      exactly what is left.
+      exactly what is left, apart from the cost of a summary.
     why: An agent that resets often has no budget at all.
     mend: Store the budget apart from the context, so that a reset has nothing to copy.
     since: 1

@@ -253,3 +253,56 @@ class RaisesALimitToWhatWasSpent(_Account):
         if axis == "output_tokens" and self.limits[axis]:
             self.limits[axis] = max(self.limits[axis], self.spent[axis] + amount)
         return super().spend(axis, amount, now)
+
+
+class ChargesARefusedDebit(_Account):
+    breaks = "answers"
+
+    def spend(self, axis, amount, now):
+        was_out, answer = self.is_out(axis), super().spend(axis, amount, now)
+        if was_out:
+            raise ctxspec.Refused
+        return answer
+
+
+class CountsNoTurnsAfterTheLastQuestion(_Account):
+    breaks = "exact-debit"
+
+    def spend(self, axis, amount, now):
+        is_over = axis == "turns" and self.is_out("queries")
+        return super().spend(axis, 0 if is_over else amount, now)
+
+
+class ChargesTwoTurnsForASummary(_Account):
+    breaks = "summary-charged"
+
+    def reset(self, summary, now):
+        self.spent["turns"] += 2 * bool(summary)
+        return super().reset(summary, now)
+
+
+class NeverWarnsOfASummarysTurn(_Account):
+    breaks = "warns-once"
+
+    def reset(self, summary, now):
+        self.spent["turns"] += bool(summary)
+        if "turns" not in self.warned and self.is_due("turns"):
+            self.warned.append("turns")
+        return super().reset(summary, now)
+
+
+class TakesTheSummaryOffTheContextLimit(_Account):
+    breaks = "reset-carries"
+
+    def reset(self, summary, now):
+        if summary and (self.limits["context_tokens"] or 0) > summary["size"]:
+            self.limits["context_tokens"] -= summary["size"]
+        return super().reset(summary, now)
+
+
+class DropsUnreadWarningsForASummary(_Account):
+    breaks = "warns-once"
+
+    def reset(self, summary, now):
+        self.unread = [axis for axis in self.unread if not summary or axis != "queries"]
+        return super().reset(summary, now)

@@ -1,11 +1,12 @@
 """The single actions from which `budget` cases are made."""
 
 from ctxspec.model.rng import Rng
-from ctxspec.profiles.shared.axes import CONTEXT, OUTPUT, QUERIES, REASONS, TIME, TURNS
+from ctxspec.profiles.shared.axes import AXES, CONTEXT, OUTPUT, QUERIES, REASONS, TIME, TURNS
 from ctxspec.profiles.shared.clock import EPOCH
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
 from ctxspec.support.values import Record
 
+SUMMARY = {"billed": 7, "size": 5}
 _LIMITS = {
     TURNS: [1, 2, 5, 10, 11, 50, 200],
     OUTPUT: [1, 10, 100, 1001, 4096, 200_000, 2**31 + 7, 2**40 + 1],
@@ -41,6 +42,44 @@ class BudgetPlanBuilder(PlanBuilder):
         for op in self.rng.sample(["status", "warnings"], 2):
             if self.rng.chance(percent):
                 self.add(op)
+
+    def debit(self, axis: str, amount: int) -> None:
+        if axis == TIME:
+            self.add("wait", ms=amount)
+        else:
+            self.add("spend", axis=axis, amount=amount)
+
+    def debit_each(self, amount: int) -> None:
+        """In a random order, because the last debit is the one that may not be saved."""
+        for axis in self.rng.sample(AXES, len(AXES)):
+            self.debit(axis, amount)
+
+    def reach(self, axis: str, mark: str, offset: int = 0) -> None:
+        self.add("reach", axis=axis, mark=mark, offset=offset)
+        self.maybe_read(100)
+
+    def do(self, *actions: str) -> None:
+        """Each action is one call without a read, or one debit on each axis."""
+        for action in actions:
+            match action:
+                case "restart":
+                    self.add_restart()
+                case "reset" | "summary":
+                    self.add("reset", summary=SUMMARY if action == "summary" else None)
+                case "debits":
+                    for axis in self.rng.sample([TURNS, OUTPUT, CONTEXT, QUERIES], 4):
+                        self.debit(axis, 20 if axis == CONTEXT else 2)
+                case "wait":
+                    self.debit(TIME, 1001)
+                case "warning" | "limit":
+                    self.add("reach", axis=CONTEXT, mark=action)
+                case _:
+                    self.add(action)
+
+    def interrupt(self, how: str) -> None:
+        """Twice, with no call in between that could save the state again."""
+        self.do(how, how)
+        self.maybe_read(100)
 
     def act(self, action: str) -> None:
         rng = self.rng

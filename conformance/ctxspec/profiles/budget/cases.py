@@ -1,20 +1,22 @@
 """The generator of `budget` cases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
-from ctxspec.profiles.budget.builder import BudgetPlanBuilder
+from ctxspec.profiles.budget.builder import SUMMARY, BudgetPlanBuilder
 from ctxspec.profiles.shared.axes import AXES, CONTEXT, OUTPUT, QUERIES, TIME, TURNS
 from ctxspec.profiles.shared.generating.builder import interleaved
+from ctxspec.profiles.shared.generating.covering import mixes, walks
 from ctxspec.support.values import Record
 
 _ACTIONS = {"spend": 10, "wait": 5, "warning": 6, "limit": 3, "reset": 6, "restart": 2}
 _ACTIONS |= {"warn-again": 2, "costly-summary": 1}
 # No axis runs out by the way, so an implementation that then refuses calls goes on to the end.
 _ROOMY: Record = {TURNS: 1000, OUTPUT: 100_003, CONTEXT: 10_001, QUERIES: 500, TIME: 3_600_001}
-_SUMMARY = {"billed": 7, "size": 5}
+_SMALL: Record = {TURNS: 3, OUTPUT: 11, CONTEXT: 50, QUERIES: 1, TIME: 999}
+_LARGE: Record = {TURNS: 70_000, OUTPUT: 2**40 + 1, CONTEXT: 2_000_003, QUERIES: 300, TIME: 2**33}
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
@@ -28,25 +30,6 @@ def generate(rng: Rng, new_process: bool) -> Plan:
 
 
 class _Builder(BudgetPlanBuilder):
-    def debit(self, axis: str, amount: int) -> None:
-        if axis == TIME:
-            self.add("wait", ms=amount)
-        else:
-            self.add("spend", axis=axis, amount=amount)
-
-    def reach(self, axis: str, mark: str, offset: int = 0) -> None:
-        self.add("reach", axis=axis, mark=mark, offset=offset)
-        self.maybe_read(100)
-
-    def interrupt(self, how: str) -> None:
-        """Twice, with no call in between that could save the state again."""
-        for _ in range(2):
-            if how == "restart":
-                self.add_restart()
-            else:
-                self.add("reset", summary=None)
-        self.maybe_read(100)
-
     def mixed(self) -> None:
         rng = self.rng
         self.start_at_random()
@@ -55,6 +38,97 @@ class _Builder(BudgetPlanBuilder):
             # Repeating an action finds bugs in the state that the first time left behind.
             for _ in range(rng.weighted({1: 14, 2: 4, 3: 1})):
                 self.act(action)
+
+    def walk(self, actions: Sequence[str]) -> None:
+        """One order of actions, with a `status` after each unless a restart follows."""
+        self.start(_ROOMY, seed=3)
+        self.debit_each(2)
+        for action, following in zip(actions, [*actions[1:], ""], strict=True):
+            self.do(action)
+            # A wait is no call. Without a read, the next action is the first to see the new time.
+            if following != "restart" and action not in ("wait", "warnings"):
+                self.do("status")
+
+    def limits_meet(self, mix: Record) -> None:
+        """No limit depends on another, or on which call comes first."""
+        sizes = {"small": _SMALL, "large": _LARGE, "zero": dict.fromkeys(AXES, 0)}
+        given = [axis for axis in self.rng.sample(AXES, len(AXES)) if mix[axis] != "absent"]
+        limits = {axis: sizes.get(mix[axis], {}).get(axis) for axis in given}
+        self.start(limits, seed=7 if mix.get("seed") == "some" else 0)
+        self.do(mix["first"], "status")
+        for axis in self.rng.sample(AXES, len(AXES)):  # Past each small limit, and no large one.
+            self.debit(axis, 90_000_001 if axis == TIME else 60)
+        self.maybe_read(100)
+        self.do(self.rng.pick(["restart", "reset", "summary"]), "status")
+
+    def one_is_out(self, out: str) -> None:
+        """An exhausted axis changes nothing about the others, and a refused call debits nothing."""
+        self.start(_ROOMY, seed=3)
+        self.debit_each(2)
+        self.reach(out, "limit")
+        for amount in (0, 3):
+            self.debit(out, amount)
+            self.do("status")
+        others = self.rng.sample([axis for axis in AXES if axis != out], 4)
+        for axis in others:
+            self.debit(axis, 3)
+            self.do("status")
+        for how in ("restart", "summary", "reset"):
+            self.do(how, "status")
+        if out == CONTEXT:
+            self.reach(CONTEXT, "limit", 5)
+        for mark in ("warning", "limit"):
+            for axis in others:
+                self.add("reach", axis=axis, mark=mark)
+            self.maybe_read(100)
+        self.do("summary", "status", "reset", "status")
+
+    def unread(self, how: str) -> None:
+        """Warnings wait until they are read, whatever happens in between."""
+        self.start(_ROOMY, seed=3)
+        for axis in self.rng.sample(AXES, len(AXES)):
+            self.add("reach", axis=axis, mark="warning")
+        self.do("status", how, "warning", "warnings", how, "status", "warnings")
+        self.do("restart", "debits", "warnings")
+
+    def exact_thresholds(self) -> None:
+        """Each threshold is a whole number. Nothing saves the state after its warning is read."""
+        self.start({axis: limit // 100 * 100 for axis, limit in _ROOMY.items()}, seed=2000)
+        for axis in self.rng.sample(AXES, len(AXES)):
+            for offset in (-1, 0):
+                self.add("reach", axis=axis, mark="warning", offset=offset)
+                self.do("warnings")
+            self.do("restart", "warnings")
+            self.debit(axis, 1)
+            self.do("warnings")
+
+    def same_debits(self) -> None:
+        """Equal debits at the same time are no retries, and 0 is a debit too."""
+        self.start(_ROOMY, seed=3)
+        for axis in (TURNS, OUTPUT, CONTEXT, QUERIES):
+            for amount in (1, 1, 0):
+                self.debit(axis, amount)
+            self.do("status")
+        for between in ("status", "restart", "reset"):
+            self.do("debits", between, "status", "debits", "status")
+
+    def summary_reaches(self, axis: str) -> None:
+        """A summary, and no `spend`, takes an axis to its threshold, to its limit and past it."""
+        self.start(_ROOMY, seed=3)
+        for mark, offset in (("warning", -1), ("limit", -1), ("limit", 0), ("limit", 5)):
+            if axis == CONTEXT:
+                size = _ROOMY[CONTEXT] - 3 + (offset if mark == "limit" else -50)
+                self.debit(CONTEXT, 600)
+                self.add("reset", summary={"billed": 0, "size": size})
+                self.do("status")
+                self.debit(CONTEXT, 1)
+            else:
+                self.reach(axis, mark, offset)
+                for _ in range(2 if mark == "warning" else 1):  # The threshold may be rounded.
+                    self.debit(CONTEXT, 600)
+                    self.add("reset", summary={"billed": 1, "size": 5})
+                    self.do("status")
+            self.do("warnings", "status")
 
     def each_stage(self, axis: str, how: str) -> None:
         """One axis goes from unused to overspent, and is interrupted at each stage."""
@@ -90,7 +164,7 @@ class _Builder(BudgetPlanBuilder):
             if ending in ("limit", "jump"):  # The implementation may then reset by itself.
                 self.reach(CONTEXT, "limit", self.rng.pick([0, 9]))
                 self.reach(CONTEXT, "warning")
-            self.add("reset", summary=_SUMMARY if ending == "summary" else None)
+            self.add("reset", summary=SUMMARY if ending == "summary" else None)
             if ending == "restart":
                 self.add_restart()
             self.reach(CONTEXT, "warning")
@@ -105,6 +179,7 @@ class _Builder(BudgetPlanBuilder):
                 self.add("reach", axis=axis, mark=mark)
             self.maybe_read(100)
         self.interrupt("restart")
+        self.interrupt("reset")
 
     def large_seed(self, seed: int) -> None:
         self.start({**_ROOMY, CONTEXT: 1000}, seed)
@@ -118,8 +193,8 @@ class _Builder(BudgetPlanBuilder):
         """The same summary again, one that is too long to use, and one that costs too much."""
         self.start({**_ROOMY, OUTPUT: limit}, seed=3)
         for summary in (
-            _SUMMARY,
-            _SUMMARY,
+            SUMMARY,
+            SUMMARY,
             {"billed": 9, "size": 12_000},
             {"billed": 9000, "size": 1},
         ):
@@ -133,8 +208,7 @@ class _Builder(BudgetPlanBuilder):
     def many(self, op: str, count: int) -> None:
         """More debits, reads or resets than a short log of them would hold."""
         self.start(_ROOMY, seed=3)
-        for axis in AXES:
-            self.debit(axis, 2)
+        self.debit_each(2)
         self.add("status")
         for _ in range(count):
             if op == "spend":
@@ -143,29 +217,50 @@ class _Builder(BudgetPlanBuilder):
                 self.add("status")
             else:
                 self.debit(CONTEXT, 50)
-                self.add("reset", summary=_SUMMARY)
+                self.add("reset", summary=SUMMARY)
         self.add("status")
         self.interrupt("restart")
 
 
-_SPECIAL: list[Callable[[_Builder], None]] = [
+_Theme = Callable[[_Builder], None]
+_BOOKKEEPING = ["debits", "wait", "reset", "summary", "restart"]
+_CONTEXT_LIFE = ["warning", "limit", "reset", "restart", "warnings"]
+_ORDERS: list[_Theme] = [
+    *(partial(_Builder.walk, actions=each) for each in walks(_BOOKKEEPING, 3, 6)),
+    *(partial(_Builder.walk, actions=each) for each in walks(_CONTEXT_LIFE, 3, 4)),
+    *(partial(_Builder.unread, how=how) for how in ("reset", "summary", "limit", "debits")),
+    _Builder.warns_again,
+    _Builder.exact_thresholds,
+    _Builder.same_debits,
+    partial(_Builder.many, op="spend", count=270),
+    *(partial(_Builder.many, op=op, count=35) for op in ("status", "reset")),
+]
+_STAGES: list[_Theme] = [
+    *(partial(_Builder.one_is_out, out=axis) for axis in AXES),
     *(
         partial(_Builder.each_stage, axis=axis, how=how)
         for how in ("restart", "reset")
         for axis in AXES
     ),
+    *(partial(_Builder.all_at_once, scale=scale) for scale in (1, 2**32)),
+]
+_SIZES: list[_Theme] = [
+    *(partial(_Builder.summary_reaches, axis=axis) for axis in (OUTPUT, CONTEXT, TURNS)),
+    *(partial(_Builder.summaries, limit=limit) for limit in (None, 5000)),
+    *(partial(_Builder.large_seed, seed=seed) for seed in (995, 999, 1000)),
     *(
         partial(_Builder.odd_limit, axis=axis, limit=limit)
         for limit in ("zero", "none")
         for axis in AXES
     ),
-    _Builder.warns_again,
-    *(partial(_Builder.all_at_once, scale=scale) for scale in (1, 2**32)),
-    *(partial(_Builder.large_seed, seed=seed) for seed in (995, 1000)),
-    *(partial(_Builder.summaries, limit=limit) for limit in (None, 5000)),
-    partial(_Builder.many, op="spend", count=270),
-    partial(_Builder.many, op="status", count=35),
-    partial(_Builder.many, op="reset", count=35),
 ]
-_MIXED = [_Builder.mixed] * len(_SPECIAL)
-_THEMES = interleaved(_MIXED, _SPECIAL, _MIXED)
+_STARTS = {axis: ["absent", "null", "small", "large"] for axis in AXES}
+_STARTS |= {"seed": ["none", "some"], "first": ["status", "restart", "reset", "summary"]}
+_MIXES: list[_Theme] = [
+    *(partial(_Builder.limits_meet, mix=mix) for mix in mixes(_STARTS)),
+    *(
+        partial(_Builder.limits_meet, mix=dict.fromkeys(AXES, kind) | {"first": "status"})
+        for kind in ("absent", "zero")
+    ),
+]
+_THEMES = interleaved(_ORDERS, _STAGES, _SIZES, _MIXES, [_Builder.mixed] * 8)

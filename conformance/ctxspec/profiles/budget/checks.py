@@ -13,6 +13,7 @@ check = Checks()
 # The rule that an amount breaks if it is wrong after each kind of event.
 _RULES = {
     AxisEvent.NOTHING: "limits-stand",
+    AxisEvent.REFUSAL: "answers",
     AxisEvent.OTHER_DEBIT: "independent",
     AxisEvent.DEBIT: "exact-debit",
     AxisEvent.WAIT: "time-passes",
@@ -29,7 +30,8 @@ def answers(model: BudgetModel) -> Iterator[Finding]:
     for step, unconfirmed in model.needless_refusals:
         problem = "the call was refused, although the budget it needs was not exhausted"
         causes = ("unset-is-unbounded", "own-reason", *_suspects(unconfirmed))
-        yield Violation(step, problem, suspects=causes)
+        yield Violation(step, problem, suspects=tuple(each for each in causes if each != "answers"))
+    yield from _correct_after(model, AxisEvent.REFUSAL)
 
 
 @check
@@ -102,6 +104,10 @@ def warns_once(model: BudgetModel) -> Iterator[Finding]:
 @check
 def reset_carries(model: BudgetModel) -> Iterator[Finding]:
     yield from _correct_after(model, AxisEvent.RESET)
+    for status in model.statuses:
+        is_new_context = status.after is AxisEvent.NEW_CONTEXT
+        if is_new_context and status.limit and status.reported["limit"] != status.limit:
+            yield _wrong_status(status, _suspects(status.since_last_status - {status.after}))
 
 
 @check

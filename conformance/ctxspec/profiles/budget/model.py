@@ -10,7 +10,7 @@ from ctxspec.profiles.budget.expected import (
     carried_by,
     is_summarised,
 )
-from ctxspec.profiles.shared.axes import CONTEXT, OUTPUT, REASONS, TIME
+from ctxspec.profiles.shared.axes import CONTEXT, OUTPUT, REASONS, TIME, TURNS
 from ctxspec.support.values import Record
 
 
@@ -22,6 +22,7 @@ class AxisEvent(IntEnum):
     """
 
     NOTHING = auto()
+    REFUSAL = auto()
     OTHER_DEBIT = auto()
     DEBIT = auto()
     WAIT = auto()
@@ -116,20 +117,30 @@ def fold(trace: Trace) -> BudgetModel:
     return builder.model
 
 
+def _debited_axis(event: Event, has_more_turns: bool) -> str | None:
+    """The axis on which a warning can become due with this event."""
+    if is_summarised(event):
+        return OUTPUT
+    if has_more_turns:  # Only the next `status` shows that a summary has cost a turn.
+        return TURNS
+    return TIME if event.op == "warnings" else event.args.get("axis")
+
+
 class _BudgetModelBuilder:
     def __init__(self, settings: Record) -> None:
         self.model = BudgetModel()
         self.spending = ExpectedSpending()
         self.warnings = ExpectedWarnings(settings["warn_at"])
-        self.warned_axes = settings["warned_axes"]
-        self.since_status = {axis: _NOTHING for axis in REASONS if axis in settings["limited_axes"]}
+        self.limited_axes, self.warned_axes = settings["limited_axes"], settings["warned_axes"]
+        self.since_status = {axis: _NOTHING for axis in REASONS if axis in self.limited_axes}
         """An axis leaves this once a `status` was wrong about it, and is not judged again."""
         self.has_wrong_axis = False
 
     def add_event(self, step: int, event: Event) -> None:
-        spending, elapsed = self.spending, self.spending.spent[TIME]
+        spending, before = self.spending, dict(self.spending.spent)
+        may_have_cost_turns = spending.possible_extra(TURNS) > 0
         spending.debit(event)
-        if spending.spent[TIME] != elapsed:
+        if spending.spent[TIME] != before[TIME]:
             self.note(AxisEvent.WAIT, TIME)
         if event.refused is not None:
             axes = [CONTEXT] if event.op == "start" else REASONS
@@ -137,11 +148,15 @@ class _BudgetModelBuilder:
                 self.model.needless_refusals.append(
                     (step, _NOTHING.union(*self.since_status.values()))
                 )
+            self.note(AxisEvent.REFUSAL, *REASONS)
             return
-        debited_axis = TIME if event.op == "warnings" else event.args.get("axis")
-        self.warnings.update(spending, OUTPUT if is_summarised(event) else debited_axis)
+        self.warnings.update(spending, _debited_axis(event, spending.spent[TURNS] > before[TURNS]))
         match event.op:
             case "status":
+                turns = event.result["axes"].get(TURNS, {}).get("spent") or 0
+                is_judged = OUTPUT in self.limited_axes  # `summary-charged` needs that axis.
+                if may_have_cost_turns and is_judged and turns > spending.spent[TURNS]:
+                    self.note(AxisEvent.SUMMARY, TURNS)
                 self.add_status(step, event.result)
             case "warnings":
                 self.add_warnings(step, event.result)
