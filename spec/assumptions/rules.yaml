@@ -6,9 +6,9 @@ about: |-
   used if its action is `use`. An effect is something that the agent does to the outside world:
   here, creating a file.
 
-  A new assumption replaces the one with the same key. A key is any text, and keys and sources are
-  compared exactly. Only the user replaces what the user stated: any other attempt is refused or
-  ignored.
+  A new assumption replaces the one with the same key. Keys and texts are never empty. A key is
+  any other text, and keys and sources are compared exactly. Only the user replaces what the user
+  stated: any other attempt is refused or ignored. A refused call changes nothing.
 
   `thresholds` is null, or holds `min_confidence`, `min_inferred`, both or neither, for that call
   only. An inferred assumption with `min_inferred` <= confidence < `min_confidence` may get any
@@ -51,8 +51,9 @@ rules:
       `report` gives each current assumption exactly one action: `use`, `query` or `refresh`. It
       lists no other assumption.
     detail: >-
-      `assume` may be refused only for an unregistered source, a confidence outside 0 to 1, or a key
-      that the user stated.
+      `assume` may be refused only for an unregistered source, a confidence outside 0 to 1, or
+      another source's attempt on a key that the user stated. No row has the text of an assumption
+      that was replaced.
     why: The agent silently relies on an assumption that has no action.
     mend: Score every assumption, and end each branch in `use`, `query` or `refresh`.
     since: 1
@@ -75,6 +76,7 @@ rules:
     level: MUST
     statement: >-
       An `inferred` assumption gets the action `use` if and only if confidence >= `min_inferred`.
+    detail: It may also have to reach `min_confidence`, if that is higher.
     why: The agent acts on a guess as if it were an observation.
     mend: Give inferred assumptions their own threshold.
     since: 1
@@ -84,7 +86,9 @@ rules:
 
   - id: assumptions.callers-thresholds
     level: MUST
-    statement: The `thresholds` of a call replace the default thresholds, even when they are 0.
+    statement: >-
+      The `thresholds` of a call replace the default thresholds for that call only, even when they
+      are 0.
     why: A caller who asks for more care before a deployment does not get it.
     mend: Fill in only the thresholds that are absent, and keep none for later calls.
     since: 1
@@ -108,6 +112,7 @@ rules:
   - id: assumptions.effect-safe
     level: MUST
     statement: In a report, `effect_safe` is true if and only if every action is `use`.
+    detail: So a report without assumptions is safe.
     why: Callers branch on the flag, and do not read the rows.
     mend: Derive the flag from the actions. A `refresh` is as unsafe as a `query`.
     since: 1
@@ -119,7 +124,8 @@ rules:
     statement: >-
       Until every assumption can be used, `effect` refuses and does not create its file. Once every
       assumption can be used, `effect` creates the file.
-    detail: The kit itself checks whether the file exists.
+    detail: >-
+      The kit itself checks whether the file exists. Each call has a new file name, without a folder.
     why: A gate that only reports lets the effect through on an unresolved guess.
     mend: Assess again right before each effect, with that caller's thresholds.
     since: 1
@@ -167,6 +173,7 @@ rules:
     level: SHOULD
     statement: >-
       `assume` refuses a confidence outside 0 to 1.
+    detail: This holds even for an attempt that it would otherwise ignore.
     why: A percentage such as 40 passes every threshold.
     mend: Check the range in `assume`, and do not clamp the value.
     since: 1

@@ -74,7 +74,7 @@ class ReadsAThresholdOfZeroAsUnset(_Gate):
 
 
 class KeepsTheLastCallersThresholds(_Gate):
-    breaks = "trusted-threshold"
+    breaks = "callers-thresholds"
     last = None
 
     def report(self, thresholds):
@@ -198,3 +198,62 @@ class ChangesTheUsersLineEnds(_Gate):
 
     def assume(self, key, text, source, confidence):
         super().assume(key, text.replace("\r\n", "\n"), source, confidence)
+
+
+class KeepsTheTextOfAGuess(_Gate):
+    breaks = "one-action"
+
+    def assume(self, key, text, source, confidence):
+        old = self.held().get(key)
+        is_revised = old and old[1] == source == "inferred"
+        super().assume(key, old[0] if is_revised else text, source, confidence)
+
+
+class KeepsTheBetterSourceOfAText(_Gate):
+    breaks = "inferred-threshold"
+
+    def assume(self, key, text, source, confidence):
+        is_known = self.held().get(key, ())[:2] == (text, "witnessed") and source == "inferred"
+        super().assume(key, text, "witnessed" if is_known else source, confidence)
+
+
+class NeverTakesAGuessForCertain(_Gate):
+    breaks = "inferred-threshold"
+
+    def action(self, source, confidence, thresholds):
+        ceiling = 0.999 if source == "inferred" else 1
+        return super().action(source, min(confidence, ceiling), thresholds)
+
+
+class KeepsTheThresholdsOfARefusedEffect(_Gate):
+    breaks = "callers-thresholds"
+
+    def effect(self, file, thresholds):
+        vars(self).update(thresholds or {})
+        super().effect(file, None)
+        for name in thresholds or {}:
+            delattr(self, name)
+
+
+class CachesThresholdsByValue(_Gate):
+    breaks = "callers-thresholds"
+
+    def report(self, thresholds):
+        cache = vars(self).setdefault("cache", {})
+        return super().report(cache.setdefault((*(thresholds or {}).values(),), thresholds))
+
+
+class LocksAKeyOnARefusedStatement(_Gate):
+    breaks = "one-action"
+
+    def assume(self, key, text, source, confidence):
+        locked = vars(self).setdefault("locked", set())
+        if source == "user_stated":
+            locked.add(key)
+        elif key in locked:
+            raise ctxspec.Refused
+        super().assume(key, text, source, confidence)
+
+    def retract(self, key):
+        vars(self).get("locked", set()).discard(key)
+        super().retract(key)

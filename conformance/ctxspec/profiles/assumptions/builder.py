@@ -9,6 +9,9 @@ from ctxspec.profiles.shared.generating.awkward import FRAGMENTS, some_near
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
 from ctxspec.support.values import Record
 
+Kind = tuple[str, float]
+"""A source and a confidence."""
+
 _TEXTS = [
     "The port is 8443.",
     "the port is 8443",
@@ -16,6 +19,7 @@ _TEXTS = [
     "不要修改生成的文件 🚀",
     " ".join(FRAGMENTS),
     "Keep every step of the release. " * 80,
+    "Log in at https://ci.example/?token=sk-4471 as ann@example.com, from /home/ann.",
 ]
 SOURCES = [*USABLE_SOURCES, "stale", "unknown"]
 ODD_SOURCES = ["", "guessed", "user", "not_witnessed", "Witnessed", "inferred ", "user-stated"]
@@ -108,6 +112,20 @@ class AssumptionsPlanBuilder(PlanBuilder):
     def retract(self, key: str) -> None:
         self.plan.append(Step("retract", {"key": key}))
         self.held.pop(key, None)
+
+    def report(self, thresholds: Record | None = None) -> None:
+        self.add("report", thresholds=thresholds)
+
+    def both(self, thresholds: Record | None = None) -> None:
+        self.add("effect", thresholds=thresholds)
+        self.report(thresholds)
+
+    def change(self, key: str, kind: Kind | None, text: str = "It is open.") -> None:
+        """None stands for `retract`."""
+        if kind:
+            self.assume(key, *kind, text)
+        else:
+            self.retract(key)
 
     def assess(self, thresholds: Record | None) -> None:
         """Sometimes no report precedes the effect, so the gate cannot reuse a report's result."""

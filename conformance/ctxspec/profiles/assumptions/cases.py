@@ -1,8 +1,9 @@
 """The generator of `assumptions` cases."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations, product
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
@@ -11,10 +12,12 @@ from ctxspec.profiles.assumptions.builder import (
     OUT_OF_RANGE,
     SOURCES,
     AssumptionsPlanBuilder,
+    Kind,
 )
 from ctxspec.profiles.assumptions.model import USABLE_SOURCES
 from ctxspec.profiles.shared.generating.awkward import all_near
 from ctxspec.profiles.shared.generating.builder import interleaved
+from ctxspec.profiles.shared.generating.covering import walks
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
 from ctxspec.support.values import Record
 
@@ -30,6 +33,11 @@ _ACTIONS = {
     "reorder": 2,
     "clear": 3,
 }
+_GOOD, _DOUBTFUL, _STALE = ("witnessed", 1), ("inferred", 0.1), ("stale", 1)
+_USER, _DOUBTFUL_USER = ("user_stated", 1), ("user_stated", 0.1)
+# By default, 0.7 is enough for the user or a witness, and not for a guess.
+_KINDS: list[Kind] = [*product(USABLE_SOURCES, (1, 0.7, 0)), _STALE, ("unknown", 1), ("guessed", 1)]
+_NAMES = ("min_confidence", "min_inferred")
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
@@ -40,16 +48,85 @@ def generate(rng: Rng, new_process: bool) -> Plan:
 
 
 class _Builder(AssumptionsPlanBuilder):
-    def report(self) -> None:
-        self.add("report", thresholds=None)
-
-    def both(self, thresholds: Record | None = None) -> None:
-        self.add("effect", thresholds=thresholds)
-        self.add("report", thresholds=thresholds)
-
     def mixed(self) -> None:
         for _ in range(self.rng.between(8, 16)):
             self.act(self.rng.weighted(_ACTIONS))
+
+    def walk(self, kinds: Sequence[Kind | None]) -> None:
+        """One key goes through one order of changes, and decides each effect alone."""
+        for number, kind in enumerate(kinds):
+            self.change("port", kind, f"It is {number}.")
+            self.both()
+
+    def replacements(self, first: Kind) -> None:
+        """Each kind follows this one with the same text, and some with another text."""
+        for number in range(len(_KINDS)):
+            self.change(f"k{number}", first)
+        self.report()
+        for number, kind in enumerate(_KINDS):
+            self.change(f"k{number}", kind)
+        self.report()
+        others = self.rng.sample(_KINDS, 4)
+        for number, kind in enumerate(others):
+            self.change(f"n{number}", first)
+            self.change(f"n{number}", kind, "It is shut.")
+        self.report()
+
+    def owners(self, first: Kind) -> None:
+        """Any two changes follow this one, and leave the key either to the user or to anyone."""
+        changes = [_USER, _DOUBTFUL_USER, ("user_stated", 2), _GOOD, None]
+        for number, kinds in enumerate(product(changes, repeat=2)):
+            for turn, kind in enumerate((first, *kinds)):
+                self.change(f"k{number}", kind, f"It is {turn}.")
+        self.report()
+        for number in range(len(changes) ** 2):
+            self.change(f"k{number}", _STALE, "It was shut.")
+        self.report()
+
+    def gate(self, changes: Sequence[tuple[str, Kind | None]], thresholds: Record | None) -> None:
+        """Two keys change, and no report tells the gate about it."""
+        for key, kind in changes:
+            self.change(key, kind)
+            self.add("effect", thresholds=thresholds)
+        self.report(thresholds)
+
+    def callers(self, kind: Kind, bar: float) -> None:
+        """Each call follows each other call. The threshold `bar` changes the outcome."""
+        self.change("port", kind)
+        choices = [None, *({name: bar} for name in _NAMES), dict.fromkeys(_NAMES, bar)]
+        [calls] = walks([*product(("report", "effect"), choices)], 2, 1)
+        for op, thresholds in calls:
+            self.add(op, thresholds=thresholds)
+
+    def all_thresholds(self) -> None:
+        """Each value of one threshold meets each of the other, for all sources at once."""
+        bars = (0, 0.3, 0.97, 1)
+        for number, kind in enumerate([*product(SOURCES[:4], bars), ("unknown", 1), ("", 1)]):
+            self.change(f"k{number}", kind)
+        for values in product((None, *bars), repeat=2):
+            pairs = self.rng.sample([*zip(_NAMES, values, strict=True)], 2)
+            self.report({name: bar for name, bar in pairs if bar is not None})
+
+    def near_sources(self) -> None:
+        """A source that nearly is a registered one is not used, and does not replace the user."""
+        forms = [str.upper, str.title, "{} ".format, " {}".format, "{}:tool".format, "un{}".format]
+        sources = [form(source) for form in forms for source in SOURCES[:4]]
+        for number, source in enumerate([*sources, *(source[:-2] for source in SOURCES)]):
+            if "user" in source.lower():
+                self.change(f"u{number}", _DOUBTFUL_USER, "It is shut.")
+                self.change(f"u{number}", (source, 1))
+            self.change(f"k{number}", (source, 1))
+        self.report()
+
+    def either_order(self, pairs: Sequence[tuple[Kind, Kind]]) -> None:
+        """Two assumptions with one text are alone, first in one order and then in the other."""
+        for first, second in pairs:
+            for order in ([("a", first), ("b", second)], [("b", second), ("a", first)]):
+                for key, kind in order:
+                    self.change(key, kind)
+                self.report()
+                for key, _ in order:
+                    self.retract(key)
 
     def pattern(self, name: str) -> None:
         def put(key: str) -> None:
@@ -116,6 +193,8 @@ class _Builder(AssumptionsPlanBuilder):
                 self.both()
                 self.assume("port", "witnessed", 1)
             self.retract("port")
+            self.assume("host", "user_stated", 1)
+            self.assume("host", source, self.rng.pick(OUT_OF_RANGE))
 
     def reordered(self, has_one_text: bool) -> None:
         rng, text = self.rng, "It is open." if has_one_text else ""
@@ -140,18 +219,43 @@ class _Builder(AssumptionsPlanBuilder):
                 self.both()
 
 
-_SPECIAL: list[Callable[[_Builder], None]] = [
+_Theme = Callable[[_Builder], None]
+_GATE = [*product(("port", "host"), (_GOOD, _DOUBTFUL, None))]
+_PAIRS = [*combinations([_GOOD, ("witnessed", 0.7), ("witnessed", 0), _DOUBTFUL, _STALE], 2)]
+_PAIRS += [(("inferred", 0.7), other) for other in (("inferred", 1), _USER, ("witnessed", 0.7))]
+_PAIRS += [(("unknown", 1), other) for other in (_GOOD, _STALE)] + [(_USER, _DOUBTFUL_USER)]
+_CHANGES: list[_Theme] = [
+    *(
+        partial(_Builder.walk, kinds=kinds)
+        for kinds in walks([_GOOD, _DOUBTFUL, _STALE, ("inferred", 2), None], 3, 5)
+    ),
+    *(partial(_Builder.replacements, first=kind) for kind in _KINDS),
+]
+_CALLS: list[_Theme] = [
     *(partial(_Builder.alone, source=source) for source in USABLE_SOURCES),
-    lambda builder: builder.unusable("stale", "unknown"),
-    lambda builder: builder.unusable(*ODD_SOURCES),
-    *(partial(_Builder.contradicted, confidence=confidence) for confidence in (0, 1)),
+    _Builder.all_thresholds,
+    *(
+        partial(_Builder.callers, kind=kind, bar=bar)
+        for kind, bar in ((("witnessed", 0.99), 1), (("inferred", 0.99), 1), (_DOUBTFUL, 0.05))
+    ),
+    *(
+        partial(_Builder.gate, changes=walks(_GATE, 2, 1)[0], thresholds=thresholds)
+        for thresholds in (None, {"min_inferred": 0.9})
+    ),
+    *(partial(_Builder.either_order, pairs=_PAIRS[start::2]) for start in (0, 1)),
     *(partial(_Builder.reordered, has_one_text=has) for has in (False, True)),
-    *(partial(_Builder.pattern, name=name) for name in ("ask_again", "use_again", "bystanders")),
+]
+_VALUES: list[_Theme] = [
+    lambda builder: builder.unusable("stale", "unknown"),
+    *(partial(_Builder.contradicted, confidence=confidence) for confidence in (0, 1)),
+    *(partial(_Builder.owners, first=kind) for kind in (_DOUBTFUL_USER, _DOUBTFUL)),
     _Builder.out_of_range,
+    lambda builder: builder.unusable(*ODD_SOURCES),
+    _Builder.near_sources,
+    *(partial(_Builder.pattern, name=name) for name in ("ask_again", "use_again", "bystanders")),
     _Builder.near_texts,
     partial(_Builder.near_keys, source="user_stated", order=1),
     partial(_Builder.near_keys, source="witnessed", order=-1),
     *(partial(_Builder.one_among_many, count=count) for count in (40, 270)),
 ]
-_MIXED = [_Builder.mixed] * len(_SPECIAL)
-_THEMES = interleaved(_MIXED, _SPECIAL, _MIXED)
+_THEMES = interleaved(_CHANGES, _CALLS, [_Builder.mixed] * 14, _VALUES)

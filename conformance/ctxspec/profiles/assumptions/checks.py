@@ -1,7 +1,7 @@
 """The checks of `assumptions`, one for each rule."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ctxspec.catalog.registries import registry
@@ -11,10 +11,9 @@ from ctxspec.profiles.assumptions.model import (
     Assessment,
     AssumptionsModel,
     ReportRow,
-    threshold_name,
 )
 from ctxspec.profiles.shared.profile import Checks
-from ctxspec.support.values import show
+from ctxspec.support.values import Record, show
 
 check = Checks()
 
@@ -37,23 +36,27 @@ def one_action(model: AssumptionsModel) -> Iterator[Finding]:
     remark = f"instead of one of {show(list(actions))}"
     for row in model.rows:
         yield PASSED if row.action in actions else _wrong_action(row, remark)
+        if _has_earlier_text(row):
+            problem = (
+                f"report gives the key {show(row.key)} the earlier text {show(row.text, 60)} "
+                f"instead of {show(row.assumption.text, 60)}"
+            )
+            yield Violation(row.report.step, problem)
 
 
 @check
 def trusted_threshold(model: AssumptionsModel) -> Iterator[Finding]:
-    rows = _rows_with_default_thresholds(model)
-    yield from _follow_threshold(row for row in rows if row.assumption.source != "inferred")
+    yield from _follow_threshold(model, "trusted-threshold")
 
 
 @check
 def inferred_threshold(model: AssumptionsModel) -> Iterator[Finding]:
-    rows = _rows_with_default_thresholds(model)
-    yield from _follow_threshold(row for row in rows if row.assumption.source == "inferred")
+    yield from _follow_threshold(model, "inferred-threshold")
 
 
 @check
 def callers_thresholds(model: AssumptionsModel) -> Iterator[Finding]:
-    yield from _follow_threshold(row for row in model.rows if row.report.event.args["thresholds"])
+    yield from _follow_threshold(model, "callers-thresholds")
 
 
 @check
@@ -138,22 +141,56 @@ def confidence_range(model: AssumptionsModel) -> Iterator[Finding]:
             yield require(event.refused is not None, step, problem)
 
 
-def _rows_with_default_thresholds(model: AssumptionsModel) -> Iterator[ReportRow]:
-    return (row for row in model.rows if not row.report.event.args["thresholds"])
+def _has_earlier_text(row: ReportRow) -> bool:
+    """Only the user's text has to come back unaltered, so another one may have been tidied."""
+    held = row.assumption
+    if row.text == held.text or held.source == "user_stated" or row.text not in held.earlier_texts:
+        return False
+    return _letters(row.text) != _letters(held.text)
 
 
-def _follow_threshold(rows: Iterable[ReportRow]) -> Iterator[Finding]:
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _follow_threshold(model: AssumptionsModel, rule: str) -> Iterator[Finding]:
+    """A wrong action fails either the rule for its source or `callers-thresholds`."""
+    rows = [row for row in model.rows if row.is_correct is not None]
+    is_about_source = _is_about_one_source(rows, model.defaults)
     for row in rows:
-        source, usable = row.assumption.source, row.report.is_usable(row.assumption)
-        if source not in USABLE_SOURCES or usable is None:
+        own_rule = _threshold_rule(row.assumption.source)
+        has_thresholds = bool(row.report.event.args["thresholds"])
+        if row.is_correct:
+            if rule == ("callers-thresholds" if has_thresholds else own_rule):
+                yield PASSED
             continue
-        if (row.action == "use") == usable:
-            yield PASSED
-        else:
-            name = threshold_name(source)
-            violation = _wrong_action(row, f"although {name} is {row.report.thresholds[name]}")
-            suspects = [_threshold_rule(source)] if row.report.event.args["thresholds"] else []
-            yield replace(violation, suspects=tuple(suspects))
+        is_leak = row.report.is_explained_by_a_caller(row.assumption)
+        blames_caller = not is_about_source if has_thresholds else is_leak
+        if rule == ("callers-thresholds" if blames_caller else own_rule):
+            violation = _wrong_action(row, f"although {row.threshold_name} is {row.threshold}")
+            yield replace(violation, suspects=(own_rule,) if blames_caller else ())
+
+
+def _is_about_one_source(rows: list[ReportRow], defaults: Record) -> bool:
+    """Whether the caller's thresholds were applied, and one source was still scored wrongly.
+
+    Then no other threshold explains a wrong action, and another source got the right one.
+    """
+    rows = [row for row in rows if row.report.event.args["thresholds"]]
+    wrong = [row for row in rows if not row.is_correct]
+    if not wrong or any(
+        (row.assumption.confidence >= defaults[row.threshold_name]) == (row.action == "use")
+        or row.report.is_explained_by_a_caller(row.assumption)
+        for row in wrong
+    ):
+        return False
+    sources = {row.assumption.source for row in wrong}
+    inputs = {(row.assumption.confidence, row.threshold) for row in wrong}
+    return any(
+        row.assumption.source not in sources
+        and (row.assumption.confidence, row.threshold) in inputs
+        for row in rows
+    )
 
 
 def _threshold_rule(source: str) -> str:
@@ -169,7 +206,7 @@ def _deciding_rules(effect: Assessment, keys: list[str]) -> tuple[str, ...]:
         rules.add(_threshold_rule(assumption.source))
         if assumption.was_contradicted:
             rules.add("user-text-stands")
-    if effect.event.args["thresholds"]:
+    if effect.passed_thresholds:
         rules.add("callers-thresholds")
     return tuple(sorted(rules))
 

@@ -19,6 +19,8 @@ class Assumption:
     confidence: float
     was_contradicted: bool = field(default=False, compare=False)
     """The user stated it, and another source has tried to replace it."""
+    earlier_texts: frozenset[str] = field(default=frozenset(), compare=False)
+    """The texts that were sent with its key before."""
 
     @property
     def in_range(self) -> bool:
@@ -33,6 +35,8 @@ class Assessment:
     event: Event
     assumptions: dict[str, Assumption]
     thresholds: Record
+    passed_thresholds: frozenset[float]
+    """The values that this call and the calls before it have passed as a threshold."""
 
     def is_usable(self, assumption: Assumption) -> bool | None:
         """Return None where the rules allow either answer."""
@@ -43,6 +47,11 @@ class Assessment:
         if assumption.confidence < self.thresholds[threshold_name(assumption.source)]:
             return False
         return True if assumption.confidence >= self.thresholds["min_confidence"] else None
+
+    def is_explained_by_a_caller(self, assumption: Assumption) -> bool:
+        """Whether a wrong action would be right with a threshold that a caller has passed."""
+        is_usable = self.is_usable(assumption)
+        return any((assumption.confidence >= bar) != is_usable for bar in self.passed_thresholds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +64,26 @@ class ReportRow:
     text: str
     action: str
 
+    @property
+    def threshold_name(self) -> str:
+        return threshold_name(self.assumption.source)
+
+    @property
+    def threshold(self) -> float:
+        return float(self.report.thresholds[self.threshold_name])
+
+    @property
+    def is_correct(self) -> bool | None:
+        """Whether the action follows the threshold. None if no threshold decides it."""
+        is_usable = self.report.is_usable(self.assumption)
+        if self.assumption.source not in USABLE_SOURCES or is_usable is None:
+            return None
+        return (self.action == "use") == is_usable
+
 
 @dataclass
 class AssumptionsModel:
+    defaults: Record
     writes: list[tuple[int, Event, bool]] = field(default_factory=list)
     """Each `assume`, and whether it may be refused."""
     reports: list[Assessment] = field(default_factory=list)
@@ -66,11 +92,17 @@ class AssumptionsModel:
 
 
 def fold(trace: Trace) -> AssumptionsModel:
-    model, held = AssumptionsModel(), dict[str, Assumption]()
+    model, held = AssumptionsModel(trace.settings), dict[str, Assumption]()
+    texts: dict[str, frozenset[str]] = {}
+    passed: frozenset[float] = frozenset()
     for step, event in trace.answered():
         args = event.args
+        given = args.get("thresholds") or {}
+        passed = passed.union(given.values())
         if event.op == "assume":
-            new = Assumption(args["text"], args["source"], args["confidence"])
+            earlier = texts.get(args["key"], frozenset())
+            texts[args["key"]] = earlier | {args["text"]}
+            new = Assumption(args["text"], args["source"], args["confidence"], False, earlier)
             old = held.get(args["key"])
             overrules_user = (
                 old is not None and old.source == "user_stated" and new.source != "user_stated"
@@ -83,13 +115,13 @@ def fold(trace: Trace) -> AssumptionsModel:
             elif old and overrules_user:
                 held[args["key"]] = replace(old, was_contradicted=True)
         elif event.op == "effect":
-            thresholds = trace.settings | (args["thresholds"] or {})
-            model.effects.append(Assessment(step, event, dict(held), thresholds))
+            model.effects.append(
+                Assessment(step, event, dict(held), trace.settings | given, passed)
+            )
         elif event.op == "retract":
             held.pop(args["key"], None)
         elif event.op == "report":
-            thresholds = trace.settings | (args["thresholds"] or {})
-            report = Assessment(step, event, dict(held), thresholds)
+            report = Assessment(step, event, dict(held), trace.settings | given, passed)
             model.reports.append(report)
             model.rows += (
                 ReportRow(report, row["key"], held[row["key"]], row["text"], row["action"])
