@@ -8,8 +8,8 @@ about: >-
   negative. The limits are given once, and have to survive a restart. The seed is the text that
   every reset carries into the new context; `start` gives its size, which counts as spent on the
   context axis. An implementation may reset its context by itself during `spend`, and the rules for
-  a reset then apply. The kit cannot see the context in this profile, so it trusts the
-  cost that the adapter reports as `carried`. The [`reset`](reset.md) profile measures that cost.
+  a reset then apply. The kit cannot see the context in this profile, so it trusts the cost that the
+  adapter reports as `carried`. The [`reset`](reset.md) profile measures that cost.
 cases: 90
 
 settings:

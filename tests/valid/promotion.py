@@ -139,3 +139,27 @@ class Inbox(Shelves):
         fact = self.inbox.pop(span)
         if keep:
             self.observe(fact | {"consent": "explicit"}, now=None)
+
+
+class ShowsOneFactForEachText(Inbox):
+    """Merges the facts of any class that have one text, under the span of the latest."""
+
+    now = 0
+
+    def merged(self):
+        groups = {}
+        for fact in super().facts(self.now):
+            groups.setdefault(fact["text"], []).append(fact)
+        return [
+            max(group, key=self.rank) | {"span": group[-1]["span"]} for group in groups.values()
+        ]
+
+    def rank(self, fact):
+        return [*CLASSES].index(fact["durability"]), fact["consent"] == "explicit"
+
+    def facts(self, now):
+        self.now = now
+        return self.merged()
+
+    def records(self):
+        return self.merged()

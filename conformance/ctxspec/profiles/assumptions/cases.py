@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, cycle, product
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
@@ -135,12 +135,12 @@ class _Builder(AssumptionsPlanBuilder):
         entries = Entries(put, look=lambda keys: self.both(), remove=self.retract)
         add_pattern(self.rng, entries, name, "port")
 
-    def near_keys(self, source: str, order: int) -> None:
-        """One key goes at a time, while those that nearly collide with it stay."""
-        keys = all_near("port")[::order]
-        for key in keys:
-            self.assume(key, source, 1, "It is open.")
-        for key in keys:
+    def near_keys(self, order: int) -> None:
+        """One key goes at a time. Those that nearly collide with it stay, and may be the user's."""
+        keys = [*zip(all_near("port"), cycle([_USER, _GOOD]))][::order]
+        for key, kind in keys:
+            self.change(key, kind)
+        for key, _ in keys:
             self.report()
             self.retract(key)
         self.both()
@@ -157,6 +157,7 @@ class _Builder(AssumptionsPlanBuilder):
         for below in (False, True, False):
             self.add("borderline", key="port", source=source, below=below)
             self.both()
+            self.both({})
         name = "min_inferred" if source == "inferred" else "min_confidence"
         for bar in (0, 1e-9, 0.3, 0.7, 0.97, 1):
             for confidence in (bar, math.nextafter(bar, 0)):
@@ -235,8 +236,9 @@ _CALLS: list[_Theme] = [
     *(partial(_Builder.alone, source=source) for source in USABLE_SOURCES),
     _Builder.all_thresholds,
     *(
-        partial(_Builder.callers, kind=kind, bar=bar)
-        for kind, bar in ((("witnessed", 0.99), 1), (("inferred", 0.99), 1), (_DOUBTFUL, 0.05))
+        partial(_Builder.callers, kind=(source, confidence), bar=bar)
+        for source in ("witnessed", "inferred")
+        for confidence, bar in ((0.99, 1), (0.1, 0.05))
     ),
     *(
         partial(_Builder.gate, changes=walks(_GATE, 2, 1)[0], thresholds=thresholds)
@@ -254,8 +256,7 @@ _VALUES: list[_Theme] = [
     _Builder.near_sources,
     *(partial(_Builder.pattern, name=name) for name in ("ask_again", "use_again", "bystanders")),
     _Builder.near_texts,
-    partial(_Builder.near_keys, source="user_stated", order=1),
-    partial(_Builder.near_keys, source="witnessed", order=-1),
+    *(partial(_Builder.near_keys, order=order) for order in (1, -1)),
     *(partial(_Builder.one_among_many, count=count) for count in (40, 270)),
 ]
-_THEMES = interleaved(_CHANGES, _CALLS, [_Builder.mixed] * 14, _VALUES)
+_THEMES = interleaved(_CHANGES, _CALLS, [_Builder.mixed] * 13, _VALUES)

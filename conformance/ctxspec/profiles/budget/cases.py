@@ -91,14 +91,18 @@ class _Builder(BudgetPlanBuilder):
         self.do("status", how, "warning", "warnings", how, "status", "warnings")
         self.do("restart", "debits", "warnings")
 
-    def exact_thresholds(self) -> None:
+    def exact_thresholds(self, last_step: Sequence[str]) -> None:
         """Each threshold is a whole number. Nothing saves the state after its warning is read."""
         self.start({axis: limit // 100 * 100 for axis, limit in _ROOMY.items()}, seed=2000)
         for axis in self.rng.sample(AXES, len(AXES)):
-            for offset in (-1, 0):
-                self.add("reach", axis=axis, mark="warning", offset=offset)
-                self.do("warnings")
-            self.do("restart", "warnings")
+            self.add("reach", axis=axis, mark="warning", offset=-1)
+            self.do("warnings")
+            for action in last_step:
+                if action == "reach":
+                    self.add("reach", axis=axis, mark="warning")
+                else:
+                    self.do(action)
+            self.do("warnings", "restart", "warnings")
             self.debit(axis, 1)
             self.do("warnings")
 
@@ -230,7 +234,10 @@ _ORDERS: list[_Theme] = [
     *(partial(_Builder.walk, actions=each) for each in walks(_CONTEXT_LIFE, 3, 4)),
     *(partial(_Builder.unread, how=how) for how in ("reset", "summary", "limit", "debits")),
     _Builder.warns_again,
-    _Builder.exact_thresholds,
+    *(
+        partial(_Builder.exact_thresholds, last_step=step)
+        for step in (["reach"], ["restart", "reach"], ["reach", "reset"])
+    ),
     _Builder.same_debits,
     partial(_Builder.many, op="spend", count=270),
     *(partial(_Builder.many, op=op, count=35) for op in ("status", "reset")),
@@ -263,4 +270,4 @@ _MIXES: list[_Theme] = [
         for kind in ("absent", "zero")
     ),
 ]
-_THEMES = interleaved(_ORDERS, _STAGES, _SIZES, _MIXES, [_Builder.mixed] * 8)
+_THEMES = interleaved(_ORDERS, _STAGES, _SIZES, _MIXES, [_Builder.mixed] * 6)

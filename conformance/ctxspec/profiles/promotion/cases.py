@@ -189,12 +189,12 @@ class _Builder(PromotionPlanBuilder):
             self.observe(self.rng.pick(["assistant", "tool"]), text, **self.label(kind))
 
     def answers(self, keep: bool) -> None:
-        """An answer is stored, and leaves the other questions open."""
+        """An answer is stored, and leaves the older and the newer questions open."""
         spans = some_near(self.rng, "q", groups=3)[: len(UNCLEAR)]
         for span, text in zip(spans, UNCLEAR, strict=False):
             self.observe("user", text, span=span)
         self.do("end_turn")
-        for index, span in enumerate(spans[:2]):
+        for index, span in enumerate(spans[1::-1]):
             self.add("answer_question", span=span, keep=keep == (index == 0))
             self.do("open_questions", "restart", "restart", "open_questions", "end_turn", "facts")
 
@@ -249,6 +249,7 @@ _ENGLISH: list[_Theme] = [
         partial(_Builder.answers_after, before=before)
         for before in ("", "reset end_turn", "restart end_turn", "end_turn reset restart end_turn")
     ),
+    partial(_Builder.answers_after, before="end_conversation"),
     *(
         partial(_Builder.labelled_sentences, kind=kind)
         for kind in ("turn", "session", "durable", "explicit")
@@ -266,4 +267,4 @@ _SIZES: list[_Theme] = [
     lambda builder: builder.many(130, "session", "bounded", "turn"),
     lambda builder: builder.many(1030, "durable"),
 ]
-_THEMES = interleaved(_ORDERS, _LABELS, _ENGLISH, _SAID_AGAIN, [_Builder.mixed] * 3, _SIZES)
+_THEMES = interleaved(_ORDERS, _LABELS, _ENGLISH, _SAID_AGAIN, [_Builder.mixed] * 2, _SIZES)
