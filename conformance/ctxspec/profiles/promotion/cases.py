@@ -230,7 +230,7 @@ _ORDERS: list[_Theme] = [
         for kind in ("session", "bounded", "durable", "unclear")
     ),
 ]
-_REUSES = {
+_REUSES: Record = {
     "first": ["turn", "session", "brief"],
     "between": ["", "facts restart"],
     "is_same": [False, True],
