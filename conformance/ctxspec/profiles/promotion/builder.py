@@ -72,9 +72,9 @@ class PromotionPlanBuilder(PlanBuilder):
         """
         self.do("end_turn", "facts", "open_questions", "records")
         self.wait(BRIEF + 1)
-        self.do("facts", "end_conversation", *["restart"] * self.rng.chance(15), "facts", "records")
+        self.do("facts", "end_conversation", "facts", "records")
         self.wait(_LONG)
-        self.do("facts")
+        self.do(*["restart"] * self.rng.chance(15), "facts")
 
     def observe_once(self, role: str, text: str, **label: Json) -> None:
         if all(fact["text"] != text for fact in self.facts):

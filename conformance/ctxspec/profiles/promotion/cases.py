@@ -34,7 +34,10 @@ def generate(rng: Rng, new_process: bool) -> Plan:
     builder = _Builder(rng)
     builder.wait(rng.pick([0, EPOCH]))
     theme(builder)
-    if new_process:
+    if new_process:  # Look first: a restart would hide a fault that is only in memory.
+        builder.do("end_turn", "facts", "open_questions", "records")
+        for kind in ("turn", "session", "durable"):
+            builder.observe_as(kind)
         builder.add_restart(new_process=True)
     builder.see_all_end()
     return builder.plan
