@@ -379,3 +379,39 @@
     - reasons.items-independent
   outcomes: [failed, passed, not-exercised]
   only_after_failure: true
+
+- version: 2
+  change: >-
+    A promoted preference or request needs one record, and a preference is not recorded as explicit.
+    Facts with the same text that are kept apart each need their own record.
+  rules:
+    - promotion.recorded
+    - promotion.consent-as-given
+    - promotion.explicit-is-durable
+    - promotion.no-turn-record
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    The time of day from a tool or a model should not be promoted either.
+  rules: [promotion.time-not-promoted]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A debit by a refused call fails `answers`, too many turns for a summary fail `summary-charged`,
+    and a context limit that a reset changes fails `reset-carries`. A summary's turn can make a
+    warning due.
+  rules: [budget.answers, budget.summary-charged, budget.reset-carries, budget.warns-once]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    Thresholds that outlast their call fail `callers-thresholds`, and a fault of one source fails
+    that source's rule. A row with the text of a replaced assumption fails `one-action`.
+  rules:
+    - assumptions.callers-thresholds
+    - assumptions.trusted-threshold
+    - assumptions.inferred-threshold
+    - assumptions.one-action
+  outcomes: [failed]
