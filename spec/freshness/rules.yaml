@@ -2,17 +2,18 @@ profile: freshness
 title: The usage meter across a reset
 about: |-
   A usage meter shows how full the context is. A reading is what the meter shows: `{"used",
-  "size"}`. The agent sends readings with `report`. A report is usable if 0 < used <= size. An
-  unusable report has size 0, and comes only while the meter shows no reading. A late report is one
-  from an earlier conversation.
+  "size"}`. The agent sends readings with `report`. A report is usable if 0 < used <= size. The
+  only other reports have size 0 and any `used`, and come only before the first usable report of the
+  current conversation. A late report is one from an earlier conversation.
 
-  The state is busy during a turn. A restart comes only while the state is idle, and clients connect
-  again after it. A client's name is any text, and two names are the same only if every code point
-  is.
+  The state is busy during a turn. A turn starts and a restart comes only while the state is idle. A
+  client connects before it is used, and again after a restart. A client's name is any text, and two
+  names are the same only if every code point is.
 
   A store fault is a reset in which clearing the stored reading fails. After a store fault or a late
   report, the MUST rules say nothing more about readings until the next usable report of the current
-  conversation, or the next reset without a fault.
+  conversation, or the next reset without a fault. They apply to that report or reset, and
+  `freshness.store-fault-succeeds` applies to every store fault.
 cases: 200
 
 may_lack:
@@ -75,7 +76,9 @@ rules:
 
   - id: freshness.clears-before-idle
     level: MUST
-    statement: A reset clears the stored usage reading to null before the state is idle again.
+    statement: >-
+      A reset in which nothing fails clears the stored usage reading to null before the state is
+      idle again.
     detail: This rule is exercised only if `transitions` also reports turns.
     why: A client that reloads when it sees the idle state gets the old reading back.
     mend: Clear the store first, then change the state. Report every change in `transitions`.
@@ -125,7 +128,7 @@ rules:
     statement: >-
       When clearing the stored reading fails, `reset` still answers `{"ok": true}` and logs an
       error. The client that requested the reset shows no reading.
-    detail: The error is required only if there was a reading to clear.
+    detail: The error is required only if the meter had to show a reading before the reset.
     why: >-
       The provider has already reset. A reported failure tells the user that the old conversation
       still exists, although it is gone.
@@ -139,7 +142,7 @@ rules:
     level: MUST
     statement: >-
       `can_reset` is true if and only if the state is idle. During a turn, `reset` refuses or
-      answers `{"ok": false}`, and changes nothing.
+      answers `{"ok": false}`, and changes nothing, also after the turn.
     why: A reset during a turn removes the context that a running agent is using.
     mend: Check the state on the server before anything else, and send it to clients that connect.
     since: 1
@@ -164,6 +167,9 @@ rules:
   - id: freshness.late-report-ignored
     level: SHOULD
     statement: A report from an earlier conversation changes nothing.
+    detail: >-
+      A store fault and then a restart may lose the number of the conversation. The rule then
+      applies again from the next usable report of the current conversation.
     why: A report that was in transit during the reset brings the old reading back.
     mend: Number the conversations, store the number, and drop reports that carry an older one.
     since: 1

@@ -63,3 +63,47 @@ class ThrottlesAfterAHundredReports(_Meter):
         self.count += 1
         if self.count <= 100:
             super().accept(reading)
+
+
+class FirstResetAfterARestartClearsNothing(_Meter):
+    breaks = "reset-hides"
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self.is_untouched = self.current() is not None
+
+    def accept(self, reading):
+        self.is_untouched = False
+        super().accept(reading)
+
+    def succeed(self, client):
+        if self.is_untouched and len(self.changes) < 2:
+            self.enter("idle")
+            return {"ok": True}
+        return super().succeed(client)
+
+
+class ReportOfSizeZeroEndsAStoreFault(_Meter):
+    breaks = "store-fault-heals"
+
+    def report(self, used, size, conversation):
+        if not size:
+            self.save(stale=False)
+        super().report(used, size, conversation)
+
+
+class DeclinedResetStartsAConversation(_Meter):
+    breaks = "idle-only"
+
+    def decline(self, client):
+        self.next_conversation()
+        return super().decline(client)
+
+
+class LateReportEnablesTheButton(_Meter):
+    breaks = "idle-only"
+
+    def report(self, used, size, conversation):
+        if self.is_late(conversation):
+            self.enter("idle")
+        super().report(used, size, conversation)

@@ -1,11 +1,12 @@
 """The generator of `freshness` cases."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
 
 from ctxspec.model.plan import Plan, Step
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.freshness.expected import ExpectedMeter
+from ctxspec.profiles.freshness.orders import ORDERS
 from ctxspec.profiles.freshness.plans import step_problem
 from ctxspec.profiles.shared.generating.awkward import all_near, some_near
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
@@ -34,14 +35,17 @@ _FAULTS = {"reset": None, "provider-fault": "provider", "store-fault": "store"}
 _ENDINGS = [*_FAULTS, "busy-reset"]
 _REPEATED = ["report", "turn", "connect", "restart", *_FAULTS]
 _PATTERNS = ["ask_again", "undo", "idle_restarts", "use_again"]
+_NEAR_NAMES = all_near("tab")
 # A default run has each kind of case: its name, and what it is about.
 _KINDS: list[tuple[str, ...]] = [
     *(("two-resets", *pair) for pair in product(_ENDINGS, repeat=2)),
     *(("many-times", action) for action in _REPEATED),
-    *(("pattern", pattern) for pattern in _PATTERNS * 3),
-    *[("nth-fails", "provider-fault"), ("nth-fails", "store-fault")] * 3,
+    *(("pattern", pattern) for pattern in _PATTERNS * 2),
+    *[("nth-fails", "provider-fault"), ("nth-fails", "store-fault")] * 2,
     *[("late-after-restarts", ending) for ending in _FAULTS] * 2,
     *[("near-clients",), ("many-clients",)],
+    *(("requesters", *_NEAR_NAMES[start : start + 13]) for start in range(0, len(_NEAR_NAMES), 10)),
+    *(("order", *order) for order in ORDERS),
 ]
 _KINDS += [("actions",)] * (200 - len(_KINDS))
 
@@ -49,14 +53,19 @@ _KINDS += [("actions",)] * (200 - len(_KINDS))
 def generate(rng: Rng, new_process: bool) -> Plan:
     # The step through the list mixes the kinds, so that a shorter run has some of each.
     kind, *about = _KINDS[rng.in_turn(range(len(_KINDS))) * 77 % len(_KINDS)]
-    builder = FreshnessPlanBuilder(rng, _client_names(rng, kind))
-    connected = len(builder.names) - (0 if kind.endswith("-clients") else rng.below(3))
+    builder = FreshnessPlanBuilder(rng, about if kind == "requesters" else _client_names(rng, kind))
+    connects_all = kind.endswith(("-clients", "requesters"))
+    connected = len(builder.names) - (0 if connects_all else rng.below(3))
     for name in builder.names[: max(1, connected)]:
         builder.add("connect", client=name)
     builder.maybe_look(30)
     match kind:
         case "actions":
             builder.act_at_random()
+        case "order":
+            builder.follow_order(about)
+        case "requesters":
+            builder.reset_by_each()
         case "two-resets":
             builder.reset_in_turn(about * 2)
         case "nth-fails":
@@ -77,7 +86,7 @@ def generate(rng: Rng, new_process: bool) -> Plan:
 
 def _client_names(rng: Rng, kind: str) -> list[str]:
     if kind == "near-clients":
-        return all_near("tab")
+        return _NEAR_NAMES
     if kind == "many-clients":
         return [f"c{number}" for number in range(140)]
     sizes = {(1, 1): 10, (2, 3): 66, (4, 8): 19, (11, 20): 5} if kind == "actions" else {(2, 3): 1}
@@ -155,6 +164,66 @@ class FreshnessPlanBuilder(PlanBuilder):
             # A repetition reveals state that the first round left behind.
             for action in actions * rng.weighted({1: 16, 2: 3, 3: 1}):
                 self.act(action)
+
+    def follow_order(self, actions: Sequence[str]) -> None:
+        """A look follows each action, unless it could save what a restart would lose."""
+        for action, following in pairwise([*actions, None]):
+            steps_before = len(self.plan)
+            self.act_alone(action)
+            if len(self.plan) == steps_before or following == "restart":
+                continue
+            # Some actions come before any client has connected again.
+            if self.expected.clients or self.rng.chance(60):
+                self.ensure_clients()
+                self.maybe_look(100)
+
+    def act_alone(self, action: str) -> None:
+        """Unlike `act`, this adds no other action that could hide the effect of the order."""
+        rng = self.rng
+        match action:
+            case "restart":
+                self.restart_idly()
+            case "whole-turn":
+                self.add("start_turn")
+                self.maybe_look(30)
+                if rng.chance(30):
+                    self.act("report", may_look=False)
+                self.add("end_turn")
+            case "updates":
+                first, second = rng.sample(["touch", "connect"], 2)
+                self.act(first)
+                self.act(second, may_look=False)
+            case "declined-reset":
+                self.reset_with_logs(rng.pick([None, None, "provider", "store"]))
+            case _ if action in _FAULTS:
+                self.reset_with_logs(_FAULTS[action])
+            case _:
+                self.act(action, may_look=False)
+
+    def ensure_clients(self) -> None:
+        if not self.expected.clients:
+            for name in self.rng.sample(self.names, 2):
+                self.add("connect", client=name)
+
+    def reset_with_logs(self, fault: str | None) -> None:
+        """Read the logs before and after, so that their entries are of this reset alone."""
+        self.ensure_clients()
+        logs = ["errors"] if fault == "store" else ["transitions"]
+        logs += ["errors"] if fault is None else []
+        for op in logs:
+            self.add(op)
+        self.add("reset", client=self.rng.pick(list(self.expected.clients)), fault=fault)
+        for op in logs:
+            self.add(op)
+
+    def reset_by_each(self) -> None:
+        """Each name requests each kind of reset, while the names that are near it watch."""
+        for name in self.names[:10]:
+            self.add("reset", client=name, fault="store")
+            self.act("report", may_look=False)
+            self.add("reset", client=name, fault="provider")
+            self.add("reset", client=name, fault=None)
+            self.add("look")
 
     def reset_in_turn(self, endings: list[str], with_updates: bool = True) -> None:
         """What one reset leaves behind must not reach the next, or the updates after it."""

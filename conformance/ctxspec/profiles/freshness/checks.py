@@ -1,6 +1,7 @@
 """The checks of `freshness`, one for each rule."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from ctxspec.model.trace import PASSED, Finding, Violation, require
 from ctxspec.profiles.freshness.expected import UsageReading
@@ -136,7 +137,10 @@ def idle_only(model: FreshnessModel) -> Iterator[Finding]:
                 "the reading disappeared when the turn ended, so the reset during that turn "
                 "was queued instead of declined"
             )
-            yield Violation(shown.step, problem)
+            yield Violation(shown.step, problem, suspects=("new-reading",))
+        elif shown.misses_report_after_busy_reset:
+            problem = "the reset during a turn changed something: the next report has no effect"
+            yield Violation(shown.step, problem, suspects=("new-reading",))
 
 
 @check
@@ -154,6 +158,11 @@ def late_report_ignored(model: FreshnessModel) -> Iterator[Finding]:
     yield from _as_expected(
         shown for shown in model.readings if shown.recommended_after is ActionKind.LATE_REPORT
     )
+    for earlier, button in pairwise(model.buttons):
+        was_right = earlier.can_reset != earlier.busy and earlier.actions == button.actions - 1
+        if button.after is ActionKind.LATE_REPORT and was_right and button.can_reset == button.busy:
+            problem = f"a late report changed can_reset to {show(button.can_reset)}"
+            yield Violation(button.step, problem)
 
 
 def _as_expected(readings: Iterable[ShownReading]) -> Iterator[Finding]:
@@ -171,12 +180,10 @@ def _cleared(readings: Iterable[ShownReading]) -> Iterator[Finding]:
 def _wrong_reading(shown: ShownReading) -> Violation:
     subject = f"the client {show(shown.client)} shows" if shown.client else "the store holds"
     problem = f"{subject} {_describe(shown.actual)} instead of {_describe(shown.expected)}"
-    suspects = (
-        rule
-        for kind in _RULES
-        if kind in shown.earlier_kinds - {shown.after}
-        for rule in _RULES[kind]
-    )
+    kinds = set(shown.earlier_kinds)
+    if shown.had_busy_reset and shown.expected and shown.after is ActionKind.OTHER:
+        kinds.add(ActionKind.BUSY_RESET)  # If it counted as a reset, all later reports seem late.
+    suspects = (rule for kind in _RULES if kind in kinds - {shown.after} for rule in _RULES[kind])
     return Violation(shown.step, problem, suspects=tuple(suspects))
 
 

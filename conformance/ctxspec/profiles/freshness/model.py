@@ -61,9 +61,13 @@ class ShownReading:
     had_reading: bool
     """Whether there was a reading before the last successful reset or usable report."""
     follows_turn_with_reset: bool
-    """Whether the last two actions were a reset during a turn and the end of that turn."""
+    """Whether the last action ended a turn, during which a reset was requested."""
+    misses_report_after_busy_reset: bool
+    """Whether the first usable report after a reset during a turn has had no effect."""
     earlier_kinds: frozenset[ActionKind]
     """The kinds of the actions before the last one, since the reading was set or cleared."""
+    had_busy_reset: bool
+    """Whether a reset was requested during any turn so far."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +78,8 @@ class ResetButton:
     can_reset: bool
     busy: bool
     after: ActionKind
+    actions: int
+    """The number of actions so far."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +133,10 @@ class _FreshnessModelBuilder:
         self.last_change: MeterAction | None = None  # The report or reset that set the reading.
         self.replaced_reading: UsageReading = None
         self.earlier_kinds: frozenset[ActionKind] = frozenset()
+        self.had_busy_reset = self.turn_had_reset = False
+        self.change_follows_busy_reset = False
+        # A store fault may also keep the conversation's number from being stored.
+        self.number_may_be_lost = False
         self.actions_logged = {"transitions": 0, "errors": 0}
         # After one wrong reading, later actions are not blamed for the same reading.
         self.saw_wrong_reading = self.skips_readings = False
@@ -135,7 +145,8 @@ class _FreshnessModelBuilder:
         """Return False once the adapter and the kit may number the conversations differently."""
         if event.op == "view":
             self.add_reading(step, event.args["client"], event.result["reading"])
-            button = ResetButton(step, event.result["can_reset"], self.expected.busy, self.after)
+            can_reset, actions = event.result["can_reset"], len(self.model.actions)
+            button = ResetButton(step, can_reset, self.expected.busy, self.after, actions)
             self.model.buttons.append(button)
         elif event.op == "stored":
             self.add_reading(step, None, event.result)
@@ -167,7 +178,13 @@ class _FreshnessModelBuilder:
         self.last_action = action = MeterAction(step, event, kind, had_reading, is_usable)
         self.model.actions.append(action)
         self.skips_readings = self.saw_wrong_reading
+        if kind is ActionKind.BUSY_RESET:
+            self.had_busy_reset = self.turn_had_reset = True
+        elif event.op == "start_turn":
+            self.turn_had_reset = False
+        self.follow_number(action)
         if is_usable or kind in _SUCCESSFUL_RESETS:
+            self.change_follows_busy_reset = ActionKind.BUSY_RESET in self.earlier_kinds
             self.recommended_after = kind if kind is ActionKind.STORE_FAULT else None
             self.last_change, self.replaced_reading = action, expected.reading
             self.saw_wrong_reading = self.skips_readings = False
@@ -176,9 +193,15 @@ class _FreshnessModelBuilder:
             # The clear could not be stored, so a restart may bring the old reading back.
             self.saw_wrong_reading = self.skips_readings = True
         elif kind is ActionKind.LATE_REPORT:
-            self.recommended_after = kind
+            self.recommended_after = None if self.number_may_be_lost else kind
         expected.apply(event.op, event.args)
         return action
+
+    def follow_number(self, action: MeterAction) -> None:
+        if action.is_usable_report:
+            self.number_may_be_lost = False
+        elif action.event.op == "restart":
+            self.number_may_be_lost |= self.store_is_stale
 
     @property
     def store_is_stale(self) -> bool:
@@ -186,8 +209,7 @@ class _FreshnessModelBuilder:
 
     @property
     def follows_turn_with_reset(self) -> bool:
-        latest = [(action.event.op, action.kind) for action in self.model.actions[-2:]]
-        return latest == [("reset", ActionKind.BUSY_RESET), ("end_turn", ActionKind.OTHER)]
+        return self.turn_had_reset and self.model.actions[-1].event.op == "end_turn"
 
     def add_reading(self, step: int, client: str | None, raw: Record | None) -> None:
         if self.skips_readings or (client is None and self.store_is_stale):
@@ -212,6 +234,13 @@ class _FreshnessModelBuilder:
                 recommended_after=recommended_after,
                 had_reading=self.last_change is not None and self.last_change.had_reading,
                 follows_turn_with_reset=self.follows_turn_with_reset,
+                misses_report_after_busy_reset=(
+                    self.change_follows_busy_reset
+                    and action is not None
+                    and action.is_usable_report
+                    and expected != actual == self.replaced_reading
+                ),
                 earlier_kinds=self.earlier_kinds,
+                had_busy_reset=self.had_busy_reset,
             )
         )

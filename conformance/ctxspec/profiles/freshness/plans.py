@@ -35,8 +35,7 @@ def _report_problem(expected: ExpectedMeter, report: Record) -> str | None:
     if not 0 <= expected.conversation_of(report) <= expected.conversation:
         return f"a report must be for one of the conversations so far, 0 to {expected.conversation}"
     if report["size"] == 0:
-        is_hidden = expected.is_required and expected.reading is None
-        return None if is_hidden else "size 0 is allowed only while the meter must be hidden"
+        return "size 0 is allowed only while there is no reading" if expected.reading else None
     return None if 0 < report["used"] <= report["size"] else "a report needs 0 < used <= size"
 
 
