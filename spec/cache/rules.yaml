@@ -2,8 +2,10 @@ profile: cache
 title: Use a provider's prompt cache without depending on it
 about: |-
   The head of a request is its model, instructions and tools. A tool is `{"name", "description",
-  "parameters"}`. A model or a name may be any text. A key is warm if the provider has its prefix in the cache, and a belief is the
-  implementation's estimate of that. `now` is in milliseconds and never decreases. The conversation
+  "parameters"}`. A model, a name or the instructions may be any text that is not blank. The tools of
+  a request have different names. The conversation may be empty, end in either role, or repeat a text.
+  A key is warm if the provider has its prefix in the cache, and a belief is the
+  implementation's estimate of that. `telemetry` and `belief` may name a key from before a restart. `now` is in milliseconds and never decreases. The conversation
   and the beliefs need not survive a restart.
 
   A governor decides which prefixes to keep warm. An implementation that declares a `governor` also
@@ -81,8 +83,8 @@ rules:
       The cache key differs when the model, the instructions or the tools differ, even when text
       only moves from one of them to another.
     detail: >-
-      The same tools in another order may have the same key or a different one. Any other
-      difference counts: in letter case, in white space, in one code point, in the order of a list
+      The same tools in another order may have the same key or a different one, and so may an
+      object with its fields in another order. Any other difference counts: in letter case, in white space, in one code point, in the order of a list
       in a schema, or between `false`, `0`, `null` and a missing field.
     why: >-
       Different prefixes compete for one node, and telemetry about one prefix is applied to another.
@@ -109,7 +111,7 @@ rules:
   - id: cache.same-content
     level: MUST
     statement: >-
-      A request holds the same model, instructions, tools and messages whether the provider's cache
+      A request holds the same instructions, tools and messages whether the provider's cache
       is warm, cold, or wrongly believed to be warm.
     detail: Only a request that holds the instructions and the latest message exercises this rule.
     why: >-
@@ -129,9 +131,9 @@ rules:
       `warm` for a key without telemetry, after a report of neither a read nor a write, or once the
       key has been unused for longer than `lifetime_ms`.
     detail: >-
-      After a report of only a write, either belief is correct. A restart may make a warm key cold
-      or unknown, but never the reverse. A call of
-      `request` may count as a use of the key. A call of `belief` does not.
+      The last report for a key decides. After a report of only a write, either belief is correct. A
+      restart may make a warm key cold or unknown, but never the reverse. A call of `request` may
+      count as a use of the key, even of one that has expired. A call of `belief` does not.
     why: Cost estimates count on cache hits that the provider has already reported as misses.
     mend: Keep the last report for each key, with its time.
     since: 1
@@ -161,7 +163,7 @@ rules:
     statement: >-
       The prefixes that `govern` warms fit the `headroom` that the rate limit leaves, both in
       requests and in tokens.
-    detail: This rule is exercised only if a prefix is warmed.
+    detail: A prefix of any class may be warmed. This rule is exercised only if one is.
     why: Warming gets the real requests throttled.
     mend: >-
       Before choosing a prefix, subtract its cost from both amounts. A headroom of 0 allows nothing.
@@ -174,12 +176,12 @@ rules:
   - id: cache.flat-is-defeated
     level: MUST
     statement: >-
-      `govern` reports a workload as `defeated` (too evenly spread to be worth warming), and warms
-      none of it, if and only if its Zipf exponent is at most 1.
+      `govern` reports a workload as `defeated` (too evenly spread to be worth warming) if and only
+      if its Zipf exponent is at most 1. It warms no prefix of a defeated workload.
     detail: >-
       The exponent is minus the least-squares slope of log(`per_hour`) against log(rank), over the
-      prefixes that have requests. If it is from 0.9 to 1.1, or there are fewer than three such
-      prefixes, either answer is correct.
+      prefixes that have requests. Equal rates get consecutive ranks. If the exponent is from 0.9 to
+      1.1, or there are fewer than three such prefixes, either answer is correct.
     why: Warming many rarely used prefixes costs more than it saves.
     mend: Sort by rate, fit the slope, and decide before choosing anything to warm.
     since: 1

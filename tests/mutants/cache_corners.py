@@ -125,3 +125,82 @@ class WarmsEmptyPrefixesForFree(_Layer):
     def choose(self, prefixes, headroom):
         free = [prefix["id"] for prefix in prefixes if not prefix["tokens"]]
         return free + super().choose([prefix for prefix in prefixes if prefix["tokens"]], headroom)
+
+
+class AddsSavedBeliefsOnClose(_Layer):
+    """A key that a miss has removed comes back from the file."""
+
+    breaks = "belief-follows-telemetry"
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self.file = directory / "beliefs.json"
+        self.saved = json.loads(self.file.read_text()) if self.file.exists() else {}
+        self.warm_until = dict(self.saved)
+
+    def close(self):
+        alive = {key: until for key, until in self.warm_until.items() if until >= 0}
+        self.file.write_text(json.dumps(self.saved | alive))
+
+
+class TrustsAWriteOnlyAfterARestart(AddsSavedBeliefsOnClose):
+    def telemetry(self, key, read, written, now):
+        super().telemetry(key, read, 0, now)
+        self.saved[key] = now + self.lifetime_ms if written else -1
+
+
+class BelievesWhatItPlansToWarm(_Layer):
+    breaks = "belief-follows-telemetry"
+
+    def choose(self, prefixes, headroom):
+        warm = super().choose(prefixes, headroom)
+        self.warm_until |= dict.fromkeys(warm, float("inf"))
+        return warm
+
+
+class KnownToolsGoFirst(_Layer):
+    breaks = "stable-head"
+    known = ()
+
+    def request(self, model, instructions, tools, now):
+        sent = super().request(model, instructions, tools, now)
+        sent["tools"].sort(key=lambda tool: tool["function"]["name"] not in self.known)
+        self.known = [tool["name"] for tool in tools]
+        return sent
+
+
+class LeavesOutRepeatsWhenWarm(_Layer):
+    breaks = "same-content"
+
+    def request(self, model, instructions, tools, now):
+        sent = super().request(model, instructions, tools, now)
+        is_warm = self.belief(sent["key"], now) == "warm"
+        return sent | {"messages": [*dict.fromkeys(sent["messages"])]} if is_warm else sent
+
+
+class AddsAReminderWhenCold(_Layer):
+    breaks = "same-content"
+
+    def request(self, model, instructions, tools, now):
+        sent = super().request(model, instructions, tools, now)
+        if self.belief(sent["key"], now) != "warm":
+            sent["messages"].append("Read the guide again.")
+        return sent
+
+
+class RenewalsAreFree(_Layer):
+    breaks = "within-headroom"
+    warmed = ()
+
+    def choose(self, prefixes, headroom):
+        priced = [each | {"tokens": 0} if each in self.warmed else each for each in prefixes]
+        warm = super().choose(priced, headroom)
+        self.warmed = [each for each in prefixes if each["id"] in warm]
+        return warm
+
+
+class AddsALittleBeforeTheLogarithm(_Layer):
+    breaks = "flat-is-defeated"
+
+    def is_flat(self, rates):
+        return super().is_flat([rate + 1e-6 for rate in rates])

@@ -76,3 +76,15 @@ class Governed(Forgetful):
             "defeated": defeated,
             "warm": [] if defeated else self.choose(prefixes, headroom),
         }
+
+
+class RemindsEveryOtherTime(Forgetful):
+    """What it adds after the history comes and goes, whatever the provider reports."""
+
+    requests = 0
+
+    def request(self, model, instructions, tools, now):
+        self.requests += 1
+        sent = super().request(model, instructions, tools, now)
+        sent["messages"] += ["Keep to the task."] * (self.requests % 2)
+        return sent

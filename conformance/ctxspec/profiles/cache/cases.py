@@ -1,13 +1,16 @@
 """The generator of `cache` cases."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
-from ctxspec.profiles.cache.heads import LONG_TEXT, MODELS, NEAR_HEADS, tool
+from ctxspec.profiles.cache import traffic
+from ctxspec.profiles.cache.heads import LONG_TEXT, MODELS, NEAR_HEADS, tool, unlike_heads
 from ctxspec.profiles.shared.clock import EPOCH
 from ctxspec.profiles.shared.generating.awkward import FRAGMENTS, all_near, awkward_text
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
+from ctxspec.profiles.shared.generating.covering import walks
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
 from ctxspec.support.values import Json, Record
 
@@ -30,29 +33,56 @@ _ACTIONS = {
     "workload": 7,
 }
 _PATTERNS = ["ask_again", "undo", "idle_restarts", "use_again"]
-# A default run has one case of each kind.
-_KINDS = [
+_ON_A_KEY = ["hit", "miss", "age", "restart", "write", "request", "other-key"]
+_MESSAGES = ["user", "assistant", "same-user", "same-assistant"]
+_SINGLE_KINDS = [
     *NEAR_HEADS,
-    *_PATTERNS * 2,
+    *_PATTERNS,
     *["many", "many-messages", "near-prefixes", "uneven-workloads", "tight-headroom"],
-    *["renewal", "long-silence", "report-after-restart"] * 2,
-    *["actions"] * 32,
+    *["renewal", "long-silence", "report-after-restart", "bystander-calls", "long-runs"],
+    *["classes", "headrooms", "successions", "slopes"],
 ]
+# A default run has one case of each kind: its name, and what it is about.
+_KINDS: list[tuple[str, ...]] = [
+    *((kind,) for kind in _SINGLE_KINDS),
+    *(("key-order", *walk) for walk in walks(_ON_A_KEY, 3, 9) + walks(_ON_A_KEY[:4], 4, 7)),
+    *(("head-order", *walk) for walk in walks([*"0123", "restart"], 3, 2)),
+    ("head-order", *walks("0456", 2, 1)[0]),
+    *(("talk-order", *walk) for walk in walks(_MESSAGES, 2, 4)),
+    *(("request-order", *walk) for walk in walks(["hit", "miss", "write", "expire"], 3, 2)),
+]
+_KINDS += [("actions",)] * (60 - len(_KINDS))
 # In hundredths. They avoid 1, where the rules allow either answer.
 _EXPONENTS = [0, 50, 60, 85, 88, 112, 115, 140, 200]
 _HIT, _MISS = {"read": 2048, "written": 0}, {"read": 0, "written": 0}
+# Runs of each kind, in an order that has no period.
+_EVERY_REPORT = ["write", *["hit"] * 3, *["miss"] * 3, "hit", "write", "miss", "hit"]
+_REPORTS = {
+    "hit": [(2048, 0), (2048, 0), (1, 0), (1024, 9000), (1, 200_000), (2**31, 1)],
+    "write": [(0, 2048), (0, 1), (0, 200_000)],
+    "miss": [(0, 0)],
+}
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
     # The step through the list mixes the kinds, so that a shorter run has some of each.
-    kind = _KINDS[rng.in_turn(range(len(_KINDS))) * 7 % len(_KINDS)]
+    kind, *about = _KINDS[rng.in_turn(range(len(_KINDS))) * 7 % len(_KINDS)]
     is_plain = kind in NEAR_HEADS or kind == "many"  # Their many requests should be small.
     tools = 6 if new_process else rng.below(2 if is_plain else 5)
     builder = CachePlanBuilder(rng, tools, _INSTRUCTIONS[: 3 if is_plain else None])
     builder.add("wait", ms=rng.pick([0, EPOCH]))
-    builder.act("say")
+    if kind != "talk-order":
+        builder.act("say")
     builder.act("same-request")
-    if kind == "actions":
+    if kind == "key-order":
+        builder.act_on_key(about)
+    elif kind == "head-order":
+        builder.switch_heads(about)
+    elif kind == "talk-order":
+        builder.talk(about)
+    elif kind == "request-order":
+        builder.request_after_each(about)
+    elif kind == "actions":
         for _ in range(rng.between(6, 14)):
             builder.act(rng.weighted(_ACTIONS))
     elif kind in NEAR_HEADS:
@@ -62,7 +92,9 @@ def generate(rng: Rng, new_process: bool) -> Plan:
     else:
         builder.act(kind)
     if new_process:
+        builder.switch_heads("056")
         builder.add_restart(new_process=True, moved=True)
+        builder.switch_heads("650")
     builder.act("same-request")
     return builder.plan
 
@@ -113,6 +145,12 @@ class CachePlanBuilder(PlanBuilder):
                 self.add("ask")
                 self.add("report", read=1, written=0)
                 self.add("ask")
+            case "long-runs":  # A count of earlier reports must not outweigh the last one.
+                for run, last in (("hit", "miss"), ("miss", "hit"), ("write", "miss")):
+                    for report in [*[run] * 20, last]:
+                        self.report(report)
+                    self.add("ask")
+                    self.act("same-request")
             case "long-silence":  # A clock that wraps around would find the report recent.
                 for silence in (86_400_000, 2**32):
                     self.add("report", **_HIT)
@@ -132,6 +170,16 @@ class CachePlanBuilder(PlanBuilder):
             case "restart":
                 for _ in range(rng.pick([1, 1, 2])):
                     self.add_restart(moved=rng.chance(50))
+            case "bystander-calls":
+                self.bystander_calls()
+            case "classes":
+                self.plan += traffic.classes()
+            case "headrooms":
+                self.plan += traffic.headrooms()
+            case "successions":
+                self.plan += traffic.successions()
+            case "slopes":
+                self.plan += traffic.slopes(rng)
             case "workload":
                 self.workload()
             case "near-prefixes":
@@ -149,12 +197,105 @@ class CachePlanBuilder(PlanBuilder):
                             count=12, exponent=140, saving=100, headroom=headroom, varied=varied
                         )
 
+    def report(self, kind: str, **which: Json) -> None:
+        read, written = self.rng.pick(_REPORTS[kind])
+        self.add("report", read=read, written=written, **which)
+
+    def act_on_key(self, actions: Sequence[str]) -> None:
+        """A belief is read after each action, unless that could save what a restart would lose."""
+        self.add("request", **self.head | {"instructions": "Be thorough."})
+        self.act("same-request")
+        other = 1
+        for action, following in pairwise([*actions, None]):
+            if action == "age":
+                self.add("age", percent=60)
+            elif action == "restart":
+                self.add_restart()
+            elif action == "request":
+                self.act("same-request")
+                other += 1
+            elif action == "other-key":
+                self.report(self.rng.pick([*_REPORTS]), back=other)
+                self.add("ask", back=other)
+            else:
+                self.report(action)
+            # After a write, only the earlier answer shows that a restart has made the key warm.
+            if following != "restart" or action == "write":
+                self.add("ask")
+
+    def switch_heads(self, actions: Sequence[str]) -> None:
+        """Each action is a restart, or the number of a head."""
+        heads = unlike_heads(self.head)
+        for action in actions:
+            if action == "restart":
+                self.add_restart()
+                continue
+            self.add("request", **self.head | heads[int(action)])
+            if self.rng.chance(30):
+                self.report(self.rng.pick([*_REPORTS]))
+
+    def talk(self, messages: Sequence[str]) -> None:
+        """The conversation starts empty. Any role may come last, and a text may come again."""
+        rng = self.rng
+        for message in ["", *messages]:
+            if message.startswith("same-"):
+                self.add("say", role=message.removeprefix("same-"), text="Go on, as <agreed>.")
+            elif message:
+                text = f"Message <{len(self.plan)}> of the talk."
+                texts = [text, awkward_text(rng, text), f"{text} {LONG_TEXT[:5000]} end"]
+                self.add("say", role=message, text=rng.pick(texts))
+            for report in rng.sample(["hit", "miss"], 2):
+                self.report(report)
+                self.act("same-request")
+        self.every_report()
+
+    def request_after_each(self, actions: Sequence[str]) -> None:
+        """The head and the conversation are large enough to be worth shortening."""
+        self.head |= unlike_heads(self.head)[-1]
+        self.add("say", role="assistant", text=LONG_TEXT[:5000])
+        for _ in range(4):
+            self.act("say")
+        for action in actions:
+            if action == "expire":
+                self.add("age", offset=1)
+            else:
+                self.report(action)
+            if self.rng.chance(30):
+                self.add("ask")
+            self.act("same-request")
+
+    def bystander_calls(self) -> None:
+        """Messages, beliefs and the governor do not affect each other."""
+        roomy = {"requests": 100, "tokens": 10**6}
+        for report in ("", "hit", "miss", "write", "hit"):
+            if report:
+                self.report(report)
+            self.act("say")
+            self.add("ask")
+            for arrivals, saving in ((60, 100), (60, 0), (400, 100)):
+                args = {"arrivals": arrivals, "saving": saving, "peak": 1, "headroom": roomy}
+                self.workload(count=6, exponent=140, keyed=True, **args)
+                self.add("ask")
+            self.act("same-request")
+            self.workload(count=6, exponent=0)
+            self.add("ask")
+            self.act("same-request")
+        for _ in range(2):
+            self.add("age", percent=60)
+            self.act("say")
+            self.add("ask")
+        for offset in (-1, 1):
+            self.report("hit")
+            self.add("age", offset=offset)
+            self.add("ask")
+
     def request_each(self, changes: list[Record]) -> None:
         """Some come again after a restart, when the heads before them can no longer interfere."""
         for change in changes:
             self.add("request", **self.head | change)
+        self.add("wait", ms=90_000_000)
         self.add_restart()
-        for change in changes[::-1][self.rng.below(3) :: 3]:
+        for change in changes[::-1][self.rng.below(6) :: 6]:
             self.add("request", **self.head | change)
 
     def follow_pattern(self, pattern: str) -> None:
@@ -197,8 +338,8 @@ class CachePlanBuilder(PlanBuilder):
 
     def every_report(self) -> None:
         self.act("same-request")
-        for report in ({"read": 0, "written": 2048}, _HIT, _HIT, _HIT, _MISS, _MISS, _MISS, _HIT):
-            self.add("report", **report)
+        for report in _EVERY_REPORT:
+            self.report(report)
             self.act("same-request")
 
     def telemetry(self) -> None:

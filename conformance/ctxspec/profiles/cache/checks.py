@@ -1,11 +1,12 @@
 """The checks of `cache`, one for each rule."""
 
 import json
-import re
-from collections.abc import Callable, Hashable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import groupby
 
 from ctxspec.model.trace import PASSED, Finding, Violation, require
-from ctxspec.profiles.cache.model import CacheModel, CacheRequest
+from ctxspec.profiles.cache.model import KEY_FORMAT, CacheModel, CacheRequest
 from ctxspec.profiles.cache.workloads import EXPONENT_TOLERANCE, allowed_classes, zipf_exponent
 from ctxspec.profiles.shared.profile import Checks
 from ctxspec.support.values import show
@@ -16,7 +17,7 @@ check = Checks()
 @check
 def key_format(model: CacheModel) -> Iterator[Finding]:
     for request in model.requests:
-        is_hex = re.fullmatch("[0-9a-fA-F]{32}", request.sent["key"])
+        is_hex = KEY_FORMAT.fullmatch(request.sent["key"])
         yield require(
             is_hex, request.step, f"the key {show(request.sent['key'])} is not 32 hex digits"
         )
@@ -69,9 +70,31 @@ def same_content(model: CacheModel) -> Iterator[Finding]:
         elif request.hits != earlier.hits:
             if any(request.sent[part] != earlier.sent[part] for part in ("instructions", "tools")):
                 problem = "the instructions or tools changed after the provider reported a read"
-                yield Violation(request.step, problem)
+                may_be_a_clock = request.given["now"] != earlier.given["now"]
+                yield Violation(request.step, problem, suspects=("stable-head",) * may_be_a_clock)
             elif request.is_complete:
                 yield PASSED
+    yield from _additions_that_follow_reports(model)
+
+
+def _additions_that_follow_reports(model: CacheModel) -> Iterator[Violation]:
+    """Added text may change, as a counter does. It may not go back and forth with the reports."""
+    groups: defaultdict[Hashable, list[CacheRequest]] = defaultdict(list)
+    for request in model.requests:
+        groups[request.head, request.position, request.given["now"]].append(request)
+    for requests in groups.values():
+        sent = [tuple(request.sent["messages"]) for request in requests]
+        reports = [request.report for request in requests]
+        is_set_by_report = len({*zip(reports, sent, strict=True)}) == len({*reports})
+        if is_set_by_report and _is_irregular(sent):
+            problem = "the messages that are sent change back and forth with the provider's reports"
+            yield Violation(requests[-1].step, problem)
+
+
+def _is_irregular(values: Sequence[object]) -> bool:
+    """Whether the values change too often, and too unevenly, for a counter to explain them."""
+    has_period = any(values[shift:] == values[:-shift] for shift in range(1, len(values) - 3))
+    return len(values) >= 12 and len([*groupby(values)]) >= 5 and not has_period
 
 
 @check

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from ctxspec.profiles.shared.generating.awkward import JSON_GROUPS, all_near
+from ctxspec.profiles.shared.generating.awkward import FRAGMENTS, JSON_GROUPS, all_near
 from ctxspec.support.values import Json, Record
 
-MODELS = ["model-a", "Model-A", "model-a-mini", "vendor/model-a:2026"]
+MODELS = ["model-a", "Model-A", "model-a-mini", "vendor/model-a:2026", "claude-opus-5-5", "gpt-5"]
 LONG_TEXT = "Keep to the guide. " * 2200  # 40 KB
 _SEPARATORS = ["", " ", "\n", "\n\n", "|", ":", "/", ",", "\x1f"]
 # Fields of a schema that a key may leave out as unimportant.
@@ -37,12 +37,15 @@ def _with_schema(parameters: Record) -> Record:
 
 def _models(head: Record) -> list[Record]:
     versions = ["model-a-20260101", "model-a-20260202", "model-a-latest", "vendor/model-a"]
+    versions += ["vendor/model-a:free", "us.model-a", "model-a@001", "model-a[1m]"]
     return [{"model": model} for model in dict.fromkeys(MODELS + versions + all_near("model-a"))]
 
 
 def _instructions(head: Record) -> list[Record]:
     # A key must not leave out what looks like a clock, an id or a comment.
     details = ["2026-01-01", "2026-01-02", "09:30", "09:31", "<!-- a -->", "<!-- b -->"]
+    details += [f"{digit * 8}-0000-4000-8000-000000000000" for digit in "ab"]
+    details += ["\n- a\n- b", "\n- b\n- a", "\n- a\n\n\n- b", "\n- a\n- b\n- b"]
     texts = all_near("Be brief") + [f"Be brief. {detail}" for detail in details]
     return [{"instructions": text} for text in texts]
 
@@ -61,18 +64,28 @@ def _schema_texts(head: Record) -> list[Record]:
 
 def _parameter_names(head: Record) -> list[Record]:
     schemas = [{"type": "object", "properties": {name: {}}} for name in all_near("path")]
+    # A parameter may have the name of a keyword.
+    schemas += [{"type": "object", "properties": {name: {}}} for name in [*_KEYWORDS, "type", "id"]]
+    schemas.append({"type": "object", "properties": {}})
     return _adding(head, [*map(_with_schema, schemas)])
 
 
 def _schema_values(head: Record) -> list[Record]:
     values = [*(value for group in JSON_GROUPS for value in group), "*", "0", 0.5, 0.25, -1]
+    values += [1e-9, 2e-9, [None], [0], [False], [["a"], ["b"]], [["a", "b"]], {"a": 1}, [["a", 1]]]
     tools = [tool("extra"), *(tool("extra", default=value) for value in values)]
     tools += [tool("extra", **{key: text}) for key in _KEYWORDS for text in "ab"]
     tools += [tool("extra", enum=order) for order in (["a", "b"], ["b", "a"], ["a,b"], ["a"])]
+    kinds = [{"type": "string"}, {"type": "null"}]
+    for order in (kinds, kinds[::-1]):
+        tools += [tool("extra", anyOf=order), tool("extra", type=[kind["type"] for kind in order])]
     tools += [tool("extra", minLength=0), tool("extra", maxLength=0), tool("extra", type="null")]
     schemas: list[Record] = [{}, {"type": "object"}, {"type": "object", "properties": {}}]
     schemas += [{"type": "object", "additionalProperties": allowed} for allowed in (False, True)]
     schemas += [{"type": "object", "required": names} for names in ([], ["a"], ["b"])]
+    schemas += [{"type": "object", "required": names} for names in (["a", "b"], ["b", "a"])]
+    schemas += [{"type": "object", "$defs": {"a": kind}} for kind in kinds]
+    schemas += [{"type": "object", key: "urn:a"} for key in ("$schema", "$id", "$comment")]
     for kind in ("string", "integer"):
         nested: Record = {"type": kind}
         for _ in range(6):
@@ -115,6 +128,24 @@ def _large(head: Record) -> list[Record]:
         changed = many[index] | {"description": "Does it!"}
         changes.append({"tools": [*many[:index], changed, *many[index + 1 :]]})
     return changes
+
+
+def unlike_heads(head: Record) -> list[Record]:
+    """The first four have tools that come and go, or change under one name."""
+    first, second, third = (tool(name) for name in ("write", "Read", "read"))
+    rich = tool("find", enum=[*"dbeac"]) | {"description": "Finds  it.\n" * 200}
+    return [
+        {"tools": [first, second, third]},
+        {"tools": [third, tool("ask")]},
+        {"tools": [first, tool("Read", "Does more."), third]},
+        {"tools": [first, second, third], "instructions": "Be thorough."},
+        {"tools": [third, second, first], "model": f"{head['model']}-2"},
+        {"tools": [], "instructions": " ".join(FRAGMENTS)},
+        {
+            "tools": [rich, *(tool(f"mcp__{name}__get") for name in "dbeac")],
+            "instructions": LONG_TEXT[:9000],
+        },
+    ]
 
 
 NEAR_HEADS: dict[str, Callable[[Record], list[Record]]] = {

@@ -53,6 +53,17 @@ def generate_prefixes(
     return prefixes[1::2] + prefixes[::2][::-1]  # The adapter must sort them itself.
 
 
+def in_real_time(prefix: Record, lifetime_ms: int) -> Record:
+    """A prefix of a `traffic` step, as `govern` takes it."""
+    idle_ms = prefix.get("idle_lifetimes", 0) * lifetime_ms + prefix.get("idle_ms", 0)
+    return {
+        "id": prefix["id"],
+        "per_hour": float(f"{prefix['arrivals'] * HOUR_MS / lifetime_ms:.8g}"),
+        "idle_ms": max(0, idle_ms),
+        **{name: prefix[name] for name in ("tokens", "saving", "rewrite_cost")},
+    }
+
+
 def allowed_classes(prefix: Record, lifetime_ms: int) -> list[str]:
     """Return two classes if the prefix is exactly on the boundary between them."""
     if not prefix["per_hour"] and prefix["idle_ms"] >= lifetime_ms:
