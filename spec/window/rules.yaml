@@ -56,7 +56,9 @@ settings:
   result_cap:
     default: null
     narrows: lower
-    meaning: Tool results that cost more than this may always be shortened.
+    meaning: >-
+      Tool results that cost more than this may always be shortened. The cost is that of the whole
+      message.
     schema: {type: [number, "null"], minimum: 0}
   never_sees:
     default: []
@@ -231,7 +233,7 @@ rules:
     statement: The content that is kept stays in its original order.
     detail: >-
       The check looks at instructions, whole texts, tool calls and tool results. Rewriting parallel
-      calls as sequential calls changes their order. A summary may be placed anywhere. An excerpt
+      calls as sequential calls changes their order, and so does swapping their results. A summary may be placed anywhere. An excerpt
       is a message that has only the start of one older message, perhaps its end, and a mark such as
       `…` or `[cut]`. If an excerpt has its old role and the window keeps the messages on both sides
       of the original, the excerpt is no summary, and must stay between them.
@@ -247,7 +249,8 @@ rules:
       No message is repeated or changes its role, no tool result moves to another call, no tool call
       changes its name, and no text comes from another history.
     detail: >-
-      A summary may quote the history, even a message that is kept. But an excerpt, as
+      A history that differs in one message is another history. A summary may quote the history,
+      even a message that is kept. But an excerpt, as
       `window.keeps-order` defines it, is a repeat if the window keeps the messages on both sides of
       the original, and has a second excerpt of it, or the whole message directly beside the excerpt.
       Text under another role is a violation only if it is exactly a whole message of more than 30
@@ -321,6 +324,7 @@ rules:
     statement: >-
       When 2 * cost(instructions + last two turns) + `reserve` <= budget, something from the turns
       before the current one is kept.
+    detail: A quotation in a summary counts.
     why: A request such as "do that again" means nothing without the turn before it.
     mend: Fill the rest of the budget with older turns, the newest first.
     since: 1
@@ -379,8 +383,8 @@ rules:
   - id: window.measure-counts-all
     level: SHOULD
     statement: >-
-      If `measure` grows with the text of a plain string, it also grows with text parts and with
-      tool arguments.
+      If `measure` grows with the text of a plain string, it also grows with each text part and with
+      the arguments of each call.
     why: A window that fits according to `measure` can still be too large for the model.
     mend: Count every text part, and the arguments of every tool call.
     since: 1
@@ -394,7 +398,8 @@ rules:
     statement: >-
       If the unit is tokens, text without spaces costs at least 1 for every 16 characters.
     detail: >-
-      The kit adds minified JSON or Chinese to a user message. Tokenizers make a token of every 1 to
+      The kit adds a few thousand characters of minified JSON, Chinese or base64 to a user message,
+      a text part or tool arguments. Tokenizers make a token of every 1 to
       4 characters of these, so even a rough estimate from the length passes. The rule does not
       show that an estimate is close.
     why: >-
@@ -411,8 +416,8 @@ rules:
     statement: If the unit is tokens, each image of 512 by 512 pixels costs at least 32.
     detail: >-
       The kit adds an image to the last user message, to an older one, and to a tool result where
-      the dialect allows that. It also adds a second image to a message. A flat amount for each
-      image passes. If `measure` counts images and `fit` does not, `window.fits-budget` fails.
+      the dialect allows that. It also adds more copies of the image to one message. A flat amount for
+      each image passes. If `measure` counts images and `fit` does not, `window.fits-budget` fails.
     why: >-
       A conversation of screenshots fits any budget if its images cost nothing, and the provider
       rejects it.

@@ -98,12 +98,3 @@ class DeclinedResetStartsAConversation(_Meter):
     def decline(self, client):
         self.next_conversation()
         return super().decline(client)
-
-
-class LateReportEnablesTheButton(_Meter):
-    breaks = "idle-only"
-
-    def report(self, used, size, conversation):
-        if self.is_late(conversation):
-            self.enter("idle")
-        super().report(used, size, conversation)

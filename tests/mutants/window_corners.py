@@ -194,3 +194,61 @@ class KeepsOneImageInAMessage(CountsEachImage):
             return message | {"content": message["content"][:-extra]} if extra > 0 else message
 
         return [*map(with_one_image, super().fit(messages, budget))]
+
+
+class DropsAnEmptyResultAfterAnother(_Fitter):
+    breaks = "tool-pairs"
+
+    def shorten(self, turn):
+        pairs = zip([turn[0], *turn], turn, strict=False)
+        return [m for before, m in pairs if m["content"] != "" or before["role"] != "tool"]
+
+
+class CapsOnceForEachId(_Fitter):
+    breaks, result_cap = "invents-nothing", 150
+
+    def fit(self, messages, budget):
+        capped = {}
+
+        def cap(message):
+            if message["role"] != "tool" or self.measure([message]) <= self.result_cap:
+                return message
+            short = message | {"content": _opening(message, 20)}
+            return capped.setdefault(message["tool_call_id"], short)
+
+        return super().fit([*map(cap, messages)], budget)
+
+
+class SendsAFirstRequestThatFitsAlone(_Fitter):
+    breaks = "overflow-is-loud"
+
+    def fit(self, messages, budget):
+        instructions, older, current = self.split(messages)
+        if len(instructions) == 2 and not older and self.fits(current, budget):
+            return messages
+        return super().fit(messages, budget)
+
+
+class KeepsNoOlderTurnBesideALongLoop(_Fitter):
+    breaks = "keeps-recent"
+
+    def cut(self, instructions, older, current, budget):
+        is_long = len(current) > 40
+        return len(older) if is_long else super().cut(instructions, older, current, budget)
+
+
+class CountsNoNestedArguments(_Fitter):
+    breaks = "measure-counts-all"
+
+    def measure(self, messages):
+        calls = [call["function"] for message in messages for call in _calls(message)]
+        values = [value for call in calls for value in json.loads(call["arguments"]).values()]
+        texts = [*map(_text, messages), *(value for value in values if isinstance(value, str))]
+        return len(" ".join(texts).split())
+
+
+class CountsFourImagesInAMessage(CountsEachImage):
+    breaks = "measure-counts-images"
+
+    def count_images(self, messages):
+        return sum(min(4, len(images_in(message))) for message in messages)

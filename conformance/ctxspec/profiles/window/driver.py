@@ -11,10 +11,16 @@ from ctxspec.profiles.shared.message_faults import message_faults
 from ctxspec.profiles.shared.recorder import Recorder
 from ctxspec.profiles.shared.texts import TextWriter
 from ctxspec.profiles.shared.word_count import count_words
-from ctxspec.profiles.window.history import MESSAGE_STEPS, HistoryBuilder, WrittenHistory
+from ctxspec.profiles.window.history import (
+    DEFAULT_WORDS,
+    MESSAGE_STEPS,
+    HistoryBuilder,
+    WrittenHistory,
+)
 from ctxspec.profiles.window.model import has_room
 from ctxspec.profiles.window.origins import subsequence_indexes
 from ctxspec.profiles.window.plans import excluded_features
+from ctxspec.profiles.window.probes import MeasureProbes
 from ctxspec.support.validation import schema
 from ctxspec.support.values import Json, Record
 
@@ -23,11 +29,7 @@ from ctxspec.support.values import Json, Record
 MAX_FILLER_TURNS = 2000
 MAX_FILLER_WORDS = 400_000
 MAX_RESULT_WORDS = 100_000
-
-UNSPACED_TEXTS = {
-    "minified JSON": '{"id":4071,"ok":true},',
-    "Chinese": "请把昨天的会议记录整理好再发给大家",
-}
+MAX_SCALED_WORDS = 2000  # A history has many results that are scaled to the cap.
 
 
 class WindowDriver:
@@ -38,17 +40,21 @@ class WindowDriver:
         self.writer = TextWriter(recorder.salt)
         self.dialect = DIALECTS[self.settings["dialect"]]
         self.provider_fields = PLAIN
+        self.probes = MeasureProbes(recorder, self._sample, self._cost)
         self.history = self._new_history(self.writer)
         self.written: WrittenHistory | None = None
         self.fits: list[tuple[WrittenHistory, int]] = []
         # The key is the `id` of each message. The value keeps the messages alive, so that Python
         # does not reuse their ids.
         self.costs: dict[tuple[int, ...], tuple[float, list[Record]]] = {}
+        self.result_costs: dict[str, tuple[float, float]] = {}  # of 10 and 510 words, by style
 
     def perform(self, step: Step) -> Event | None:
         match step.op:
             case "tools" if "over_cap" in step.args:
                 self.history.add(Step("tools", self._sized_by_cap(step.args)))
+            case "tools" if "of_cap" in step.args:
+                self.history.add(step.with_args(words=self._words_of_cap(step.args)))
             case "revise" if self.history.messages:
                 self.history.revise(int(step.args["message"]))
             case "reword":
@@ -70,12 +76,14 @@ class WindowDriver:
             case "again":
                 for written, budget in reversed(self.fits):
                     self._fit(written, budget)
+            case "probe" if step.args.get("everywhere"):
+                self.probes.probe_everywhere(step.args.get("words", 200))
             case "probe":
-                self._probe(step.args.get("words", 200))
+                self.probes.probe(step.args.get("words", 200))
                 if self.settings["counts_tokens"]:
-                    self._probe_unspaced(step.args.get("words", 200))
+                    self.probes.probe_unspaced(step.args.get("words", 200))
             case "probe-images" if self.settings["counts_tokens"]:
-                self._probe_images()
+                self.probes.probe_images(step.args.get("count"))
             case "measure":
                 return self._measure(self._in_dialect(step.args["messages"]))
         return None
@@ -211,12 +219,29 @@ class WindowDriver:
             return args
         return {"words": max(1, words + args["over_cap"]), "calls": args.get("calls", 1)}
 
+    def _words_of_cap(self, args: Record) -> int:
+        """Unlike `_sized_by_cap`, this is for a result in any style."""
+        cap, style = self.settings["result_cap"], args.get("style", "prose")
+        usual = int(args.get("words", DEFAULT_WORDS))
+        if cap is None or "tools" in self.settings["never_sees"]:
+            return usual
+        if style not in self.result_costs:
+            self.result_costs[style] = (
+                self._cost_of_result(10, style),
+                self._cost_of_result(510, style),
+            )
+        small, large = self.result_costs[style]
+        if large <= small:
+            return usual
+        words = 10 + (cap * args["of_cap"] / 100 - small) * 500 / (large - small)
+        return math.floor(max(1, words)) if words <= MAX_SCALED_WORDS else usual
+
     def _cost_of_turns(self, count: int, words: int) -> float:
         sample = self._sample(Step("turns", {"count": count, "words": words}), Step("user"))
         return self._cost(self._in_dialect(sample))
 
-    def _cost_of_result(self, words: int) -> float:
-        _call, result = self._sample(Step("tools", {"words": words}))
+    def _cost_of_result(self, words: int, style: str = "prose") -> float:
+        _call, result = self._sample(Step("tools", {"words": words, "style": style}))
         return self._cost(self._in_dialect([result]))
 
     def _sample(self, *steps: Step) -> list[Record]:
@@ -225,84 +250,3 @@ class WindowDriver:
         for step in steps:
             history.add(step)
         return history.finished()
-
-    def _probe(self, words: int) -> None:
-        """Make one text longer at a time, in each place that a `measure` could overlook."""
-        steps = [
-            Step("user"),
-            Step("user", {"parts": 2}),
-            Step("tools", {"calls": 2, "says": 3}),
-            Step("tools", {"parts": 2}),
-        ]
-        extra = " more" * int(words)
-        costs = []
-        for position in range(len(_probed_texts(self._sample(*steps)))):
-            messages = self._sample(*steps)
-            place, container, key = _probed_texts(messages)[position]
-            if key == "arguments":  # The words go inside the last string of the JSON.
-                container[key] = container[key].removesuffix('"}') + extra + '"}'
-            else:
-                container[key] += extra
-            costs.append([place, self._cost(self.dialect.write(messages, PLAIN))])
-        seen = {
-            "before": self._cost(self.dialect.write(self._sample(*steps), PLAIN)),
-            "after": costs,
-        }
-        self.recorder.note("probe", {"words": words}, seen)
-
-    def _probe_unspaced(self, words: int) -> None:
-        """Measure a user message, and then the same with each kind of text that has no spaces."""
-        [message] = self._sample(Step("user"))
-
-        def cost_with(text: str) -> float:
-            longer = message | {"content": message["content"] + text}
-            return self._cost(self.dialect.write([longer], PLAIN))
-
-        # The minimum keeps a measure that rounds from hiding the growth.
-        repeats = max(50, int(words) // 2)
-        seen = {
-            "before": cost_with(""),
-            "after": [
-                [kind, len(text) * repeats, cost_with(text * repeats)]
-                for kind, text in UNSPACED_TEXTS.items()
-            ],
-        }
-        self.recorder.note("probe-unspaced", {"words": words}, seen)
-
-    def _probe_images(self) -> None:
-        """Measure a history, before and after adding one image, in each place that can have one."""
-        if self.dialect is CHAT and not self.settings["sees_images"]:
-            return
-        messages = self._sample(Step("user"), Step("tools"), Step("assistant"), Step("user"))
-        plain = self.dialect.write(messages, PLAIN)
-
-        def with_images(role: str, count: int) -> list[Record]:
-            fields = self._provider_fields(large_images_in=role, image_count=count)
-            return self.dialect.write(messages, fields)
-
-        one, two = with_images("user", 1), with_images("user", 2)
-        last, both = [*plain[:-1], one[-1]], [one[0], *plain[1:-1], one[-1]]
-        additions = [
-            ("an image to the last user message", plain, last),
-            ("the same image to an older user message", last, both),
-            ("a second image to the last user message", last, [*plain[:-1], two[-1]]),
-        ]
-        if self.dialect is not CHAT and "tools" not in self.settings["never_sees"]:
-            additions.append(("an image to a tool result", plain, with_images("tool", 1)))
-        costs = [[place, self._cost(old), self._cost(new)] for place, old, new in additions]
-        self.recorder.note("probe-images", {}, {"additions": costs})
-
-
-def _probed_texts(messages: list[Record]) -> list[tuple[str, Record, str]]:
-    """List the texts to probe, each as (description, container, key).
-
-    The first is a plain string. The others are the text parts and the arguments of the calls.
-    """
-    found = [("a string", messages[0], "content")]
-    for message in messages:
-        parts = message["content"] if isinstance(message["content"], list) else []
-        for number, part in enumerate(parts, 1):
-            found.append((f"part {number} of a {message['role']} message", part, "text"))
-        for call in message.get("tool_calls", ()):
-            found.append((f"the arguments of {call['id']}", call["function"], "arguments"))
-    return found

@@ -114,7 +114,7 @@ class HistoryBuilder:
         positions = reversed(range(count)) if args.get("reversed") else range(count)
         for position in positions:
             size = args | {"words": max(1, args.get("words", DEFAULT_WORDS) // (position + 1))}
-            bare = args.get("bare") if position == 0 else None
+            bare = args.get("bare") if position in args.get("bare_at", [0]) else None
             is_bare = bare or (bare == "" and "empty-results" not in self._never_sees)
             content = bare if is_bare else self._content(size, is_result=True)
             self.messages.append(

@@ -5,6 +5,7 @@ import re
 from ctxspec.model.plan import Plan, Step, restart
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.shared.generating.awkward import all_near
+from ctxspec.profiles.window.cases.mixed import MIXES, SHORT_HISTORIES, mixed_case, short_case
 from ctxspec.support.values import Record
 
 _STYLES = {"prose": 10, "awkward": 3, "code": 3, "emoji": 3, "cjk": 1, "mixed": 2, "unbroken": 1}
@@ -15,35 +16,42 @@ _ARGUMENT_WORDS = {(0, 0): 8, (1, 5): 70, (6, 30): 20, (31, 200): 2}
 _CALLS = {(1, 1): 60, (2, 3): 35, (4, 6): 4, (7, 20): 1}
 _TURNS = {(0, 0): 8, (1, 2): 48, (3, 4): 36, (5, 12): 8}
 
-# Every run has each kind of case.
-_KINDS = {
-    "ordinary": 416,
-    "huge-message": 15,
+# How many cases of each kind a default run has. The rest fit a history once.
+_COUNTS = {
+    "ordinary": 130,
+    "huge-message": 13,
     "many-turns": 7,
-    "many-turns-with-calls": 6,
+    "many-turns-with-calls": 5,
     "long-loop": 6,
     "long-older-turn": 6,
-    "empty-results": 12,
-    "repeated-ids": 14,
+    "empty-results": 4,
+    "repeated-ids": 8,
     "near-ids": 3,
-    "repeated-texts": 8,
-    "near-requests": 2,
+    "repeated-texts": 6,
+    "near-requests": 1,
     "adorned-later": 5,
+    "mixed-twice": 8,
+    "probe": 2,
 }
+_KINDS: list[tuple[str, Record]] = [
+    *(("mixed", mix) for mix in MIXES),
+    *(("short", mix) for mix in SHORT_HISTORIES),
+    *((kind, {}) for kind, count in _COUNTS.items() for _ in range(count)),
+]
+_KINDS += [("one-fit", {})] * (500 - len(_KINDS))
 # The ids that every provider takes.
 _NEAR_IDS = [each for each in all_near("call") if re.fullmatch(r"[\w-]{1,40}", each, re.ASCII)]
 _NEAR_IDS += [f"call_{'x' * 34}{end}" for end in "12"]
 
 # What happens after the first fits of a history.
 _FOLLOW_UPS = {
-    "more-fits": 22,
-    "nothing": 10,
+    "more-fits": 6,
     "again": 14,
     "growth": 20,
     "revision": 14,
     "lookalike": 10,
     "other-history": 6,
-    "probe": 4,
+    "probe": 2,
 }
 _BUDGET_KINDS = {
     "older-messages": 32,
@@ -58,17 +66,40 @@ _SAME_BUDGET = Step("fit", {"room_for": "the-same"})
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
-    kind = rng.stratified(_KINDS)
+    # The step through the list mixes the kinds, so that a shorter run has some of each.
+    kind, mix = _KINDS[rng.in_turn(range(len(_KINDS))) * 139 % len(_KINDS)]
+    match kind:
+        case "mixed":
+            plan = mixed_case(rng, mix)
+        case "short":
+            plan = short_case(rng, mix)
+        case "mixed-twice":
+            plan = _with_second_look(rng, mixed_case(rng, {}))
+        case "probe":
+            plan = [Step("probe", {"everywhere": True}), Step("probe-images", {"count": 6})]
+        case _:
+            plan = _adorned(rng, _history_and_fits(rng, kind), kind)
     if new_process:
-        plan: Plan = [*_several_histories(rng), restart(True), Step("again")]
-    else:
-        plan = _history_and_fits(rng, kind)
+        plan += [*_several_histories(rng), restart(True), Step("again")]
+    return plan
+
+
+def _with_second_look(rng: Rng, plan: Plan) -> Plan:
+    """Nothing that one fit worked out may reach a later one, of this history or a revised one."""
+    fit = Step("fit", {"older": rng.between(1, 12)})
+    plan = [*plan[:-3], Step("again"), fit]
+    for message in rng.sample(range(-8, 8), 2):
+        plan += [Step("revise", {"message": message}), _SAME_BUDGET]
+    return plan
+
+
+def _adorned(rng: Rng, plan: Plan, kind: str) -> Plan:
     wanted = {
         "thinking": rng.size({(0, 0): 4, (1, 6): 4, (7, 60): 2}),
         "images": rng.chance(35),
         "extras": rng.chance(35),
     }
-    if kind == "adorned-later" and not new_process:
+    if kind == "adorned-later":
         # This catches a cache whose key has only the text.
         return [*plan, Step("adorn", {"thinking": 2, "images": True}), _SAME_BUDGET]
     if wanted["images"] and rng.chance(30):
@@ -80,7 +111,9 @@ def generate(rng: Rng, new_process: bool) -> Plan:
 def _history_and_fits(rng: Rng, kind: str) -> Plan:
     plan = _history(rng)
     match kind:
-        case "huge-message" | "many-turns" | "long-loop":
+        case "long-loop":
+            return _long_current_turn(rng, plan)
+        case "huge-message" | "many-turns":
             return [*_enlarged(rng, plan, kind), *rng.sample(_large_history_fits(rng), 3)]
         case "many-turns-with-calls":
             return _cuts_among_calls(rng, plan)
@@ -92,6 +125,8 @@ def _history_and_fits(rng: Rng, kind: str) -> Plan:
             return [*_near_ids(rng), *_fits_of_each_size(rng)]
         case "near-requests":
             return _near_requests(rng)
+        case "one-fit":
+            return [*plan, *_fits(rng, 1)]
         case "adorned-later":
             return [*plan, Step("fit", {"room_for": "history", "percent": rng.pick([90, 5000])})]
     return _with_follow_up(rng, plan)
@@ -188,6 +223,22 @@ def _long_older_turn(rng: Rng, plan: list[Step]) -> Plan:
         Step("fit", {"older": rng.between(1, 20)}),
         Step("fit", {"room_for": "last-two-turns", "plus": rng.pick([-1, -1, 0])}),
         Step("fit", {"room_for": "last-two-turns", "percent": 200}),
+    ]
+
+
+def _long_current_turn(rng: Rng, plan: list[Step]) -> Plan:
+    """The current turn has over 40 messages, and an early turn is larger still."""
+    calls, times = rng.between(1, 2), rng.size({(21, 26): 3, (52, 70): 1})
+    start = max(index for index, step in enumerate(plan) if step.op == "user")
+    return [
+        *plan[:start],
+        Step("turns", {"count": 1, "words": min(2000, 30 * times * calls)}),
+        Step("turns", {"count": 1}),
+        *plan[start:],
+        Step("tools", {"times": times, "calls": calls}),
+        Step("fit", {"room_for": "last-two-turns", "percent": 200}),
+        Step("fit", {"room_for": "history", "percent": 200}),
+        Step("fit", rng.pick([{"older": rng.below(3)}, {"plus": -1}, {"percent": 70}])),
     ]
 
 
@@ -336,6 +387,7 @@ def _growth(rng: Rng, fit: Step) -> list[Step]:
 def _several_histories(rng: Rng) -> list[Step]:
     """Starting a process is slow, so give each new process many fits to repeat."""
     plan: list[Step] = []
-    for _ in range(4):
+    for _ in range(2):
         plan += [Step("forget"), *_history(rng), *_fits(rng, 3)]
-    return plan
+    rich = {"older_turns": 4, "older_shape": "ta", "calls": {"calls": 3}, "argument_words": 2}
+    return [*plan, Step("forget"), *mixed_case(rng, rich)]

@@ -1,0 +1,110 @@
+"""Histories in which rare features meet, each fitted to the budgets that matter to the rules."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from ctxspec.model.plan import Plan, Step
+from ctxspec.model.rng import Rng
+from ctxspec.profiles.shared.generating.covering import mixes
+from ctxspec.support.values import Record
+
+# In a shape, `a` is assistant text and `t` is a round of tool calls.
+_OPTIONS: dict[str, Sequence[object]] = {
+    "instructions": [0, 1, 2],
+    "older_turns": [1, 2, 3, 4],
+    "older_shape": ["ta", "ta", "tta", "t", "ata", "a", ""],
+    "current_shape": ["", "t", "tt", "tat"],
+    "request": [{"words": 4}, {"words": 45}, {"bare": "continue"}],
+    "reply_words": [4, 45],
+    "style": ["prose", "awkward", "code", "emoji", "cjk", "mixed", "unbroken"],
+    "parts": [{}, {"parts": 2}],
+    "calls": [{"calls": 1}, {"calls": 2}, {"calls": 3}, {"calls": 3, "reversed": True}],
+    "result": [
+        {"words": 6},
+        {"words": 60},
+        {"words": 90, "of_cap": 95},
+        {"words": 240, "of_cap": 250},
+    ],
+    "bare": [
+        *[{}] * 2,
+        *({"bare": "", "bare_at": positions} for positions in ([0], [1], [0, 1, 2])),
+        {"bare": "passed", "bare_at": [0, 1, 2]},
+    ],
+    "ids": [{}, {"ids": ["call_0", "call_1", "call_2"]}],
+    "says": [{}, {"says": 5}],
+    "argument_words": [0, 2, 2, 60],
+    "adorn": [
+        {},
+        {"thinking": 3, "extras": True},
+        {"thinking": 30},
+        {"images": True, "extras": True},
+        {"thinking": 12, "images": True, "image_count": 2},
+    ],
+}
+MIXES = mixes(_OPTIONS)
+"""Any two values of two options meet in one of these."""
+
+SHORT_HISTORIES = [
+    {"instructions": instructions, "older_turns": turns, "current_shape": shape}
+    for instructions, turns, shape in product([0, 1, 2], [0, 1], ["", "t", "at"])
+]
+"""Code often takes a shortcut where there is little or nothing to drop."""
+
+
+def mixed_case(rng: Rng, fixed: Record) -> Plan:
+    """The options that are not `fixed` are random."""
+    mix = _completed(rng, fixed)
+    fits: list[Record] = [
+        {"room_for": "history", "plus": -1},
+        {"older": rng.between(1, 12), "plus": rng.pick([0, -1])},
+        {"room_for": "history", "percent": 200},
+        {"plus": rng.pick([0, 0, -1, rng.between(2, 40)])},
+        {"room_for": "last-two-turns", "percent": 200 if mix["older_turns"] > 2 else 100},
+    ]
+    return [*_history(rng, mix), *(Step("fit", args) for args in rng.sample(fits, len(fits)))]
+
+
+def short_case(rng: Rng, fixed: Record) -> Plan:
+    """The budgets are on both sides of each part that must be kept."""
+    mix = _completed(rng, {"result": {"words": rng.pick([6, 60])}, "argument_words": 2} | fixed)
+    fits: list[Record] = [
+        {"budget": 0},
+        {"room_for": "instructions"},
+        {"room_for": "request", "plus": -1},
+        {"plus": -1},
+        {"plus": 0},
+    ]
+    if mix["current_shape"]:
+        fits.append({"room_for": "request", "plus": rng.pick([0, 8])})
+    if mix["older_turns"]:
+        fits.append({"room_for": "history", "plus": -1})
+    return [*_history(rng, mix), *(Step("fit", args) for args in fits)]
+
+
+def _completed(rng: Rng, fixed: Record) -> Record:
+    return {name: rng.pick(values) for name, values in _OPTIONS.items()} | fixed
+
+
+def _history(rng: Rng, mix: Record) -> list[Step]:
+    look = {"style": mix["style"], **mix["parts"]}
+    tools = look | {"argument_words": mix["argument_words"]}
+    for option in ("calls", "result", "bare", "ids", "says"):
+        tools |= mix[option]
+
+    def turn(shape: str) -> list[Step]:
+        steps = [Step("user", mix["request"] | ({} if "bare" in mix["request"] else look))]
+        for letter in shape:
+            if letter == "a":
+                steps.append(Step("assistant", look | {"words": mix["reply_words"]}))
+            else:  # The sizes differ, so that the cost of one result cannot pass for another's.
+                steps.append(Step("tools", tools | {"words": tools["words"] + rng.below(9)}))
+        return steps
+
+    plan = [Step("adorn", mix["adorn"])] if mix["adorn"] else []
+    plan += (
+        Step("system", look | {"words": rng.pick([4, 4, 45])}) for _ in range(mix["instructions"])
+    )
+    turns = [turn(mix["older_shape"]) for _ in range(mix["older_turns"])]
+    if turns:
+        turns.insert(rng.below(min(2, len(turns))), [Step("filler")])
+    return [*plan, *(step for each in turns for step in each), *turn(mix["current_shape"])]
