@@ -220,13 +220,27 @@ class CapsOnceForEachId(_Fitter):
 
 
 class SendsAFirstRequestThatFitsAlone(_Fitter):
-    breaks = "overflow-is-loud"
+    breaks, reserve = "overflow-is-loud", 90
 
     def fit(self, messages, budget):
-        instructions, older, current = self.split(messages)
-        if len(instructions) == 2 and not older and self.fits(current, budget):
+        _, older, current = self.split(messages)
+        if not older and len(current) == 1 and self.measure(current) <= budget:
             return messages
         return super().fit(messages, budget)
+
+
+class PinsTheFirstTurnWithoutItsLastResult(_Fitter):
+    """Only where the room that is left is just too small for the whole turn."""
+
+    breaks = "tool-pairs"
+
+    def trim(self, instructions, older, current, budget):
+        kept = older[self.cut(instructions, older, current, budget) :]
+        for first in (older[0], older[0][:-1]):
+            window = instructions + first + _flat(kept) + current
+            if len(older) - len(kept) > 1 and self.fits(window, budget):
+                return window
+        return instructions + _flat(kept) + current
 
 
 class KeepsNoOlderTurnBesideALongLoop(_Fitter):

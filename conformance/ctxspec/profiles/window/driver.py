@@ -138,7 +138,8 @@ class WindowDriver:
             _, last_budget = self.fits[-1]
             return last_budget
         part = written.part(formula.get("room_for", "current-turn"), int(formula.get("older", 0)))
-        cost = self._cost(part) * (formula.get("percent", 100) / 100) + self.settings["reserve"]
+        reserve = 0 if formula.get("no_reserve") else self.settings["reserve"]
+        cost = self._cost(part) * (formula.get("percent", 100) / 100) + reserve
         return max(0, math.ceil(cost) + int(formula.get("plus", 0)))
 
     def _fit(self, written: WrittenHistory, budget: int) -> Event:

@@ -5,7 +5,7 @@ import re
 from ctxspec.model.plan import Plan, Step, restart
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.shared.generating.awkward import all_near
-from ctxspec.profiles.window.cases.mixed import MIXES, SHORT_HISTORIES, mixed_case, short_case
+from ctxspec.profiles.window.cases import mixed
 from ctxspec.support.values import Record
 
 _STYLES = {"prose": 10, "awkward": 3, "code": 3, "emoji": 3, "cjk": 1, "mixed": 2, "unbroken": 1}
@@ -18,11 +18,12 @@ _TURNS = {(0, 0): 8, (1, 2): 48, (3, 4): 36, (5, 12): 8}
 
 # How many cases of each kind a default run has. The rest fit a history once.
 _COUNTS = {
-    "ordinary": 130,
+    "ordinary": 120,
+    "small": 130,
     "huge-message": 13,
     "many-turns": 7,
-    "many-turns-with-calls": 5,
-    "long-loop": 6,
+    "many-turns-with-calls": 4,
+    "long-loop": 4,
     "long-older-turn": 6,
     "empty-results": 4,
     "repeated-ids": 8,
@@ -31,11 +32,12 @@ _COUNTS = {
     "near-requests": 1,
     "adorned-later": 5,
     "mixed-twice": 8,
-    "probe": 2,
+    "probe": 1,
 }
 _KINDS: list[tuple[str, Record]] = [
-    *(("mixed", mix) for mix in MIXES),
-    *(("short", mix) for mix in SHORT_HISTORIES),
+    *(("mixed", mix) for mix in mixed.MIXES),
+    *(("short", mix) for mix in mixed.SHORT_HISTORIES),
+    *(("spare-room", mix) for mix in mixed.FIRST_TURNS),
     *((kind, {}) for kind, count in _COUNTS.items() for _ in range(count)),
 ]
 _KINDS += [("one-fit", {})] * (500 - len(_KINDS))
@@ -70,11 +72,15 @@ def generate(rng: Rng, new_process: bool) -> Plan:
     kind, mix = _KINDS[rng.in_turn(range(len(_KINDS))) * 139 % len(_KINDS)]
     match kind:
         case "mixed":
-            plan = mixed_case(rng, mix)
+            plan = mixed.mixed_case(rng, mix)
         case "short":
-            plan = short_case(rng, mix)
+            plan = mixed.short_case(rng, mix)
+        case "spare-room":
+            plan = mixed.spare_room_case(rng, mix)
         case "mixed-twice":
-            plan = _with_second_look(rng, mixed_case(rng, {}))
+            plan = _with_second_look(rng, mixed.mixed_case(rng, {}))
+        case "small":
+            plan = [*mixed.small_history(rng), *_fits(rng, 1)]
         case "probe":
             plan = [Step("probe", {"everywhere": True}), Step("probe-images", {"count": 6})]
         case _:
@@ -367,9 +373,11 @@ def _small_budget(rng: Rng, offset: int) -> Record:
     """Draw a budget that is usually too small for the instructions and the current turn."""
     if rng.chance(20):
         return {"budget": rng.below(2)}
+    below: Record = {"no_reserve": True} if rng.chance(50) else {}
     if rng.chance(30):
-        return {"percent": rng.between(40, 99)}
-    return {"room_for": rng.pick(["nothing", "instructions", "request", "request"]), "plus": offset}
+        return {"percent": rng.between(40, 99), **below}
+    part = rng.pick(["nothing", "instructions", "request", "request"])
+    return {"room_for": part, "plus": offset, **below}
 
 
 def _growth(rng: Rng, fit: Step) -> list[Step]:
@@ -390,4 +398,4 @@ def _several_histories(rng: Rng) -> list[Step]:
     for _ in range(2):
         plan += [Step("forget"), *_history(rng), *_fits(rng, 3)]
     rich = {"older_turns": 4, "older_shape": "ta", "calls": {"calls": 3}, "argument_words": 2}
-    return [*plan, Step("forget"), *mixed_case(rng, rich)]
+    return [*plan, Step("forget"), *mixed.mixed_case(rng, rich)]

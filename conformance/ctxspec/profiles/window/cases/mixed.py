@@ -50,15 +50,22 @@ SHORT_HISTORIES = [
 ]
 """Code often takes a shortcut where there is little or nothing to drop."""
 
+FIRST_TURNS = mixes(
+    {"adorn": _OPTIONS["adorn"], "older_shape": ["a", "ta", "t"], "instructions": [0, 1, 2]}
+)
+
+# Code that declares a reserve may still use all of the budget, so its own limit is here.
+_JUST_SHORT: Record = {"plus": -1, "no_reserve": True}
+
 
 def mixed_case(rng: Rng, fixed: Record) -> Plan:
     """The options that are not `fixed` are random."""
     mix = _completed(rng, fixed)
     fits: list[Record] = [
-        {"room_for": "history", "plus": -1},
+        {"room_for": "history", **_JUST_SHORT},
         {"older": rng.between(1, 12), "plus": rng.pick([0, -1])},
         {"room_for": "history", "percent": 200},
-        {"plus": rng.pick([0, 0, -1, rng.between(2, 40)])},
+        rng.pick([{"plus": 0}, {"plus": 0}, _JUST_SHORT, {"plus": rng.between(2, 40)}]),
         {"room_for": "last-two-turns", "percent": 200 if mix["older_turns"] > 2 else 100},
     ]
     return [*_history(rng, mix), *(Step("fit", args) for args in rng.sample(fits, len(fits)))]
@@ -69,16 +76,46 @@ def short_case(rng: Rng, fixed: Record) -> Plan:
     mix = _completed(rng, {"result": {"words": rng.pick([6, 60])}, "argument_words": 2} | fixed)
     fits: list[Record] = [
         {"budget": 0},
-        {"room_for": "instructions"},
-        {"room_for": "request", "plus": -1},
+        {"room_for": "instructions", "no_reserve": True},
+        _JUST_SHORT,
         {"plus": -1},
         {"plus": 0},
     ]
     if mix["current_shape"]:
-        fits.append({"room_for": "request", "plus": rng.pick([0, 8])})
+        fits.append({"room_for": "request", **_JUST_SHORT})
+        fits.append({"room_for": "request", "plus": rng.pick([0, 8]), "no_reserve": True})
     if mix["older_turns"]:
-        fits.append({"room_for": "history", "plus": -1})
+        fits.append({"room_for": "history", **_JUST_SHORT})
     return [*_history(rng, mix), *(Step("fit", args) for args in fits)]
+
+
+def spare_room_case(rng: Rng, fixed: Record) -> Plan:
+    """A turn that never fits leaves room of every size, for a summary or for the first turn."""
+    small = {"older_turns": 1, "request": {"words": 4}, "reply_words": 4, "result": {"words": 6}}
+    plan = _history(rng, _completed(rng, small | {"argument_words": 2} | fixed))
+    start = max(index for index, step in enumerate(plan) if step.op == "user")
+    recent = rng.below(2)
+    plan[start:start] = [
+        Step("user", {"words": 300}),
+        Step("assistant"),
+        *[Step("user"), Step("assistant")] * recent,
+    ]
+    least = rng.between(4, 7)
+    rooms = [least * 7**power // 4**power for power in range(7)]
+    return [*plan, *(Step("fit", {"older": 2 * recent, "plus": room}) for room in rooms)]
+
+
+def small_history(rng: Rng) -> list[Step]:
+    """It is cheap, so a run has many, in which three or more features meet by chance."""
+    small = {
+        "older_turns": rng.pick([0, 1, 1, 2]),
+        "older_shape": rng.pick(["a", "t", "ta"]),
+        "current_shape": rng.pick(["", "", "t"]),
+        "calls": {"calls": rng.between(1, 2)},
+        "result": {"words": rng.pick([2, 2, 40])},
+        "argument_words": rng.pick([0, 2]),
+    }
+    return _history(rng, _completed(rng, small))
 
 
 def _completed(rng: Rng, fixed: Record) -> Record:
