@@ -158,9 +158,9 @@ class CachePlanBuilder(PlanBuilder):
                     self.add("age", percent=10)
                     self.add("ask")
             case "report-after-restart":  # The new instance has not made this key itself.
-                for report in (_HIT, _MISS, _HIT):
+                for report in ("hit", "miss", "hit"):
                     self.add_restart()
-                    self.add("report", **report)
+                    self.report(report)
                     self.add("ask")
                 self.add("age", offset=1)
                 self.add_restart()
@@ -206,7 +206,7 @@ class CachePlanBuilder(PlanBuilder):
         self.add("request", **self.head | {"instructions": "Be thorough."})
         self.act("same-request")
         other = 1
-        for action, following in pairwise([*actions, None]):
+        for action, following in pairwise([*actions, ""]):
             if action == "age":
                 self.add("age", percent=60)
             elif action == "restart":

@@ -21,7 +21,7 @@ _TOKEN_SIZES = [
     [10, 20, 30, 40, 50, 200_000],
 ]
 # What each prefix is worth, as a multiple of its `rewrite_cost`. Above 1, its class is `pin`.
-_WORTHS = [[9.0] * 6, [9, 0.9] * 3, [0.9] * 5 + [9], [2, 3, 5, 9, 20, 50]]
+_WORTHS: list[list[float]] = [[9.0] * 6, [9, 0.9] * 3, [0.9] * 5 + [9], [2, 3, 5, 9, 20, 50]]
 # Rates before they are bent to an exponent. No two ways to fit a slope agree on all of them.
 _SHAPES = [
     [3, 2, 1],

@@ -167,7 +167,7 @@ class FreshnessPlanBuilder(PlanBuilder):
 
     def follow_order(self, actions: Sequence[str]) -> None:
         """A look follows each action, unless it could save what a restart would lose."""
-        for action, following in pairwise([*actions, None]):
+        for action, following in pairwise([*actions, ""]):
             steps_before = len(self.plan)
             self.act_alone(action)
             if len(self.plan) == steps_before or following == "restart":
@@ -176,6 +176,7 @@ class FreshnessPlanBuilder(PlanBuilder):
             if self.expected.clients or self.rng.chance(60):
                 self.ensure_clients()
                 self.maybe_look(100)
+        self.ensure_clients()
 
     def act_alone(self, action: str) -> None:
         """Unlike `act`, this adds no other action that could hide the effect of the order."""

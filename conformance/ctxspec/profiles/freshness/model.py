@@ -145,8 +145,8 @@ class _FreshnessModelBuilder:
         """Return False once the adapter and the kit may number the conversations differently."""
         if event.op == "view":
             self.add_reading(step, event.args["client"], event.result["reading"])
-            can_reset, actions = event.result["can_reset"], len(self.model.actions)
-            button = ResetButton(step, can_reset, self.expected.busy, self.after, actions)
+            can_reset, count = event.result["can_reset"], len(self.model.actions)
+            button = ResetButton(step, can_reset, self.expected.busy, self.after, count)
             self.model.buttons.append(button)
         elif event.op == "stored":
             self.add_reading(step, None, event.result)

@@ -1,5 +1,7 @@
 """The orders of actions that every default run of `freshness` has."""
 
+from collections.abc import Sequence
+
 from ctxspec.profiles.shared.generating.covering import mixes, walks
 
 Order = tuple[str, ...]
@@ -17,7 +19,7 @@ _TURNS_IN_A_CASE = 3
 
 
 def _around_turns() -> list[Order]:
-    options = {
+    options: dict[str, Sequence[object]] = {
         "before": _BEFORE_A_TURN,
         "first": _DURING_A_TURN,
         "second": _DURING_A_TURN,

@@ -86,7 +86,7 @@ def generate(rng: Rng, new_process: bool) -> Plan:
         case _:
             plan = _adorned(rng, _history_and_fits(rng, kind), kind)
     if new_process:
-        plan += [*_several_histories(rng), restart(True), Step("again")]
+        plan = [*plan, *_several_histories(rng), restart(True), Step("again")]
     return plan
 
 
