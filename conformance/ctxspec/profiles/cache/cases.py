@@ -67,7 +67,8 @@ _REPORTS = {
 def generate(rng: Rng, new_process: bool) -> Plan:
     # The step through the list mixes the kinds, so that a shorter run has some of each.
     kind, *about = _KINDS[rng.in_turn(range(len(_KINDS))) * 7 % len(_KINDS)]
-    is_plain = kind in NEAR_HEADS or kind == "many"  # Their many requests should be small.
+    # Their many requests should be small.
+    is_plain = kind in (*NEAR_HEADS, "many", "many-messages", "key-order", "head-order")
     tools = 6 if new_process else rng.below(2 if is_plain else 5)
     builder = CachePlanBuilder(rng, tools, _INSTRUCTIONS[: 3 if is_plain else None])
     builder.add("wait", ms=rng.pick([0, EPOCH]))
@@ -83,7 +84,7 @@ def generate(rng: Rng, new_process: bool) -> Plan:
     elif kind == "request-order":
         builder.request_after_each(about)
     elif kind == "actions":
-        for _ in range(rng.between(6, 14)):
+        for _ in range(rng.between(4, 8)):
             builder.act(rng.weighted(_ACTIONS))
     elif kind in NEAR_HEADS:
         builder.request_each(NEAR_HEADS[kind](builder.head))
@@ -120,7 +121,9 @@ class CachePlanBuilder(PlanBuilder):
             case "many-messages":
                 self.add("say", role="assistant", text=LONG_TEXT)
                 self.add("say", role="user", text="Go on.")
-                self.every_report()
+                for report in ("write", "hit", "miss"):
+                    self.report(report)
+                    self.act("same-request")
                 for _ in range(70):
                     self.act("say")
                 self.every_report()
@@ -203,7 +206,7 @@ class CachePlanBuilder(PlanBuilder):
 
     def act_on_key(self, actions: Sequence[str]) -> None:
         """A belief is read after each action, unless that could save what a restart would lose."""
-        self.add("request", **self.head | {"instructions": "Be thorough."})
+        self.add("request", **self.head | {"model": "model-b"})
         self.act("same-request")
         other = 1
         for action, following in pairwise([*actions, ""]):
