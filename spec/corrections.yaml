@@ -415,3 +415,30 @@
     - assumptions.inferred-threshold
     - assumptions.one-action
   outcomes: [failed]
+
+- version: 2
+  change: >-
+    A request may not lose a repeated message, or add text that follows the provider's reports. A
+    head that changes with time is blamed on `stable-head`.
+  rules: [cache.same-content]
+  outcomes: [failed, passed, not-exercised]
+
+- version: 2
+  change: >-
+    A key that was not warm before a restart may not be warm after it.
+  rules: [cache.belief-follows-telemetry]
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    A declined reset that takes effect later is blamed on `idle-only`, and a reading that any turn
+    loses on `new-reading`.
+  rules: [freshness.idle-only, freshness.new-reading]
+  outcomes: [failed, passed, not-exercised]
+
+- version: 2
+  change: >-
+    A late report may not change `can_reset`. After a store fault and a restart, late reports are
+    not judged until the next usable report.
+  rules: [freshness.late-report-ignored]
+  outcomes: [failed, passed, not-exercised]
