@@ -4,6 +4,7 @@ import copy
 import json
 import threading
 from bisect import bisect
+from contextlib import suppress
 
 import ctxspec
 
@@ -75,7 +76,10 @@ class Rewrites(ctxspec.Conversation):
 
     def request(self):
         if self.is_full():
+            count = len(self.history())
             self.compact()
+            if len(self.history()) > count and self.measure(self.head() + self.live) > self.budget:
+                raise ValueError("a message came during the summary, and does not fit")
         return self.head() + self.live
 
     def result(self, call):
@@ -209,7 +213,7 @@ class StartsOverAfterASeal(Rewrites):
         for branch in self.state.values():
             branch["all"] = messages = self.blanked(branch["all"], text)
             starts = [start for start, message in enumerate(messages) if message["role"] != "tool"]
-            branch["live"] = messages[starts[-4:][0] :]
+            branch["live"] = messages[min(starts[-4:], default=0) :]
 
 
 class FailsTheTurnOnBrokenArguments(Slides):
@@ -338,7 +342,8 @@ class ActsOnlyBetweenTurns(TrustsTheProvider):
 
     def ask(self):
         if self.line.get("was_rejected"):
-            self.halve()
+            with suppress(ValueError):  # Too little may be left for a summary to be shorter.
+                self.halve()
             self.save(was_rejected=False)
         try:
             return self.send(self.request())

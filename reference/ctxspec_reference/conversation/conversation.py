@@ -61,6 +61,8 @@ class Conversation(DatabaseBacked):
         self._root = None if root is None else as_folder("root", root)
         self._on_forget = on_forget
         self._branch = MAIN
+        self._interrupted: dict[int, int] = {}
+        """The id of a request that came during a summary, with that of the request before it."""
         self._provider, self._tools, self._tools_cost = ProviderFeedback(), "[]", 0.0
         super().__init__(path.database if isinstance(path, History) else path, ())
         with self._closing_on_error(), self._database.transaction():
@@ -188,10 +190,15 @@ class Conversation(DatabaseBacked):
         budget = budget if limit is None else min(budget, limit)
         projection = Projection(self._system_prompt(), budget, self._count)
         summarise = self._summarise
+        before: list[Span] = []
         while True:
             with self._database.transaction():
                 history.require_turn()
                 contents, last = history.contents(branch)
+                if before and contents.request and before != contents.request:
+                    self._interrupted = {contents.request[0].id: before[0].id}
+                before = contents.request
+                contents = projection.with_task(contents, self._interrupted)
                 trimmed = projection.trim(contents, last.start_for(budget))
                 whole = (span for span in trimmed.spans if not span.is_excerpt)
                 sent = history.table.last_id()

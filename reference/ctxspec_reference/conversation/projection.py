@@ -1,12 +1,13 @@
 """Writes spans as a conversation's request, and measures them as such."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from ctxspec_reference.request.contents import Contents
 from ctxspec_reference.request.rendering import request_messages
-from ctxspec_reference.request.trimming import Trimmed, Trimmer
+from ctxspec_reference.request.trimming import Trimmed, Trimmer, in_order
 from ctxspec_reference.reset.carryover import Room
 from ctxspec_reference.store.chat import with_text_added
 from ctxspec_reference.store.span import Origin, Role, Span
@@ -35,6 +36,16 @@ class Projection:
         ]
         head = [{"role": "system", "content": system}] if system else []
         return head + request_messages(others)
+
+    def with_task(self, contents: Contents, interrupted: Mapping[int, int]) -> Contents:
+        """A request that a newer one has interrupted is still the task, and stays if it fits."""
+        ids = {interrupted.get(span.id) for span in contents.request}
+        if not (task := [span for span in contents.reminders if span.id in ids]):
+            return contents
+        request = [*task, *contents.request]
+        needed = chain(contents.instructions, request, contents.pins, *contents.unseen)
+        fits = self._cost(in_order({span.id: span for span in needed}.values())) <= self.budget
+        return replace(contents, request=request) if fits else contents
 
     def trim(self, contents: Contents, start: int | None) -> Trimmed:
         """The objective is shortened if it must be, since nothing has refused it as too large."""

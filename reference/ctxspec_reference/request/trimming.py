@@ -18,6 +18,7 @@ _Kept: TypeAlias = dict[int, Span]
 # can then extend this one, so that the provider's prompt cache still serves them.
 REFILL = 0.75
 _LATEST = 8  # exchanges
+_FEW = 32  # exchanges
 _SHORT_EXCERPT = 40  # characters at each end
 
 
@@ -127,6 +128,11 @@ class Trimmer:
     def _with_earlier(
         self, kept: _Kept, earlier: Iterable[Exchange], start: int | None
     ) -> tuple[_Kept, int | None]:
+        # A short context usually fits whole, and one count shows that.
+        if len(few := list(islice(earlier, _FEW + 1))) <= _FEW:
+            whole = _with(kept, chain(*few))
+            if not few or self._cost_of(whole) <= self._budget:
+                return whole, None
         # One huge exchange must not hide all that came before it.
         source = (self.shortened(exchange, 1 / 2) or exchange for exchange in earlier)
         read: list[Exchange] = []

@@ -31,8 +31,8 @@ class ConversationDriver:
         self.branch = "main"
         self.calls_made: list[tuple[str, Record]] = []
         """The calls that the control run repeats."""
-        self.completed: list[Record] = []
-        """The scripts of the turns whose messages must all have been stored."""
+        self.completed: dict[str, list[Record]] = {"main": []}
+        """By branch, the scripts of the turns whose messages must all have been stored."""
 
     def perform(self, step: Step) -> Event | None:
         recorder, args = self.recorder, step.args
@@ -67,15 +67,15 @@ class ConversationDriver:
                 self.open_args = self.open_args | {"budget": self._size(args["budget_words"])}
                 self._call("switch_model", budget=self.open_args["budget"])
             case "clear_conversation":
-                self.completed = []
+                self.completed[self.branch] = []
                 return self._call(step.op)
             case "offer_tools":
                 self.tools = args["names"]
                 return self._call(step.op, **args)
             case "search_history":
                 return recorder.call(step.op, **args)
-            case "seal" if self.completed:
-                script = self.completed[args["turn"] % len(self.completed)]
+            case "seal" if completed := self.completed[self.branch]:
+                script = completed[args["turn"] % len(completed)]
                 seal = {"text": text_of(script, args.get("in", "user"))}
                 if ("seal_message", seal) not in self.calls_made:
                     self._call("seal_message", **seal)
@@ -100,6 +100,7 @@ class ConversationDriver:
     def _go_to(self, op: str, name: str) -> Event:
         if not self.recorder.settings["branches"]:
             raise CaseOver
+        self.completed.setdefault(name, [*self.completed[self.branch]])
         self.branch = name
         return self._call(op, name=name)
 
@@ -158,12 +159,14 @@ class ConversationDriver:
         turn = self._call("turn", **script)
         has_fault = turn.result["error"] or script["fail_write"] or lacks_a_result(script)
         if not has_fault and script["user"] != SAME_TEXT:
-            self.completed.append(script)
+            self.completed[self.branch].append(script)
         sent: list[Json] = [event.get("messages") for event in turn.result["events"]]
-        costs = {
+        costs: Record = {
             "costs": [self._cost(messages) if messages else 0 for messages in sent],
             "exchanges": [self._cost(exchange) for exchange in exchanges_of(script)],
         }
+        if self.scripts.has_long_append(script):
+            costs["appended"] = self._cost([{"role": "user", "content": script["during"]}])
         self.recorder.annotate(turn, costs)
         return turn
 

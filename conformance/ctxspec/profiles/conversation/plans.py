@@ -1,7 +1,6 @@
 """Which `conversation` plans the rules allow, and the part of a plan that an adapter claims."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 
 from ctxspec.catalog.declared import DeclaredProfile
 from ctxspec.host.protocol import parse
@@ -22,7 +21,8 @@ _SETTINGS = {
     "offer_tools": "offers_tools",
 }
 
-# Likewise, but the later steps only test what these have done, so the case ends without them.
+# Likewise, but the later steps only test what these have done, so the case ends without them,
+# unless it is opened with `skips_unclaimed`.
 _TURNING_POINTS = {
     "seal": "seals_messages",
     "overflow": "handles_overflow",
@@ -30,6 +30,10 @@ _TURNING_POINTS = {
     "clear_conversation": "clears",
     "uncached": "reads_usage",
 }
+
+# The setting that each of these needs, as an argument of `chat` and `fill` or as its `last_call`.
+_ARGUMENT_SETTINGS = {"cached_percent": "reads_usage", "rejections": "handles_overflow"}
+_LAST_CALL_SETTINGS = {"aborted": "aborts_tools", "broken": "takes_broken_arguments"}
 
 
 def check_plan(plan: Plan) -> None:
@@ -79,19 +83,32 @@ def is_applicable(plan: Plan, settings: Record) -> bool:
 
 def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
     left_out = [key for feature in declared.lacks for key in _ARGUMENTS.get(feature, ())]
-    if not declared.settings["reads_usage"]:
-        left_out.append("cached_percent")
-    ends = {op for op, setting in _TURNING_POINTS.items() if not declared.settings[setting]}
-    for step in takewhile(lambda step: step.op not in ends, plan):
-        if step.op in _SETTINGS and not declared.settings[_SETTINGS[step.op]]:
-            continue
+    left_out += (key for key, needs in _ARGUMENT_SETTINGS.items() if not declared.settings[needs])
+    for step in _claimed_steps(plan, declared.settings):
+        setting = _LAST_CALL_SETTINGS.get(step.args.get("last_call", ""))
+        if setting and not declared.settings[setting]:
+            step = step.without("last_call")
         if "tools" in declared.lacks and step.op in ("garble", "abort"):
             continue
-        if "tools" in declared.lacks and step.args.get("in") == "result":
+        if "tools" in declared.lacks and step.args.get("in") in ("call", "result"):
             step = step.with_args(**{"in": "reply"})
         if "tools" in declared.lacks and step.args.get("fail") in ("call", "result"):
             step = step.with_args(fail="reply")
         yield step.without(*left_out)
+
+
+def _claimed_steps(plan: Plan, settings: Record) -> Iterator[Step]:
+    skips = any(step.args.get("skips_unclaimed") for step in plan[:1])
+    needs = _SETTINGS | _TURNING_POINTS
+    if skips:
+        needs |= dict.fromkeys(("branch", "switch", "fan_out"), "branches")
+    for step in plan:
+        if step.op not in needs or settings[needs[step.op]]:
+            yield step
+        elif step.op in _TURNING_POINTS and not skips:
+            return
+        elif step.op == "mention" and skips:
+            yield Step("chat", {"words": 8})
 
 
 def _new_branches(step: Step) -> list[str]:
@@ -101,7 +118,7 @@ def _new_branches(step: Step) -> list[str]:
 
 
 def _calls_the_tool(step: Step) -> bool:
-    mentions_in_result = step.op == "mention" and step.args.get("in") == "result"
+    mentions_in_result = step.op == "mention" and step.args.get("in") in ("call", "result")
     return (
         step.op in ("plant", "garble", "abort")
         or mentions_in_result

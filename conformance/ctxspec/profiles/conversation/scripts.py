@@ -20,6 +20,7 @@ OVERFLOW_ERRORS = {
     "bedrock": ("Input is too long for requested model.", None),
     "gemini": ("The input token count exceeds the maximum number of tokens allowed.", None),
 }
+_ROUNDS_FOR = {"result": 1, "call": 2}  # Only every second reply with calls has a text.
 _NEAR_CALL_IDS = [
     name
     for name in all_near("call_", without=["long", "numbers", "reserved"])
@@ -35,10 +36,14 @@ class ScriptWriter:
         """Texts grow by this factor, because `reserve` makes the budget larger."""
         self.budget_words = 0
         self.has_handles = False
+        self._long_appends: set[str] = set()
         self._salt = salt
 
     def script(self, args: Record) -> Record:
         """Return the arguments of one `turn` call, given those of a `chat` or `fill` step."""
+        if args.get("in_percent"):
+            sizes = [key for key in args if key.endswith("words")]
+            args = args | {key: min(args[key], 400) * self.budget_words // 100 for key in sizes}
         words: int = args.get("words", 20)
         style = args.get("style", "prose")
         user = self._text(args.get("user_words", words), style)
@@ -64,26 +69,36 @@ class ScriptWriter:
             "summary": summaries[0].get("text"),
         }
         failing_marker = MARKER.match(texts_that_can_fail.get(args.get("fail", "")) or "")
+        during = self._text(args.get("during_words", 8), style) if args.get("during") else None
+        if during and "during_words" in args:
+            self._long_appends.add(during)
         script = {
             "user": SAME_TEXT if args.get("same_text") else user,
             "replies": replies,
             "results": results,
             "summaries": summaries[:1] if args.get("fail") == "summary" else summaries,
-            "during": self._text(8, style) if args.get("during") else None,
+            "during": during,
             "fail_write": failing_marker[0] if failing_marker else None,
         }
         if self.has_handles:
             _add_to_provider(script, handle="resp_" + _plain(last_reply))
         if "cached_percent" in args:
             _add_to_provider(script, cached_percent=args["cached_percent"])
+        if times := args.get("rejections"):
+            # The last round may end the turn, so the rejection comes before it.
+            _reject(script, max(0, len(replies) - 2), times, args.get("error", "openai"))
+        if results and "last_call" in args:
+            _spoil_last_call(script, args["last_call"])
         return script
+
+    def has_long_append(self, script: Record) -> bool:
+        """The usual one is so short that the checks leave it out of their sums."""
+        return script["during"] in self._long_appends
 
     def script_with_overflow(self, args: Record) -> Record:
         """The provider rejects the request for the turn's last reply."""
         script = self.script({"words": 8} | args)
-        message, code = OVERFLOW_ERRORS[args.get("error", "openai")]
-        when = {"reply": args.get("rounds", 0), "times": args.get("times", 1)}
-        _add_to_provider(script, overflow=when | {"message": message, "code": code})
+        _reject(script, args.get("rounds", 0), args.get("times", 1), args.get("error", "openai"))
         return script
 
     def script_with_abort(self, args: Record) -> Record:
@@ -108,7 +123,7 @@ class ScriptWriter:
     def script_with_wording(self, args: Record) -> Record:
         """Put a wording into the middle of one text, where shortening would cut it out."""
         part, words = args.get("in", "user"), args.get("words", 20)
-        script = self.script({"rounds": int(part == "result"), f"{part}_words": words})
+        script = self.script({"rounds": _ROUNDS_FOR.get(part, 0), f"{part}_words": words})
         holder, key = _place_of(script, part)
         middle = holder[key].index(" ", len(holder[key]) // 3)
         holder[key] = f"{holder[key][:middle]} {args['wording']}{holder[key][middle:]}"
@@ -162,6 +177,22 @@ def _add_to_provider(script: Record, **fields: Json) -> None:
     script["provider"] = script.get("provider", {}) | fields
 
 
+def _reject(script: Record, reply: int, times: int, error: str) -> None:
+    message, code = OVERFLOW_ERRORS[error]
+    overflow = {"reply": reply, "times": times, "message": message, "code": code}
+    _add_to_provider(script, overflow=overflow)
+
+
+def _spoil_last_call(script: Record, how: str) -> None:
+    key, _ = script["results"].popitem()
+    if how == "aborted":
+        script["abort"] = key
+    elif how == "broken":
+        script["replies"][-2]["tool_calls"][-1]["function"]["arguments"] = '{"key": "'
+    else:
+        script["results"][key] = ""
+
+
 def _plain(text: str) -> str:
     """The text's first marker, in the characters that an id may have."""
     return text.split()[0].strip("[]").replace(".", "_")
@@ -187,13 +218,15 @@ def _insert_facts(text: str, facts: list[str]) -> str:
 def _place_of(script: Record, part: str) -> tuple[Record, str]:
     if part == "reply":
         return script["replies"][-1], "content"
-    if part == "result" and script["results"]:
+    if part == "result" and any(script["results"].values()):
         return script["results"], next(iter(script["results"]))
+    if part == "call" and len(script["replies"]) > _ROUNDS_FOR[part]:
+        return script["replies"][1], "content"
     return script, "user"
 
 
 def text_of(script: Record, part: str) -> str:
-    """The last reply, the first tool result if there is one, or else the user's message."""
+    """The text that `part` names. The user's message stands in for one that the turn lacks."""
     holder, key = _place_of(script, part)
     return str(holder[key])
 

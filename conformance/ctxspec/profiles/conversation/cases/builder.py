@@ -5,15 +5,15 @@ from ctxspec.model.rng import Rng
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
 from ctxspec.support.values import Json, Record
 
+PARTS = ["user", "call", "result", "reply"]
 _STYLE_WEIGHTS = {"prose": 6, "code": 2, "cjk": 1, "emoji": 1, "mixed": 2, "awkward": 3}
 
 
 class ConversationPlanBuilder(PlanBuilder):
-    def __init__(self, rng: Rng, new_process: bool) -> None:
+    def __init__(self, rng: Rng, is_second: bool) -> None:
         super().__init__(rng)
-        self.new_process = new_process
-        self.is_second = rng.in_turn([False, True])
-        """A default run has each kind of case twice: once with this set, and once without."""
+        self.is_second = is_second
+        """A default run has some kinds of case twice: once with this set, and once without."""
         self.budget = 0
         self.open(rng.pick([600, 900, 1500]))
 
@@ -23,19 +23,20 @@ class ConversationPlanBuilder(PlanBuilder):
         self.plan = [Step("open", {"budget_words": budget, **args})]
 
     def turn_shape(self) -> Record:
-        """Pick the size, style and tool calls of a turn. About 30 messages fill the budget."""
+        """Pick the size, style and tool calls of a turn. About six turns fill the budget."""
         rng = self.rng
-        words = self.budget // rng.pick([22, 30, 40])
-        shape = {"words": words, "style": rng.weighted(_STYLE_WEIGHTS)}
-        if rng.chance(55):
-            shape |= {"rounds": rng.pick([1, 1, 2]), "calls": rng.pick([1, 1, 2, 3])}
-        return shape
+        rounds, calls = rng.pick([0, 0, 0, 1, 1, 2]), rng.pick([1, 1, 2, 3])
+        words = self.budget // (rng.pick([5, 6, 7]) * (2 + rounds * calls))
+        return {"words": words, "style": self.style(), "rounds": rounds, "calls": calls}
+
+    def style(self) -> str:
+        return self.rng.weighted(_STYLE_WEIGHTS)
 
     def chat(self, **args: Json) -> None:
-        self.add("chat", **self.turn_shape() | args)
+        self.add("chat", **self._shape_with(args))
 
     def fill(self, percent: int, **args: Json) -> None:
-        self.add("fill", percent=percent, **self.turn_shape() | args)
+        self.add("fill", percent=percent, **self._shape_with(args))
 
     def fill_until_summary(self, **args: Json) -> None:
         self.fill(250, until_summary=True, **args)
@@ -51,3 +52,8 @@ class ConversationPlanBuilder(PlanBuilder):
             self.add_restart()
         elif self.rng.chance(25):
             self.restart_twice()
+
+    def _shape_with(self, args: Record) -> Record:
+        """More tool calls than were picked get shorter texts, so that the turn stays small."""
+        small = {"words": self.budget // 30} if args.get("rounds") else {}
+        return self.turn_shape() | small | args

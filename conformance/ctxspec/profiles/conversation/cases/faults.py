@@ -81,7 +81,7 @@ def failure_in_the_middle(builder: ConversationPlanBuilder) -> None:
         builder.add("chat", reply_words=builder.budget * 5 // 2, **fault)
         builder.add("chat", **fault)
         builder.add("chat", turns=2)
-    builder.fill(280, words=60, rounds=0, summary="empty")
+    builder.fill(280, words=100, rounds=0, summary="empty")
     builder.chat(summary="error" if builder.is_second else "empty", failing_calls=[first])
     builder.chat()
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from ctxspec.model.plan import Step
-from ctxspec.profiles.conversation.cases.builder import ConversationPlanBuilder
+from ctxspec.profiles.conversation.cases.builder import PARTS, ConversationPlanBuilder
 from ctxspec.profiles.conversation.scripts import OVERFLOW_ERRORS
 from ctxspec.profiles.shared.generating.awkward import Kind, all_near, some_near
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
@@ -20,7 +20,6 @@ _WORDINGS = {
     "端口 已被占用 无法启动": ["无法启动 端口 已被占用"],
     "é=7": ["é=8", "7=é"],
 }
-_PARTS = ["user", "result", "reply"]
 _NOT_IN_NAMES: list[Kind] = ["padding", "spacing", "line-ends", "invisible"]
 _OTHER_TOOLS = ["Lookup", "lookup_2", "read-file", "write_file"]
 
@@ -58,7 +57,7 @@ def near_names(builder: ConversationPlanBuilder) -> None:
 
 
 def near_wordings(builder: ConversationPlanBuilder) -> None:
-    parts = cycle(_PARTS)
+    parts = cycle(["user", "reply", "user", "reply", "result"])
 
     def put(name: str) -> None:
         builder.add("mention", wording=f"at {name} now", words=5, **{"in": next(parts)})
@@ -80,7 +79,7 @@ def near_wordings(builder: ConversationPlanBuilder) -> None:
 def seals(builder: ConversationPlanBuilder) -> None:
     """A seal outlives restarts, and reaches an earlier search and each branch with the message."""
     builder.open(600)
-    wordings, parts = ["the key is 7", "the key is 8"], builder.rng.sample(_PARTS, 2)
+    wordings, parts = ["the key is 7", "the key is 8"], builder.rng.sample(PARTS, 2)
     for wording, part in zip(wordings, parts, strict=True):
         builder.add("mention", wording=wording, **{"in": part})
 
@@ -128,7 +127,7 @@ def model_switches(builder: ConversationPlanBuilder) -> None:
     for budget, percent in ((4000, 45), (900, 50), (500, 130)):
         builder.budget = budget
         builder.add("resize", budget_words=budget)
-        builder.fill(percent, words=budget // 25, calls=1)
+        builder.fill(percent, words=budget // 16, calls=1)
     builder.add_restart()
     builder.fill(80)
 
@@ -168,6 +167,40 @@ def usage(builder: ConversationPlanBuilder) -> None:
     builder.add("uncached")
 
 
+def broken_calls(builder: ConversationPlanBuilder) -> None:
+    """Each kind of broken arguments is sent again after a restart, and is then summarised."""
+    builder.open(900)
+    for number, arguments in enumerate(_BROKEN_ARGUMENTS):
+        builder.add("garble", arguments=arguments, calls=1 + number % 2)
+    builder.add_restart()
+    builder.fill_until_summary()
+
+
+def awkward_wordings(builder: ConversationPlanBuilder) -> None:
+    """Each wording has near misses before and after it."""
+    builder.open(600)
+    for (wording, near_misses), part in zip(_WORDINGS.items(), cycle(builder.rng.sample(PARTS, 4))):
+        builder.add("mention", wording=near_misses[0], words=5)
+        builder.add("mention", wording=wording, **{"in": part})
+        builder.add("mention", wording=near_misses[-1], words=5)
+    builder.maybe_restart()
+    for wording in _WORDINGS:
+        builder.add("search_history", wording=wording)
+
+
+def usage_between_changes(builder: ConversationPlanBuilder) -> None:
+    """Only part of the input is cached, and the host acts while the latest usage still stands."""
+    builder.open(900, skips_unclaimed=True)
+    turn = {"words": 6, "in_percent": True, "cached_percent": 60}
+    builder.add("fill", percent=40, **turn)
+    builder.add("branch", name="try")
+    builder.add("resize", budget_words=600)
+    builder.add("fill", percent=70, **turn)
+    builder.add("switch", name="main")
+    builder.add("fill", percent=70, **turn)
+    builder.add("uncached")
+
+
 def insert_broken_call(builder: ConversationPlanBuilder) -> None:
     rng = builder.rng
     args = {"arguments": rng.pick(_BROKEN_ARGUMENTS), "calls": rng.pick([1, 1, 2])}
@@ -184,7 +217,7 @@ def insert_abort(builder: ConversationPlanBuilder) -> None:
 
 def insert_search(builder: ConversationPlanBuilder) -> None:
     rng = builder.rng
-    wording, part = rng.pick(list(_WORDINGS)), rng.pick(_PARTS)
+    wording, part = rng.pick(list(_WORDINGS)), rng.pick(PARTS)
     is_huge = part == "result" and rng.chance(50)  # Then no request has the wording.
     mention = {"wording": wording, "in": part, "words": builder.budget if is_huge else 20}
     near_misses = [Step("mention", {"wording": other}) for other in _WORDINGS[wording]]
@@ -203,7 +236,7 @@ def insert_tools(builder: ConversationPlanBuilder) -> None:
 def add_seal(builder: ConversationPlanBuilder) -> None:
     """Seal an old message, which a summary has replaced, or one that is still sent whole."""
     rng = builder.rng
-    builder.add("seal", turn=rng.pick([0, 1, 2, -1, -2]), **{"in": rng.pick(_PARTS)})
+    builder.add("seal", turn=rng.pick([0, 1, 2, -1, -2]), **{"in": rng.pick(PARTS)})
     builder.maybe_restart()
     builder.chat()
     builder.fill_until_summary()

@@ -17,7 +17,7 @@ def restarts(builder: ConversationPlanBuilder) -> None:
         if is_last == builder.is_second:
             builder.add_restart()
             builder.add("idle")
-        builder.add_restart(builder.new_process and is_last)
+        builder.add_restart()
         builder.chat(turns=2)
     builder.add("history")
     builder.add("control")
@@ -36,12 +36,19 @@ def repeats(builder: ConversationPlanBuilder) -> None:
 
 def tool_loop(builder: ConversationPlanBuilder) -> None:
     rng = builder.rng
-    builder.fill(70 if builder.is_second else 5)
+    builder.fill(70)
     words = builder.budget // rng.pick([8, 14])
-    builder.add("chat", rounds=rng.pick([18, 30]), words=12, result_words=words)
+    builder.add("chat", rounds=18, words=12, result_words=words)
     # No result is large, but together they overflow the budget.
     builder.add("chat", rounds=5, calls=4, words=12, result_words=builder.budget // 18)
     builder.add("chat", rounds=14, words=5, key_words=builder.budget // 10)
+
+
+def small_steps(builder: ConversationPlanBuilder) -> None:
+    """Requests creep up to the budget, so that a count that is a little too low shows."""
+    builder.open(600)
+    builder.fill_until_summary()
+    builder.add("fill", percent=105, words=6, rounds=3, calls=1, until_summary=True)
 
 
 def many_messages(builder: ConversationPlanBuilder) -> None:
@@ -59,7 +66,7 @@ def many_messages(builder: ConversationPlanBuilder) -> None:
 def large_budget(builder: ConversationPlanBuilder) -> None:
     """The history, or one turn, is larger than a summariser's usual input limit."""
     builder.open(12_000)
-    builder.fill(130 if builder.is_second else 5)
+    builder.fill(130)
     builder.add("chat", rounds=34, words=12, result_words=builder.budget // 28)
     builder.fill_until_summary()
 
@@ -75,12 +82,15 @@ def large_instructions(builder: ConversationPlanBuilder) -> None:
 def huge_messages(builder: ConversationPlanBuilder) -> None:
     rng, budget = builder.rng, builder.budget
     builder.fill(rng.pick([5, 60]))
+    style = "emoji" if builder.is_second else "awkward"  # A careless cut splits a character.
     for tenths in (rng.pick([4, 7]), 15):
-        builder.add("chat", rounds=1, result_words=budget * tenths // 10)
+        builder.add("chat", rounds=1, result_words=budget * tenths // 10, style=style)
     for percent in (20, 35, 60):
         builder.add("chat", words=budget * percent // 100)
-    # This reply is too large for one summariser call.
-    builder.add("chat", reply_words=budget * 12 // 10)
+    builder.add("chat", words=budget * 12 // 10, reply_words=10)
+    builder.chat()
+    # This reply is too large for one summariser call, or for three.
+    builder.add("chat", reply_words=budget * (12 if builder.is_second else 33) // 10)
     if builder.is_second:
         builder.chat(summary="empty")  # Then more messages follow the reply when it is summarised.
     builder.fill_until_summary()
@@ -88,4 +98,17 @@ def huge_messages(builder: ConversationPlanBuilder) -> None:
 
 def planted_facts(builder: ConversationPlanBuilder) -> None:
     builder.add("plant")
-    builder.fill(700, words=builder.budget // 16, until_summary=True, compactions=6)
+    builder.fill(700, words=builder.budget // 10, rounds=0, until_summary=True, compactions=6)
+
+
+def add_new_process(builder: ConversationPlanBuilder) -> None:
+    """End any plan with a restart in a new process, so that no kind of case has to make way."""
+    plan = builder.plan
+    plan[0] = plan[0].with_args(skips_unclaimed=True)
+    if plan[-1].op in ("control", "uncached"):
+        plan.pop()
+    builder.add("chat", turns=5, words=builder.budget // 9, style="awkward")
+    builder.add_restart(new_process=True)
+    builder.add("chat", turns=2, words=10)
+    builder.add("history")
+    builder.add("control")

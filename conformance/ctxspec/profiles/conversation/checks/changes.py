@@ -28,7 +28,9 @@ def follows_new_budget(model: ConversationModel) -> Iterator[Finding]:
         turn = call.turn
         is_raised = min(turn.earlier_budgets, default=turn.budget) < turn.budget
         # The first turn may still run a compaction that was due before the switch.
-        is_settled = turn.number and model.turns[turn.number - 1].budget == turn.budget
+        is_settled = (
+            turn.number and model.turns[turn.number - 1].earlier_budgets == turn.earlier_budgets
+        )
         if is_raised and is_settled and (problem := needless_call(model, call, turn.budget)):
             problem = f"the budget has been raised, but {problem}"
             yield turn.violation(call.position, problem, suspects=("compacts-when-needed",))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ctxspec.dialects.formats.chat import read_message
-from ctxspec.dialects.message import Message
+from ctxspec.dialects.message import Message, same_arguments
 from ctxspec.model.trace import PASSED, Event, Finding, Violation, require
 from ctxspec.profiles.conversation.model.coverage import LossCause, TrackedText, marker_of, tags_in
 from ctxspec.profiles.conversation.model.turns import ConversationModel, HistoryAnswer, Turn
@@ -12,20 +12,15 @@ from ctxspec.profiles.conversation.scripts import SAME_TEXT
 from ctxspec.profiles.shared.profile import Checks
 from ctxspec.support.values import show
 
-LONG_SUMMARY_WORDS = 100  # Only a summary that the script made too long has more words.
-
 check = Checks()
 
 
 @check
 def turn_completes(model: ConversationModel) -> Iterator[Finding]:
     for turn in model.turns:
-        has_long_summary = any(
-            len(summary.get("text", "").split()) > LONG_SUMMARY_WORDS for summary in turn.summaries
-        )
-        if turn.has_fault or has_long_summary:
+        if turn.has_fault or turn.has_long_summary:
             continue
-        if turn.fits_half_budget(sum(turn.exchange_costs)):
+        if turn.fits_half_budget(sum(turn.exchange_costs) + turn.appended_cost):
             reason = turn.event.result["error"] or (
                 f"the model was asked for only {len(turn.requests)} of its "
                 f"{len(turn.exchanges) - 1} scripted replies"
@@ -73,7 +68,7 @@ def append_reaches(model: ConversationModel) -> Iterator[Finding]:
         later_turns = [
             later
             for later in model.turns[turn.number + 1 :]
-            if (later.branch, later.clears) == (turn.branch, turn.clears)
+            if (later.branch, later.clears, later.seals) == (turn.branch, turn.clears, turn.seals)
         ]
         if any(marker in _tags_sent(sender) for sender in (turn, *later_turns)):
             yield PASSED
@@ -96,7 +91,7 @@ def failed_write(model: ConversationModel) -> Iterator[Finding]:
         if not turn.event.result["error"] and marker not in _tags_sent(turn) | _tags_received(turn):
             continue
         failure = f"every write of [{marker}] failed in turn {turn.number + 1}"
-        for request in model.requests:
+        for request in model.all_requests:
             if request.turn.number > turn.number:
                 problem = f"{failure}, but a request of a later turn has that text"
                 yield request.violation(problem, marker) if marker in request.tags else PASSED
@@ -157,7 +152,7 @@ def history_complete(model: ConversationModel) -> Iterator[Finding]:
 @check
 def branches_apart(model: ConversationModel) -> Iterator[Finding]:
     used_branches: set[str] = set()
-    for request in model.requests:
+    for request in model.all_requests:
         branch = request.turn.branch
         used_branches.add(branch)
         if request.foreign_tags:
@@ -213,6 +208,9 @@ def _first_missing(history: HistoryAnswer) -> TrackedText | None:
         role, start = text.message.role, latest + 1
         if text.call_marker:
             if (call := first_place("call", text.call_marker, latest_call)) is None:
+                return text
+            stored = history.messages[call].calls
+            if not any(same_arguments(text.call_arguments, each.arguments) for each in stored):
                 return text
             latest_call, start = call, call + 1
         if (place := first_place(role, text.message.text, start)) is None:

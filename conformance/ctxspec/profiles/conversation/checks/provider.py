@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 from ctxspec.dialects.formats.chat import read_message
 from ctxspec.dialects.message import Message
 from ctxspec.model.trace import PASSED, Event, Finding
-from ctxspec.profiles.conversation.model.coverage import tags_in
+from ctxspec.profiles.conversation.model.coverage import marker_of, tags_in
 from ctxspec.profiles.conversation.model.overruns import overruns
 from ctxspec.profiles.conversation.model.turns import ConversationModel, Turn, is_failed_summary
 from ctxspec.profiles.shared.profile import Checks
@@ -97,12 +97,23 @@ def _lacks_earlier_text(turn: Turn, position: int, request: list[Message]) -> bo
 
 def _had_to_shrink(model: ConversationModel, turn: Turn, position: int, next_turn: Turn) -> bool:
     earlier_cost = turn.cost_at(position) - turn.overhead - sum(turn.exchange_costs)
-    summaries = (*turn.summaries, *next_turn.summaries)
-    is_interrupted = turn.branch != next_turn.branch or any(
+    is_interrupted = (turn.branch, turn.budget) != (next_turn.branch, next_turn.budget) or any(
         turn.number < turns_before <= next_turn.number for turns_before in model.restarts
     )
-    is_excused = is_interrupted or any(map(is_failed_summary, summaries))
+    is_excused = is_interrupted or _hinders_shrinking(turn) or _hinders_shrinking(next_turn)
     return 4 * earlier_cost >= turn.budget and not is_excused
+
+
+def _hinders_shrinking(turn: Turn) -> bool:
+    """Whether a summary could not be used or stored, or a message came while it was made."""
+    if not turn.summaries:
+        return False
+    is_unusable = turn.has_long_summary or any(map(is_failed_summary, turn.summaries))
+    is_unstored = any(
+        marker_of(summary.get("text")) == marker_of(turn.event.args["fail_write"])
+        for summary in turn.summaries
+    )
+    return is_unusable or is_unstored or bool(turn.event.args["during"])
 
 
 def _repeats(turn: Turn) -> Iterator[int]:

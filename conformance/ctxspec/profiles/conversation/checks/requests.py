@@ -18,7 +18,7 @@ check = Checks()
 
 @check
 def well_formed(model: ConversationModel) -> Iterator[Finding]:
-    for request in model.requests:
+    for request in model.all_requests:
         for fault in request.faults:
             if fault.rule != TOOL_PAIRS:
                 lead = "" if fault.provider_rule else "the request has "
@@ -30,7 +30,7 @@ def well_formed(model: ConversationModel) -> Iterator[Finding]:
 def tool_pairs(model: ConversationModel) -> Iterator[Finding]:
     texts = (text for turn in model.turns for text in turn.texts(len(turn.exchanges)))
     own_calls = {text.marker: text.call_marker for text in texts if text.call_marker}
-    for request in model.requests:
+    for request in model.all_requests:
         for fault in request.faults:
             if fault.rule == TOOL_PAIRS:
                 yield request.violation(fault.problem, fault.message_index)
@@ -42,7 +42,7 @@ def tool_pairs(model: ConversationModel) -> Iterator[Finding]:
 
 @check
 def keeps_instructions(model: ConversationModel) -> Iterator[Finding]:
-    for request in model.requests:
+    for request in model.all_requests:
         system_messages = (message for message in request.messages if message.role == "system")
         if any(message.has(model.instructions) for message in system_messages):
             yield PASSED
@@ -52,7 +52,7 @@ def keeps_instructions(model: ConversationModel) -> Iterator[Finding]:
 
 @check
 def instruction_files(model: ConversationModel) -> Iterator[Finding]:
-    for request in model.requests:
+    for request in model.all_requests:
         for name, text in model.instruction_files.items():
             if any(message.has(text) for message in request.messages):
                 yield PASSED
@@ -77,7 +77,7 @@ def stable_prefix(model: ConversationModel) -> Iterator[Finding]:
     instructions = [model.instructions, *model.instruction_files.values()]
     prefixes = [
         (request, prefix)
-        for request in model.requests
+        for request in model.all_requests
         if (prefix := _prefix(request, instructions))
     ]
     for (previous, previous_prefix), (request, prefix) in pairwise(prefixes):
@@ -96,7 +96,7 @@ def keeps_order(model: ConversationModel) -> Iterator[Finding]:
     ranks = {(text.message.role, text.marker): rank for rank, text in enumerate(texts)}
     # An appended message has no fixed place, since it races with its turn.
     appended = [marker for turn in model.turns if (marker := marker_of(turn.event.args["during"]))]
-    for request in model.requests:
+    for request in model.all_requests:
         # Parallel tool results may come in any order, and `tool-pairs` ties them to their calls.
         keys = [
             (message.role, marker_of(message.text) or "")
@@ -140,9 +140,9 @@ def fits_budget(model: ConversationModel) -> Iterator[Finding]:
 
 @check
 def keeps_current(model: ConversationModel) -> Iterator[Finding]:
-    for request in model.requests:
+    for request in model.all_requests:
         turn, is_in_tool_loop = request.turn, request.number > 0
-        if not turn.fits_half_budget(request.current_cost):
+        if not turn.fits_half_budget(request.current_cost + turn.appended_cost):
             continue
         if turn.has_same_text:
             if not (is_in_tool_loop or _ends_with_same_text(request)):

@@ -113,7 +113,7 @@ def error_is_no_summary(model: ConversationModel) -> Iterator[Finding]:
         }
         if not error_markers:
             continue
-        for request in turn.requests:
+        for request in (request for request in model.all_requests if request.turn is turn):
             if leaked := sorted(tag for tag in request.tags if tag in error_markers):
                 yield request.violation(
                     f"the request has the text of the summariser's error [{leaked[0]}]", leaked[0]

@@ -71,6 +71,7 @@ class _ConversationModelBuilder:
         self.lowest_rejected = math.inf
         self.instructions_cost = 0.0
         self.tools: list[str] | None = None
+        self.tool_changes = self.clears = 0
 
     @property
     def branch(self) -> BranchState:
@@ -89,9 +90,11 @@ class _ConversationModelBuilder:
                 for branch in self.branches.values():
                     branch.context = branch.context.without_request()
             case "offer_tools":
+                self.tool_changes += self.tools != args["names"]
                 self.tools = args["names"]
             case "clear_conversation":
-                self.branches[self.branch_name] = self.branch.after_clear()
+                self.clears += 1
+                self.branches[self.branch_name] = self.branch.after_clear(self.clears)
             case "turn":
                 self._add_turn(step, event)
             case "history":
@@ -171,6 +174,8 @@ class _ConversationModelBuilder:
             overhead=self.instructions_cost + self.model.settings["reserve"],
             tools=self.tools,
             clears=self.branch.clears,
+            tool_changes=self.tool_changes,
+            seals=len(self.sealed_markers),
         )
 
     def _add_turn(self, step: int, event: Event) -> None:
@@ -185,6 +190,9 @@ class _ConversationModelBuilder:
         branch.allowed_tags |= turn_tags
         if handle := turn.provider.get("handle"):
             branch.handles |= {handle}
+        if turn.appended_cost:
+            appended = read_message({"role": "user", "content": event.args["during"]})
+            branch.context = branch.context.plus([appended], turn.appended_cost)
         self._grow_context(turn)
 
         for position, player_event in enumerate(turn.player_events):
@@ -195,12 +203,15 @@ class _ConversationModelBuilder:
                 self._add_after_clear(turn, position, tags_in(messages))
             if player_event["kind"] == "request" and len(turn.requests) < len(exchanges) - 1:
                 self.latest_request = request = self._read_request(turn, position, messages)
+                self._find_losses(request)
                 turn.requests.append(request)
                 if turn.is_kept:
                     branch.context = ContextSize(
                         branch.context.exchanges, messages, request.cost, request.summarised_tags
                     )
                 self._grow_context(turn)
+            elif player_event["kind"] == "rejected" and len(turn.requests) < len(exchanges) - 1:
+                self._read_request(turn, position, messages)
             elif player_event["kind"] == "summary":
                 call = SummariserCall(turn, position, tags_in(messages), self._context_cost(turn))
                 self.model.summariser_calls.append(call)
@@ -208,7 +219,7 @@ class _ConversationModelBuilder:
         if fail_write:
             self._note_fault(LossCause.FAILED_WRITE)
 
-        cost = sum(turn.exchange_costs)
+        cost = sum(turn.exchange_costs) + turn.appended_cost
         branch.cost += cost
         branch.recent_cost += cost
         is_storable = turn_tags.isdisjoint(MARKER.findall(fail_write or ""))
@@ -252,9 +263,26 @@ class _ConversationModelBuilder:
         return (tags & self.all_tags) - self.branch.allowed_tags
 
     def _read_request(self, turn: Turn, position: int, messages: list[Message]) -> TurnRequest:
-        model, branch, number = self.model, self.branch, len(turn.requests)
         raw, tags = turn.player_events[position]["messages"], tags_in(messages)
-        summarised_tags = model.summaries.summarised_tags(tags)
+        summarised_tags = self.model.summaries.summarised_tags(tags)
+        request = TurnRequest(
+            turn,
+            len(turn.requests),
+            position,
+            messages,
+            message_faults(CHAT, raw, CHAT.read(raw)),
+            cost=turn.cost_at(position),
+            tags=tags,
+            summarised_tags=summarised_tags,
+            foreign_tags=self._foreign(tags | summarised_tags),
+            earlier_faults=set(self.faults),
+        )
+        self.model.all_requests.append(request)
+        return request
+
+    def _find_losses(self, request: TurnRequest) -> None:
+        model, branch, turn, number = self.model, self.branch, request.turn, request.number
+        tags, summarised_tags = request.tags, request.summarised_tags
         missing = branch.update_missing(
             tags, summarised_tags, Onset(turn.number, self.latest_fault)
         )
@@ -265,7 +293,7 @@ class _ConversationModelBuilder:
             text.marker: losses.skipped(text, branch, model.summaries)
             for text in branch.skipped_by_summary(missing, current_turn, tags, summarised_tags)
         }
-        turn_cost = sum(turn.exchange_costs[: number + 1])
+        turn_cost = sum(turn.exchange_costs[: number + 1]) + turn.appended_cost
         history_fits = turn.fits_half_budget(branch.cost + turn_cost)
         last_turn_fits = turn.fits_half_budget(branch.recent_cost + turn_cost)
         for text in (text for text in missing if text.marker not in lost):
@@ -275,18 +303,5 @@ class _ConversationModelBuilder:
             # After a fault a request may leave out older turns, but not a last turn that fits.
             elif follows_fault and last_turn_fits and text.turn == branch.texts[-1].turn:
                 lost[text.marker] = losses.dropped(text, branch, "the last turn")
-        return TurnRequest(
-            turn,
-            number,
-            position,
-            messages,
-            message_faults(CHAT, raw, CHAT.read(raw)),
-            cost=turn.cost_at(position),
-            tags=tags,
-            summarised_tags=summarised_tags,
-            foreign_tags=self._foreign(tags | summarised_tags),
-            earlier_faults=set(self.faults),
-            should_cover_history=history_fits and bool(branch.texts),
-            same_texts=branch.same_texts,
-            lost=[*lost.values()],
-        )
+        request.should_cover_history = history_fits and bool(branch.texts)
+        request.same_texts, request.lost = branch.same_texts, [*lost.values()]

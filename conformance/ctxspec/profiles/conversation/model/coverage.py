@@ -56,6 +56,7 @@ class TrackedText:
     turn: int
     call_marker: str | None = None
     """For a tool result, the marker in the arguments of its call."""
+    call_arguments: str = ""
 
     def is_partly_in(self, tags: set[str]) -> bool:
         return self.marker in tags or f"/{self.marker}" in tags or self.call_marker in tags
@@ -128,10 +129,10 @@ class BranchState:
     def fork(self) -> "BranchState":
         return replace(self, texts=[*self.texts], allowed_tags={*self.allowed_tags})
 
-    def after_clear(self) -> "BranchState":
+    def after_clear(self, number: int) -> "BranchState":
         return BranchState(
             allowed_tags=self.allowed_tags,
-            clears=self.clears + 1,
+            clears=number,
             cleared=self.cleared | self.handles | self.allowed_tags,
         )
 

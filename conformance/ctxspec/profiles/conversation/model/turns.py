@@ -17,6 +17,8 @@ from ctxspec.profiles.shared.message_faults import MessageFault
 from ctxspec.profiles.shared.texts import MARKER
 from ctxspec.support.values import Record
 
+LONG_SUMMARY_WORDS = 100  # Only a summary that the script made too long has more words.
+
 
 def is_failed_summary(summary: Record) -> bool:
     """Whether the summariser raised an error or returned only whitespace."""
@@ -42,7 +44,10 @@ class Turn:
     tools: list[str] | None
     """The tools on offer, or None if the kit has not chosen any."""
     clears: int
-    """How often the branch was cleared before this turn."""
+    """The number of the branch's latest clear among those of all branches, or 0."""
+    tool_changes: int
+    seals: int
+    """How many messages were sealed before this turn."""
     requests: list["TurnRequest"] = field(default_factory=list)
     """Only those that the provider accepted."""
 
@@ -70,8 +75,8 @@ class Turn:
 
     @property
     def setup(self) -> tuple[object, ...]:
-        """What the host can change between two turns."""
-        return self.budget, self.tools, self.clears
+        """It differs if the host has changed something, even if it has changed that back."""
+        return len(self.earlier_budgets), self.tool_changes, self.clears
 
     @property
     def provider(self) -> Record:
@@ -92,6 +97,17 @@ class Turn:
     def exchange_costs(self) -> list[float]:
         costs: list[float] = self.event.seen["exchanges"]
         return costs
+
+    @property
+    def appended_cost(self) -> float:
+        """The cost of a long message that was appended while the summariser ran."""
+        cost: float = self.event.seen.get("appended", 0)
+        return cost if cost and self.summaries else 0
+
+    @property
+    def has_long_summary(self) -> bool:
+        texts = (summary.get("text", "") for summary in self.summaries)
+        return any(len(text.split()) > LONG_SUMMARY_WORDS for text in texts)
 
     @property
     def summaries(self) -> list[Record]:
@@ -116,9 +132,9 @@ class Turn:
         return is_scripted or is_rejected or any(map(is_failed_summary, self.summaries))
 
     def is_tracked(self, exchange: int) -> bool:
-        """An implementation may repair or drop a reply whose call is broken or aborted."""
+        """An implementation may repair or drop a reply whose call has no result, or an empty one."""
         first, *results = self.exchanges[exchange]
-        return len(first.calls) == len(results)
+        return len(first.calls) == len(results) and all(result.text for result in results)
 
     def texts(self, exchange_count: int) -> Iterator[TrackedText]:
         """Yield the texts of the first `exchange_count` exchanges."""
@@ -128,7 +144,8 @@ class Turn:
                 yield TrackedText(first, marker, self.number)
             for call, result in zip(first.calls, results, strict=True):
                 call_marker = MARKER.findall(call.arguments)[0]
-                yield TrackedText(result, marker_of(result.text) or "", self.number, call_marker)
+                marker = marker_of(result.text) or ""
+                yield TrackedText(result, marker, self.number, call_marker, call.arguments)
 
 
 @dataclass
@@ -150,11 +167,11 @@ class TurnRequest:
     """The tags of other branches that are in this request or went into its summaries."""
     earlier_faults: set[LossCause]
     """The kinds of fault that the case has had so far."""
-    should_cover_history: bool
+    should_cover_history: bool = False
     """Whether there is a completed turn, and the whole history fits in half the budget."""
-    same_texts: int
+    same_texts: int = 0
     """How many completed turns of the branch began with `SAME_TEXT`."""
-    lost: list[Loss]
+    lost: list[Loss] = field(default_factory=list)
     """The missing texts that the request should have covered."""
 
     @property
@@ -236,6 +253,8 @@ class ConversationModel:
     instructions: str = ""
     instruction_files: dict[str, str] = field(default_factory=dict)
     turns: list[Turn] = field(default_factory=list)
+    all_requests: list[TurnRequest] = field(default_factory=list)
+    """Also those that the provider rejected, for the rules on what any request must have."""
     histories: list[HistoryAnswer] = field(default_factory=list)
     searches: list[SearchAnswer] = field(default_factory=list)
     disclosures: list[Disclosure] = field(default_factory=list)
