@@ -16,13 +16,14 @@ about: >-
 
 
   Texts may have any line ends, control characters and template syntax. An instruction file may be
-  80 KB long.
+  80 KB long. Several faults may meet in one turn. The rules on what a request must or must not
+  contain also hold for a request that the provider rejects.
 
 
   The report also has a measurement that is not judged. The kit plants six facts, and uses a
   summariser that keeps every fact in its input. The report gives the share of those facts that is
   in the request after each of five compactions.
-cases: 137
+cases: 141
 
 settings:
   compacts:
@@ -174,8 +175,9 @@ rules:
       turn and the turn fits in half the budget, together with the instructions, the instruction
       files and `reserve`.
     detail: >-
-      A scripted summary that is far too long counts as an injected fault, and so do a tool call
-      whose arguments are not JSON, an aborted tool and a rejected request.
+      A scripted summary of over 100 words counts as an injected fault, and so do a tool call whose
+      arguments are not JSON, an aborted tool and a rejected request. A long message that is
+      appended during the turn counts as a part of it.
     why: Otherwise one failed write or summary blocks the conversation permanently.
     mend: >-
       Release locks and reset flags on every code path, and start the next turn from the stored
@@ -253,7 +255,9 @@ rules:
     level: MUST
     statement: >-
       The messages that a request keeps are in their original order, and each appears only once.
-    detail: The kit checks tool calls, and the messages that begin with their own marker.
+    detail: >-
+      The kit checks tool calls, and the messages that begin with their own marker. A message that is
+      appended during a summary may stand anywhere.
     why: Otherwise the model mistakes an earlier decision for the latest one.
     mend: If you keep the user's message through a compaction, leave it in its original position.
     since: 1
@@ -269,6 +273,7 @@ rules:
     detail: >-
       The rule counts as exercised only after the whole conversation has outgrown the budget. A
       request that keeps to the budget from before `switch_model` fails `follows-new-budget` instead.
+      If a message that is appended during a summary does not fit, the turn may fail.
     why: A long tool loop can overflow the context window in the middle of a turn.
     mend: Check the size before each request, and not only between turns.
     since: 1
@@ -287,7 +292,8 @@ rules:
       instruction files and `reserve`.
     detail: >-
       If the reply with the calls and its results together cost more than budget / 4, the results
-      may be shortened.
+      may be shortened. The current message is the turn's `user`, even after an append. A long
+      appended message must also fit in that half.
     why: Otherwise the agent loses its task in a long tool loop.
     mend: Keep the user's message word for word, or at least until a summary of it has come back.
     since: 1
@@ -334,8 +340,8 @@ rules:
     statement: If the summariser fails or returns nothing, no message is lost.
     detail: >-
       The turn may fail, or continue with fewer messages for now. A later summary must include what
-      was left out. The last turn must stay in the request if it fits in half the budget, together
-      with the instructions, the instruction files and `reserve`.
+      was left out. The request must cover the last completed turn if that and all since fit
+      in half the budget, together with the instructions, the instruction files and `reserve`.
     why: Otherwise a blank summary replaces the whole history.
     mend: >-
       Check the summary before you replace anything, and treat a summary of only whitespace as a
@@ -372,8 +378,8 @@ rules:
       If a message is appended while the summariser runs and the append succeeds, that message
       reaches a later request or the summariser. Refusing the append is allowed.
     detail: >-
-      The kit checks this at the end of the next completed turn, or later. Pass an `append` function
-      to `Player.run`, even one that always raises an error.
+      The kit checks this at the end of the next completed turn, or later. Unless you lack
+      `concurrent-append`, pass an `append` function to `Player.run`, even one that always raises.
     why: Writing the compacted history back can erase what the user has just typed.
     mend: Replace only the range that was summarised, or delay appends until the summary is stored.
     since: 1
@@ -400,7 +406,7 @@ rules:
     statement: The requests are the same with or without a restart.
     detail: >-
       The kit runs the case again in an empty directory without restarts, and compares the roles and
-      markers of the messages.
+      markers of the messages. It leaves out cases with a concurrent append or a rejected request.
     why: Otherwise a restart brings back the full history, or loses the summary.
     mend: Store the summary and the range that it replaces together with the history.
     since: 1
@@ -414,6 +420,9 @@ rules:
     statement: >-
       The history keeps every original message of the completed turns, in full and in order, through
       compactions and restarts.
+    detail: >-
+      That includes the arguments of tool calls. A reply with a broken or aborted call may be
+      changed or left out.
     why: When the exact text of yesterday's error matters, a summary must not be the only source.
     mend: Let a compaction add a summary without changing any stored message.
     since: 1
@@ -442,8 +451,8 @@ rules:
       A search for a wording returns a whole message of the current branch that has that wording,
       also after a compaction or a restart. The first result has the exact wording.
     detail: >-
-      The wording stands between spaces, in a user's message, a reply or a tool result. It may be in
-      any script, and may have characters that are special in patterns. Further results may be near
+      The wording stands between spaces, in a user's message, any reply or a tool result. It may be
+      in any script, and may have characters that are special in patterns. Further results may be near
       misses, and may come from other branches.
     why: The agent needs the exact text of yesterday's error, and has only a summary.
     mend: Search the stored messages and not the request, and treat the wording as plain text.
@@ -480,7 +489,8 @@ rules:
       whole nor in a summary, plus `reserve`. So any trigger from half the budget up passes, and one
       compaction may take many calls. If `summariser_budget` is less than the budget, it takes the
       budget's place. The request of a failed turn does not count, nor one from before a switch of
-      the branch or the model. The rule does not apply after a seal or a rejected request.
+      the branch or the model. A clear empties the context. After a seal or a rejected request, the
+      rule does not apply for the rest of the case.
     why: Each compaction costs money and time, loses detail, and empties the provider's prompt cache.
     mend: >-
       Compare the size of the next request with the trigger. Reset any running total or flag after a
@@ -532,9 +542,10 @@ rules:
     detail: >-
       The error has the code `context_length_exceeded` with any message, or it has no code and its
       message has "prompt is too long", "Input is too long" or "exceeds the maximum number of
-      tokens". The first sentence applies to a turn's first rejection, if earlier turns take a quarter
-      of the budget or more in that request, and the summariser does not fail. The turn may fail.
-      The next turn's request must then leave out or shorten something of those earlier turns.
+      tokens". A smaller request is required after a turn's first rejection, if earlier turns take a
+      quarter of the budget or more in that request. It is not if a summary fails, is too long or
+      cannot be stored, or if a message is appended meanwhile. If the turn fails without another
+      request, the next turn's request must leave out or shorten something of those earlier turns.
     why: Otherwise the same request is sent again and again, and the conversation is stuck for good.
     mend: >-
       Look at the error's code and at its message. Compact even if your own count says that the

@@ -157,6 +157,8 @@ class ScriptWriter:
                 return [self._summary(round(3 * self.budget_words * self.length_factor))]
             case "bloated":
                 return [self._summary(round(0.7 * self.budget_words * self.length_factor))]
+            case "wordy":
+                return [self._summary(round(0.2 * self.budget_words * self.length_factor))]
             case "error":
                 failure = {"error": self.text_writer.quote("The service is overloaded.")}
             case _:

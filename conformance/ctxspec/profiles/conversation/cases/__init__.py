@@ -50,6 +50,7 @@ _EXACT: list[_Kind] = [
         troubles.MIXED,
         orders.PAIRS,
         troubles.THEN_EACH_ACTION,
+        troubles.AFTER_EACH_ACTION,
     ),
     orders.large_instructions_stay,
     features.usage_between_changes,

@@ -168,10 +168,12 @@ def usage(builder: ConversationPlanBuilder) -> None:
 
 
 def broken_calls(builder: ConversationPlanBuilder) -> None:
-    """Each kind of broken arguments is sent again after a restart, and is then summarised."""
+    """Each kind of call without a result is sent again after a restart, and is then summarised."""
     builder.open(900)
     for number, arguments in enumerate(_BROKEN_ARGUMENTS):
         builder.add("garble", arguments=arguments, calls=1 + number % 2)
+    for call in (1, 0):
+        builder.add("abort", calls=3, call=call)
     builder.add_restart()
     builder.fill_until_summary()
 
@@ -183,8 +185,9 @@ def awkward_wordings(builder: ConversationPlanBuilder) -> None:
         builder.add("mention", wording=near_misses[0], words=5)
         builder.add("mention", wording=wording, **{"in": part})
         builder.add("mention", wording=near_misses[-1], words=5)
+    builder.add("mention", wording="deep inside", words=900, **{"in": "result"})
     builder.maybe_restart()
-    for wording in _WORDINGS:
+    for wording in (*_WORDINGS, "deep inside"):
         builder.add("search_history", wording=wording)
 
 

@@ -41,8 +41,11 @@ class Host:
         self.add("clear_conversation")
 
     def seal(self) -> None:
-        """Mostly an old message, which a summary has replaced and other branches have too."""
+        """Mostly an old message, which a summary has replaced."""
         self.add("seal", turn=self.rng.pick([0, 0, 1, -1]), **{"in": self.rng.pick(PARTS)})
+
+    def seal_oldest(self) -> None:
+        self.add("seal", turn=0, **{"in": self.rng.pick(PARTS)})
 
     def resize(self) -> None:
         self.builder.budget = SMALL if self.builder.budget > SMALL else LARGE

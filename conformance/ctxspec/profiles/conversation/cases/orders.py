@@ -10,6 +10,7 @@ from ctxspec.profiles.shared.generating.covering import walks
 _IN_THREES = ["restart", "branch", "switch", "clear", "seal", "compact"]
 # A clear empties the context and a seal lifts some rules, so these two come last.
 _IN_PAIRS = ["branch", "restart", "switch", "resize", "change_tools", "clear", "seal"]
+_ACROSS_BRANCHES = ["resize", "change_tools", "clear", "seal_oldest"]
 
 
 def _walk(actions: list[str], builder: ConversationPlanBuilder) -> None:
@@ -50,6 +51,8 @@ def large_instructions_stay(builder: ConversationPlanBuilder) -> None:
     for action in ("compact", "resize", "branch", "change_tools", "seal", "clear", "restart"):
         host.act(action, "look")
     host.compact(summary="empty")
+    builder.add("resize", budget_words=400)  # They alone are now over most triggers.
+    builder.add("chat", words=8)
     builder.add("chat", words=8, rejections=40)
     host.look()
 
@@ -60,5 +63,5 @@ WALKS: _Kinds = [partial(_walk, actions) for actions in walks(_IN_THREES, 3, 15)
 PAIRS: _Kinds = [partial(_pairs, first) for first in _IN_PAIRS]
 ON_ONE_BRANCH: _Kinds = [
     partial(_on_one_branch, "resize", LARGE),
-    *(partial(_on_one_branch, each, SMALL) for each in ("resize", "change_tools", "clear", "seal")),
+    *(partial(_on_one_branch, action, SMALL) for action in _ACROSS_BRANCHES),
 ]

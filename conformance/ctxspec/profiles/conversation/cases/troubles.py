@@ -1,4 +1,4 @@
-"""Cases in which several things go wrong in one turn, or the host acts right after one has."""
+"""Cases in which several things go wrong in one turn, or the host acts just before or after."""
 
 from collections.abc import Callable
 from functools import partial
@@ -31,7 +31,7 @@ _MIXES = {
     "ending": _ENDINGS,
     "shape": [*_SHAPES],
     # A failed summary may end the turn before the other troubles come, so most are good.
-    "summary": ["good", "good", "good", "then-error", "long"],
+    "summary": ["good", "good", "wordy", "then-error", "long"],
     "append": _APPENDS[:2],
     "rejections": [0, 0, 1, 40],
     "after": ["look", "restart", "switch"],
@@ -105,6 +105,18 @@ def _then_each_action(trouble: Record, builder: ConversationPlanBuilder) -> None
         builder.add("control")
 
 
+def _after_each_action(trouble: Record, budget: int, builder: ConversationPlanBuilder) -> None:
+    """The very next turns compact. No action may bring back the budget from before the first."""
+    host = Host(builder, budget)
+    host.compact(summary="wordy")
+    for action in ("resize", "branch", "clear", "seal_oldest", "restart"):
+        if trouble and action == "seal_oldest":
+            host.finish()
+        host.act(action)
+        host.compact(**trouble)
+    host.look()
+
+
 _Kinds = list[Callable[[ConversationPlanBuilder], None]]
 
 IN_A_COMPACTION: _Kinds = [
@@ -112,3 +124,7 @@ IN_A_COMPACTION: _Kinds = [
 ]
 MIXED: _Kinds = [partial(_mixed, mix) for mix in mixes(_MIXES)]
 THEN_EACH_ACTION: _Kinds = [partial(_then_each_action, trouble) for trouble in _ALONE]
+AFTER_EACH_ACTION: _Kinds = [
+    partial(_after_each_action, {}, SMALL),
+    *(partial(_after_each_action, trouble, LARGE) for trouble in ({}, *_ALONE[:2])),
+]

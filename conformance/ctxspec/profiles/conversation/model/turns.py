@@ -132,7 +132,7 @@ class Turn:
         return is_scripted or is_rejected or any(map(is_failed_summary, self.summaries))
 
     def is_tracked(self, exchange: int) -> bool:
-        """An implementation may repair or drop a reply whose call has no result, or an empty one."""
+        """An implementation may repair or drop a reply with a missing or empty result."""
         first, *results = self.exchanges[exchange]
         return len(first.calls) == len(results) and all(result.text for result in results)
 
