@@ -201,3 +201,21 @@ def test_a_clear_ends_the_objective_the_pins_and_the_memories_of_its_branch(bran
         assert "old parser" in str(conversation.history())
         conversation.switch("try" if branch == "main" else "main")
         assert "old parser" in str(conversation.request())
+
+
+def test_the_task_stays_when_a_message_comes_during_a_summary_that_fails():
+    def summarise(text):
+        if conversation.history()[-1] != aside:
+            conversation.append(aside)
+        return ""
+
+    def words(messages):
+        return sum(len(message["content"].split()) for message in messages)
+
+    aside = {"role": "user", "content": "Also mind the licence of that library."}
+    task = {"role": "user", "content": "task " * 60}
+    with Conversation("talk.db", 100, count=words, summarise=summarise) as conversation:
+        conversation.append({"role": "user", "content": "objective " * 45})
+        conversation.request()
+        conversation.append({"role": "assistant", "content": "Done."}, task)
+        assert conversation.request()[-2:] == [task, aside]

@@ -285,7 +285,9 @@ class TrustsTheProvider(Rewrites):
 
     def halve(self):
         starts = [start for start, message in enumerate(self.live) if message["role"] != "tool"]
-        if not (cut := starts[len(starts) // 2]):
+        cuts = starts[len(starts) // 2 :]
+        worth_it = (cut for cut in cuts if self.measure(self.live[:cut]) > self.budget / 10)
+        if not (cut := next(worth_it, cuts[0])):
             raise ValueError("nothing is left to summarise")
         summary = {"role": "user", "content": f"So far: {self.summary_of(self.live[:cut])}"}
         self.save(live=[summary, *self.live[cut:]])

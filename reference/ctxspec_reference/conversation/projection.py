@@ -44,8 +44,9 @@ class Projection:
             return contents
         request = [*task, *contents.request]
         needed = chain(contents.instructions, request, contents.pins, *contents.unseen)
-        fits = self._cost(in_order({span.id: span for span in needed}.values())) <= self.budget
-        return replace(contents, request=request) if fits else contents
+        cost = self._cost(in_order({span.id: span for span in needed}.values()))
+        # The last quarter is left for the summary and the objective.
+        return replace(contents, request=request) if cost <= self.budget * 3 / 4 else contents
 
     def trim(self, contents: Contents, start: int | None) -> Trimmed:
         """The objective is shortened if it must be, since nothing has refused it as too large."""

@@ -1,6 +1,6 @@
 """Cases in which several things go wrong in one turn, or the host acts just before or after."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 
@@ -8,7 +8,7 @@ from ctxspec.profiles.conversation.cases.builder import ConversationPlanBuilder
 from ctxspec.profiles.conversation.cases.host import LARGE, SMALL, Host
 from ctxspec.profiles.conversation.scripts import OVERFLOW_ERRORS
 from ctxspec.profiles.shared.generating.covering import mixes
-from ctxspec.support.values import Record
+from ctxspec.support.values import Json, Record
 
 # The ways in which a turn brings on a compaction. Sizes are percentages of the budget.
 _SHAPES: dict[str, Record] = {
@@ -26,7 +26,7 @@ _ENDINGS: list[Record] = [
     {"last_call": "broken"},
     {"last_call": "empty"},
 ]
-_MIXES = {
+_MIXES: dict[str, Sequence[Json]] = {
     "before": ["open", "restart", "branch", "seal", "resize"],
     "ending": _ENDINGS,
     "shape": [*_SHAPES],
