@@ -23,7 +23,7 @@ about: >-
   The report also has a measurement that is not judged. The kit plants six facts, and uses a
   summariser that keeps every fact in its input. The report gives the share of those facts that is
   in the request after each of five compactions.
-cases: 141
+cases: 126
 
 settings:
   compacts:

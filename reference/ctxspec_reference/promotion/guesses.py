@@ -6,6 +6,7 @@ A wrong promotion leaks the text into other conversations, so anything doubtful 
 import re
 import unicodedata
 from enum import Enum, auto
+from functools import lru_cache
 
 from ctxspec_reference.promotion.remember_requests import (
     asks_to_remember,
@@ -89,6 +90,7 @@ class Guess(Enum):
     PASSING = auto()
 
 
+@lru_cache(maxsize=1)  # A request is classified, and then observed.
 def guess(text: str) -> Guess:
     text = text.strip()
     head = _plain(text[:_MAX_LENGTH])

@@ -18,7 +18,7 @@ _Kept: TypeAlias = dict[int, Span]
 # can then extend this one, so that the provider's prompt cache still serves them.
 REFILL = 0.75
 _LATEST = 8  # exchanges
-_FEW = 32  # exchanges
+_FEW = 128  # exchanges
 _SHORT_EXCERPT = 40  # characters at each end
 
 

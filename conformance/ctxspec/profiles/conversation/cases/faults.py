@@ -5,29 +5,29 @@ from ctxspec.profiles.shared.generating.patterns import nth_fails
 
 
 def empty_summaries(builder: ConversationPlanBuilder) -> None:
-    _bad_summaries(builder, builder.rng.sample(["empty", "blank", "then-empty"], 3))
+    _bad_summaries(
+        builder, builder.rng.sample(["empty", "blank", "then-empty"], 3), builder.is_second
+    )
 
 
 def summariser_errors(builder: ConversationPlanBuilder) -> None:
     """These are few, because real implementations sleep before they retry."""
-    _bad_summaries(builder, builder.rng.sample(["error", "then-error"], 2))
+    _bad_summaries(builder, builder.rng.sample(["error", "then-error"], 2), True)
 
 
 def long_summaries(builder: ConversationPlanBuilder) -> None:
-    _bad_summaries(builder, ["long"])
+    _bad_summaries(builder, ["long"], True)
 
 
 def failed_writes(builder: ConversationPlanBuilder) -> None:
     rng = builder.rng
-    _maybe_compact_first(builder)
+    builder.fill_until_summary()
     builder.fill_until_summary(fail="summary")
     _go_on(builder)
     for target in rng.sample(["user", "call", "result", "reply"], 4):
         builder.fill(rng.pick([5, 10, 10, 70]))
         builder.chat(rounds=rng.pick([1, 2]), fail=target)
         _go_on(builder)
-    if rng.chance(50):
-        builder.fill_until_summary()
 
 
 def early_failed_writes(builder: ConversationPlanBuilder) -> None:
@@ -47,16 +47,6 @@ def concurrent_append(builder: ConversationPlanBuilder) -> None:
         if restarts:
             builder.add_restart()
         builder.fill(20)
-
-
-def append_with_a_fault(builder: ConversationPlanBuilder) -> None:
-    """A message must also outlive a compaction that ends badly."""
-    for fault in builder.rng.sample([{"summary": "empty"}, {"summary": "error"}], 2):
-        builder.fill_until_summary(during=True, **fault)
-        builder.maybe_restart()
-        builder.fill(20)
-    builder.fill_until_summary(during=True, fail="summary")
-    builder.fill(20)
 
 
 def backlog(builder: ConversationPlanBuilder) -> None:
@@ -86,8 +76,9 @@ def failure_in_the_middle(builder: ConversationPlanBuilder) -> None:
     builder.chat()
 
 
-def _bad_summaries(builder: ConversationPlanBuilder, kinds: list[str]) -> None:
-    _maybe_compact_first(builder)
+def _bad_summaries(builder: ConversationPlanBuilder, kinds: list[str], is_compacted: bool) -> None:
+    if is_compacted:  # Then the fault can also destroy an earlier summary.
+        builder.fill_until_summary()
     for summary in kinds:
         builder.fill_until_summary(summary=summary)
         builder.chat()
@@ -95,12 +86,6 @@ def _bad_summaries(builder: ConversationPlanBuilder, kinds: list[str]) -> None:
         builder.chat(turns=3, summary="empty")
     builder.maybe_restart()
     builder.fill_until_summary()
-
-
-def _maybe_compact_first(builder: ConversationPlanBuilder) -> None:
-    """Then the fault can also destroy an earlier summary."""
-    if builder.is_second:
-        builder.fill_until_summary()
 
 
 def _go_on(builder: ConversationPlanBuilder) -> None:

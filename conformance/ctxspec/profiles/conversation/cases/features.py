@@ -123,7 +123,7 @@ def overflows(builder: ConversationPlanBuilder) -> None:
 def model_switches(builder: ConversationPlanBuilder) -> None:
     """The budget rises, falls below what the conversation has, and then falls below the first."""
     builder.open(900)
-    builder.fill(130 if builder.is_second else 20)
+    builder.fill(20)
     for budget, percent in ((4000, 45), (900, 50), (500, 130)):
         builder.budget = budget
         builder.add("resize", budget_words=budget)

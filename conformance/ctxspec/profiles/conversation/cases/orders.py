@@ -33,7 +33,8 @@ def _pairs(first: str, builder: ConversationPlanBuilder) -> None:
         if second == "clear":
             host.finish()
         host.act(first, second, "look")
-    builder.add("control")
+    if first not in _IN_THREES:  # The walks have compared the others with a run without restarts.
+        builder.add("control")
 
 
 def _on_one_branch(action: str, budget: int, builder: ConversationPlanBuilder) -> None:

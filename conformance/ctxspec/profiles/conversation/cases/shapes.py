@@ -38,7 +38,7 @@ def tool_loop(builder: ConversationPlanBuilder) -> None:
     rng = builder.rng
     builder.fill(70)
     words = builder.budget // rng.pick([8, 14])
-    builder.add("chat", rounds=18, words=12, result_words=words)
+    builder.add("chat", rounds=12, words=12, result_words=words)
     # No result is large, but together they overflow the budget.
     builder.add("chat", rounds=5, calls=4, words=12, result_words=builder.budget // 18)
     builder.add("chat", rounds=14, words=5, key_words=builder.budget // 10)

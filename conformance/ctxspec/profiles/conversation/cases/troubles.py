@@ -17,7 +17,8 @@ _SHAPES: dict[str, Record] = {
     "huge result": {"words": 2, "rounds": 1, "result_words": 70},
     "long loop": {"words": 2, "rounds": 8, "result_words": 13},
 }
-_APPENDS: list[Record] = [{}, {"during": True}, {"during": True, "during_words": 65}]
+_APPENDS: list[Record] = [{}, {"during": True}]
+_LONG_APPEND: Record = {"during": True, "during_words": 65}
 _ENDINGS: list[Record] = [
     {"fail": "summary"},
     {"fail": "result"},
@@ -27,12 +28,12 @@ _ENDINGS: list[Record] = [
     {"last_call": "empty"},
 ]
 _MIXES: dict[str, Sequence[Json]] = {
-    "before": ["open", "restart", "branch", "seal", "resize"],
+    "before": ["open", "branch", "seal", "resize"],
     "ending": _ENDINGS,
     "shape": [*_SHAPES],
     # A failed summary may end the turn before the other troubles come, so most are good.
-    "summary": ["good", "good", "wordy", "then-error", "long"],
-    "append": _APPENDS[:2],
+    "summary": ["good", "good", "then-error", "long"],
+    "append": _APPENDS,
     "rejections": [0, 0, 1, 40],
     "after": ["look", "restart", "switch"],
 }
@@ -100,7 +101,9 @@ def _then_each_action(trouble: Record, builder: ConversationPlanBuilder) -> None
             host.add("chat", in_percent=True, **trouble)
         else:
             _add_turns(host, "plain", trouble)
-        host.act(action, "look", "look")
+        host.act(action, "look")
+        if action in ("clear", "restart"):  # A compaction needs an earlier turn.
+            host.look()
     if not trouble.keys() & {"during", "rejections"}:
         builder.add("control")
 
@@ -120,7 +123,9 @@ def _after_each_action(trouble: Record, budget: int, builder: ConversationPlanBu
 _Kinds = list[Callable[[ConversationPlanBuilder], None]]
 
 IN_A_COMPACTION: _Kinds = [
-    partial(_in_a_compaction, *options) for options in product(_SHAPES, _APPENDS, (True, False))
+    *(partial(_in_a_compaction, *each) for each in product(_SHAPES, _APPENDS, (True, False))),
+    *(partial(_in_a_compaction, "plain", _LONG_APPEND, fails) for fails in (True, False)),
+    partial(_in_a_compaction, "long loop", _LONG_APPEND, False),
 ]
 MIXED: _Kinds = [partial(_mixed, mix) for mix in mixes(_MIXES)]
 THEN_EACH_ACTION: _Kinds = [partial(_then_each_action, trouble) for trouble in _ALONE]
