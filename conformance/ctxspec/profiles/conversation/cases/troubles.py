@@ -54,6 +54,9 @@ def _add_turns(host: Host, shape: str, trouble: Record) -> None:
         args |= {"rounds": 1, "result_words": 2}
     if args.get("rejections"):
         args["error"] = host.rng.pick([*OVERFLOW_ERRORS])
+    elif shape == "long loop":
+        # A task that is longer than a result cannot slip into the room that trimming leaves.
+        args |= {"words": 16, "reply_words": 2}
     if host.has_lookup != ("rounds" in args):
         host.change_tools()  # So each trouble also meets an empty list of tools.
     if args.get("rejections") or shape == "long loop":
