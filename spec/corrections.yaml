@@ -442,3 +442,9 @@
     not judged until the next usable report.
   rules: [freshness.late-report-ignored]
   outcomes: [failed, passed, not-exercised]
+
+- version: 2
+  change: >-
+    The history must also keep the arguments of each tool call.
+  rules: [conversation.history-complete]
+  outcomes: [failed]

@@ -28,35 +28,49 @@ from ctxspec.support.errors import PlanError
 from ctxspec.support.values import Record
 from ctxspec.transport.connection import Connection
 from support import connected, designs, run_until_caught
-from vectors.features import FOLDER, FORMAT, features_of, pinned_features, required_features
+from vectors.features import (
+    FOLDER,
+    FORMAT,
+    Feature,
+    features_of,
+    pinned_features,
+    required_features,
+)
 from vectors.transcript import record
 
-GENERATED = 150  # cases of the reference to choose from; other designs get a tenth
+FEW_CASES = 12  # to choose from, for a design other than the reference
 CASE_COST = 3000  # bytes; it makes a few cases better than many tiny ones
 LARGE = 60_000  # bytes; a larger case is stored only for a required feature
 
 
-def candidates(spec: ProfileSpec) -> Iterator[Record]:
+def candidates(spec: ProfileSpec, pinned: set[Feature]) -> Iterator[Record]:
     if spec.takes_recipe:
-        yield from agent_candidates(spec)
+        yield from agent_candidates(spec, pinned)
         return
     [reference] = [each for each in load_adapters("reference") if spec.name in profiles_of(each)]
     smallest_claim = type(reference.__name__, (reference,), {"lacks": [*spec.may_lack]})
     for design in [reference, smallest_claim, *designs("valid", [spec.name])]:
         with connected(design) as (connection, declared):
-            yield from valid_runs(
-                connection, declared, GENERATED // (1 if design is reference else 10)
-            )
+            count = spec.cases if design is reference else FEW_CASES
+            yield from valid_runs(connection, declared, count)
+    yield from failures(spec, pinned)
+
+
+def failures(spec: ProfileSpec, pinned: set[Feature]) -> Iterator[Record]:
+    """One for each rule that has none yet."""
+    pinned = set(pinned)
     for mutant in designs("mutants", [spec.name]):
-        yield from smallest_failure(mutant)
+        if ("failed", f"{spec.name}.{mutant.breaks}") not in pinned:
+            for vector in smallest_failure(mutant):
+                pinned |= features_of(spec, vector)
+                yield vector
 
 
-def agent_candidates(spec: ProfileSpec) -> Iterator[Record]:
-    """Agents are slow, so these come from one valid design, and from one mutant for each rule."""
+def agent_candidates(spec: ProfileSpec, pinned: set[Feature]) -> Iterator[Record]:
+    """Agents are slow, so these come from one valid design, and from the mutants."""
     with connected(designs("valid", [spec.name])[0]) as (connection, declared):
         vectors = [record(connection, declared, case) for case in cases_for(spec)]
-    mutants = {mutant.breaks: mutant for mutant in reversed(designs("mutants", [spec.name]))}
-    vectors += (vector for mutant in mutants.values() for vector in smallest_failure(mutant))
+    vectors += failures(spec, pinned)
     for vector in vectors:
         yield json.loads(re.sub(r"/[\w/.-]*ctxspec-0-\w+", "DIRECTORY", json.dumps(vector)))
 
@@ -94,7 +108,7 @@ def choose(spec: ProfileSpec) -> list[Record]:
     """Greedily, by what a vector adds for its size."""
     pinned = pinned_features(spec, range(1, SPEC_VERSION))
     pool, required = [], required_features(spec)
-    for vector in candidates(spec):
+    for vector in candidates(spec, pinned):
         features, size = features_of(spec, vector), len(json.dumps(vector))
         pool.append((features & required if size > LARGE else features, CASE_COST + size, vector))
     chosen = []
