@@ -14,7 +14,7 @@ from ctxspec_reference.support.phrases import is_small_talk
 from ctxspec_reference.support.terms import FILLER_TERMS, terms_of
 
 MAX_FACT_LENGTH = 100_000  # characters
-MAX_TERMS = 256
+MAX_TERMS = 1024  # A word of Chinese, Japanese or Korean is several terms.
 MAX_FACTS, MAX_CHARACTERS = 4, 2400  # of a block, by default
 PROJECT_BONUS = 1.2
 STALE_PENALTY = 0.5
