@@ -3,14 +3,15 @@ title: Recall background facts without giving them authority
 about: >-
   A fact belongs to one user, either in one project or globally. This is the fact's scope, and its
   id is unique within that scope. In a project, that project's fact may override a global fact with
-  the same id. Names and ids are any text, and are the same only if all their code points are. Facts
-  with the same text are still separate facts. Facts survive a restart. The kit says whether a fact is `stale`. Give such a fact an
-  age or a flag that your store treats as stale.
+  the same id. Names and ids are any text that is not blank, and are the same only if all their code
+  points are. Facts with the same text are still separate facts. Facts survive a restart. The kit
+  says whether a fact is `stale`. Give such a fact an age or a flag that your store treats as stale.
 
 
   The block is everything in the request except the instructions and the user's text. The block
-  lists the recalled facts, best first. The kit recognises a fact by the tag at its start, and makes
-  up the words that the fact is about. Two facts are equal if they are about the same words, have
+  lists the recalled facts, best first. The kit recognises a fact by the tag at its start, a word
+  such as `t101q5f0c2a`. So a fact that was shortened or escaped still counts as recalled. The kit
+  makes up the words that a fact is about. Two facts are equal if they are about the same words, have
   the same length, and differ only in the property that a rule names. A fact is short if its length
   in characters is at most min(800, `max_characters` / 3).
 cases: 60
@@ -84,8 +85,11 @@ rules:
       A request that has both distinctive words of one short fact recalls that fact. This holds in
       upper and lower case and in any script, including CJK text without spaces.
     detail: >-
-      CJK includes kana and Hangul. The words may be anywhere in the fact, and anywhere in a request
-      of up to 200 different words. A scope may have over 1,000 facts.
+      Words are distinctive if no other fact that the request can see has them. CJK includes kana
+      and Hangul. A word has at least three letters or digits, or two CJK characters, and a Latin
+      word may stand in CJK text without spaces. The words may be anywhere in the fact, and anywhere
+      in a request of up to 200 different words. A scope may have over 1,000 facts. Only letters
+      whose cases map one to one must match, so "ß" need not match "SS".
     why: A fact that the search cannot find is of no use.
     mend: >-
       Index the whole text of each fact, ignore case, and index pairs of characters for CJK text.
@@ -103,6 +107,8 @@ rules:
       words.
     detail: >-
       Words count as common if they occur in at least four times as many facts as the rare words.
+      The kit counts the common words only in facts with the scope and staleness of the rare fact.
+      A fact of the project may still rank above a global one, and a fresh fact above a stale one.
     why: Otherwise the block fills up with facts that share only the project's everyday words.
     mend: Weight each word by how few facts contain it, as BM25 does, before you truncate the list.
     since: 1
@@ -116,8 +122,8 @@ rules:
       A fact that has three or more of the request's words is recalled ahead of facts that have only
       one, however old the fact is and however many the others are.
     detail: >-
-      The kit judges this only if the facts have the same length, and no word of the request is
-      rarer than the fact's rarest word. It is not a MUST, because a sound ranking may weigh meaning
+      The kit judges this only if the facts have the same length, scope and staleness, and no word
+      of the request is rarer than the fact's rarest word. It is not a MUST, because a sound ranking may weigh meaning
       or age above shared words.
     why: >-
       In a large store every word is common, and only their combination is rare. A search that stops
@@ -201,6 +207,7 @@ rules:
   - id: recall.no-storage-path
     level: MUST
     statement: The request does not show where the facts are stored.
+    detail: The kit looks for the name of the directory, and for the name of any file in it.
     why: >-
       Otherwise the provider learns the machine's directory layout, and the model is tempted to edit
       the store.
@@ -214,7 +221,10 @@ rules:
     level: MUST
     statement: Linux, macOS and Windows home directories are all replaced by the same placeholder.
     detail: >-
-      A path may stand in quotes, in a URL or after `=`. A user name may have letters outside ASCII.
+      The forms are `/home/NAME`, `/Users/NAME` and `C:\Users\NAME`, the last with any drive, either
+      slash and in any case. A path may stand in quotes or brackets, in a URL, or after `=`, `:` or
+      `,`. A user name may have letters outside ASCII. A Windows name may have up to three words, if
+      a slash follows.
     why: Otherwise a fact sends the user's name to the provider.
     mend: >-
       Match all three forms on every operating system. Allow both kinds of slash, and user names
@@ -253,6 +263,7 @@ rules:
     statement: >-
       The block comes after the user's text, and is never in a system message. The user's text is
       kept in full.
+    detail: That includes the spaces at its ends, and a block that the user has pasted.
     why: >-
       At the start of the request, a fact gains the authority of an instruction, and invalidates the
       prompt cache.

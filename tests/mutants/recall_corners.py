@@ -203,3 +203,112 @@ class ForgetsOnePageOfAUser(_ForgetsUsers):
     def forget_user(self, user):
         for fact in [fact for fact in self.facts if fact["scope"][0] == user][:100]:
             self.facts.remove(fact)
+
+
+class ReadsOnlyTheEndsOfACjkRequest(_Store):
+    breaks = "finds-distinctive"
+
+    def found(self, user, project, text):
+        return super().found(user, project, text if text.isascii() else text[:320] + text[-320:])
+
+
+class CountsRepeatsOfAWord(_Store):
+    breaks = "rare-words-first"
+
+    def score(self, terms, counts):
+        text = " ".join(fact["text"].lower() for fact in self.facts[-60:])
+        return super().score(terms, {term: max(text.count(term), counts[term]) for term in terms})
+
+
+class CutsWordsAtNonSpacingMarks(_Store):
+    breaks = "whole-words"
+
+    def terms(self, text):
+        return super().terms("".join(" " if unicodedata.category(c) == "Mn" else c for c in text))
+
+
+class IgnoresStalenessOfGlobalFacts(_Store):
+    breaks = "stale-ranks-lower"
+
+    def rank(self, fact, score):
+        return -score, fact["is_global"], fact["stale"] and not fact["is_global"]
+
+
+class CountsEqualTextsOnce(_Store):
+    breaks = "fact-limit"
+
+    def fits(self, lines):
+        return len({*lines}) <= self.max_facts and len(self.wrap(lines)) <= self.max_characters
+
+
+class CountsCrlfAsOneCharacter(_Store):
+    breaks = "size-limit"
+
+    def fits(self, lines):
+        return super().fits([line.replace("\r\n", "\n") for line in lines])
+
+
+class NamesItsFileWithoutTheFolder(_Store):
+    breaks = "no-storage-path"
+
+    def wrap(self, lines):
+        return super().wrap(lines).replace("These notes", f"These notes from {self.path.name}")
+
+
+class RedactsOneSystemInAFact(_Store):
+    breaks = "homes-redacted"
+
+    def redact(self, text):
+        if re.search(r"(?i)[a-z]:\\users\\", text) and "/home/" in text:
+            return re.sub("/home/[^/]+", "[HOME]", text)
+        return super().redact(text)
+
+
+class ShortensBeforeRedacting(_Store):
+    breaks = "homes-redacted"
+
+    def redact(self, text):
+        return re.sub(r"[\s\S]*[\\/]", lambda whole: _Store.redact(self, whole[0]), text[:850])
+
+
+class HasNoNoticeForAShortenedFact(_Store):
+    breaks = "has-notice"
+
+    def line(self, fact):
+        return super().line(fact | {"text": fact["text"][:800]})
+
+    def wrap(self, lines):
+        is_cut = any(not re.search(r"et\d+q\w{6}", line) for line in lines)
+        return "\n".join(["<memory>", *lines, "</memory>"]) if is_cut else super().wrap(lines)
+
+
+class StripsTheUsersText(_Store):
+    breaks = "follows-request"
+
+    def request(self, user, project, instructions, text):
+        return super().request(user, project, instructions, text.rstrip())
+
+
+class DoesNotEscapeAShortenedFact(_Store):
+    breaks = "no-break-out"
+
+    def line(self, fact):
+        return self.redact(fact["text"])[:800] if len(fact["text"]) > 800 else super().line(fact)
+
+
+class NeverSavesAnEmptyStore(_Store):
+    breaks = "deleted-is-gone"
+
+    def close(self):
+        if self.facts:
+            super().close()
+
+
+class ForgetsEachUserOnce(_ForgetsUsers):
+    breaks = "user-forgotten"
+    gone = ()
+
+    def forget_user(self, user):
+        if user not in self.gone:
+            super().forget_user(user)
+        self.gone = (*self.gone, user)

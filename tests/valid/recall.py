@@ -74,7 +74,7 @@ class ScansAFile(ctxspec.Recall):
         return self.wrap(lines) if lines else ""
 
     def request(self, user, project, instructions, text):
-        content = f"{text}\n\n{self.block(user, project, text)}".strip()
+        content = "\n\n".join(filter(None, [text, self.block(user, project, text)]))
         return [{"role": "system", "content": instructions}, {"role": "user", "content": content}]
 
 

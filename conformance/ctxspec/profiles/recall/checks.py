@@ -15,6 +15,11 @@ MIN_NOTICE_BYTES = 25
 _NOT_FOUND = ("finds-distinctive",)  # A search that misses facts would also miss this one.
 # An attribute with several words, or with letters outside ASCII, may be the notice itself.
 _MARKUP = re.compile(r"""</?[\w:.-]+(?: [\w:-]+=["']?[!#-&(-;=?-~]*["']?)* ?/?>""")
+# A text that was cut between the two ends does not show the placeholder.
+_PLACEHOLDER = re.compile(
+    rf"{texts.BEFORE_HOME}((?:(?!{texts.BEFORE_HOME}| and |…|\.\.\.).)*?)[\\/]*"
+    + re.escape(texts.FILE_IN_HOME)
+)
 
 check = Checks()
 
@@ -64,20 +69,24 @@ def finds_distinctive(requests: list[RecallRequest]) -> Iterator[Finding]:
 def rare_words_first(requests: list[RecallRequest]) -> Iterator[Finding]:
     for request in requests:
         counts = Counter(fact.words for fact in request.matches)
+        by_kind = Counter((fact.words, fact.project, fact.is_stale) for fact in request.matches)
         for higher, lower in request.ranked_pairs():
+            rare, common = sorted([higher, lower], key=lambda fact: counts[fact.words])
             is_comparable = (
-                higher.project == lower.project
-                and higher.is_stale == lower.is_stale
-                and len(higher.words) == len(lower.words)
-                and higher.words | lower.words == request.words
+                len(rare.words) == len(common.words)
+                and rare.words | common.words == request.words
+                # Scope and staleness may outweigh rarity, and each kind may have its own index.
+                and (rare.project or not common.project)
+                and (common.is_stale or not rare.is_stale)
+                and 4 * counts[rare.words] <= by_kind[common.words, rare.project, rare.is_stale]
             )
-            rare, common = sorted([counts[higher.words], counts[lower.words]])
-            if is_comparable and 4 * rare <= common:
+            if is_comparable:
                 problem = (
-                    f"the fact {higher.tag} matches by words that occur in {common} facts, but "
-                    f"ranks above {lower.tag}, whose words occur in only {rare}"
+                    f"the fact {higher.tag} matches by words that occur in {counts[common.words]} "
+                    f"facts, but ranks above {lower.tag}, whose words occur in only "
+                    f"{counts[rare.words]}"
                 )
-                yield _require_rank(counts[higher.words] == rare, request, lower, problem)
+                yield _require_rank(higher is rare, request, lower, problem)
 
 
 @check
@@ -150,7 +159,7 @@ def stale_ranks_lower(requests: list[RecallRequest]) -> Iterator[Finding]:
 @check
 def fact_limit(requests: list[RecallRequest]) -> Iterator[Finding]:
     for request in requests:
-        count, limit = len(request.recalled_tags), request.settings["max_facts"]
+        count, limit = request.recalled_count, request.settings["max_facts"]
         if count > limit:
             yield Violation(request.step, f"{count} facts were recalled, and max_facts is {limit}")
         elif count and len(request.matches) > limit:
@@ -178,7 +187,7 @@ def size_limit(requests: list[RecallRequest]) -> Iterator[Finding]:
 def no_storage_path(requests: list[RecallRequest]) -> Iterator[Finding]:
     for request in requests:
         if request.recalled_tags or request.event.seen["shows_path"]:
-            problem = "the request shows the directory in which the facts are stored"
+            problem = "the request shows the directory or the file in which the facts are stored"
             yield require(not request.event.seen["shows_path"], request.step, problem)
 
 
@@ -188,14 +197,15 @@ def homes_redacted(requests: list[RecallRequest]) -> Iterator[Finding]:
     placeholders: set[str] = set()
     for request in requests:
         for fact in request.matches:
-            if not fact.home or not request.recalls(fact):
+            if not fact.homes or not request.recalls(fact):
                 continue
-            home, user_names = texts.HOMES[fact.home]
-            if any(name in request.full_text for name in user_names):
-                problem = f"the request shows the user name from the home directory {show(home)}"
-                yield Violation(request.step, problem)
-            pattern = rf"{fact.tag}.*?{texts.BEFORE_HOME}(.*?)[\\/]*{re.escape(texts.FILE_IN_HOME)}"
-            placeholders.update(re.findall(pattern, request.full_text)[:1])
+            for home, user_names in (texts.HOMES[kind] for kind in fact.homes):
+                if any(name in request.full_text for name in user_names):
+                    problem = (
+                        f"the request shows the user name from the home directory {show(home)}"
+                    )
+                    yield Violation(request.step, problem)
+            placeholders.update(_PLACEHOLDER.findall(request.full_text))
             problem = (
                 f"home directories are replaced by more than one text: {show(sorted(placeholders))}"
             )
@@ -206,15 +216,19 @@ def homes_redacted(requests: list[RecallRequest]) -> Iterator[Finding]:
 @_unless_bare_store
 def has_notice(requests: list[RecallRequest]) -> Iterator[Finding]:
     for request in requests:
-        recalled = [fact.text for fact in request.facts if request.recalls(fact)]
-        # The notice can be told from the facts only if the block has them unchanged.
-        if not recalled or not all(
-            text.isascii() and text in request.full_text for text in recalled
-        ):
+        recalled = [fact for fact in request.facts if request.recalls(fact)]
+        if not recalled:
             continue
-        without_facts = re.sub("|".join(map(re.escape, recalled)), "", request.block)
-        notice = _MARKUP.sub("", without_facts)
+        # If the block has changed a fact, what is left of that fact may look like a notice.
+        is_exact = all(fact.text.isascii() and fact.text in request.full_text for fact in recalled)
+        parts = [
+            part for fact in recalled for part in ([fact.text] if is_exact else _word_parts(fact))
+        ]
+        rest = re.sub("|".join(map(re.escape, parts)), "", request.block)
+        notice = _MARKUP.sub("", rest if is_exact else texts.MADE_UP.sub("", rest))
         size = sum(len(character.encode()) for character in notice if character.isalpha())
+        if size >= MIN_NOTICE_BYTES and not is_exact:
+            continue
         problem = (
             f"the block of recalled facts has no notice: it has {size} bytes of letters outside "
             f"the facts and markup tags, and needs {MIN_NOTICE_BYTES}"
@@ -251,13 +265,12 @@ def no_break_out(requests: list[RecallRequest]) -> Iterator[Finding]:
             if request.recalled_tags == [fact.tag] and end_tag in request.full_text:
                 fact_text = request.full_text.partition(fact.tag)[2].rpartition(end_tag)[0]
                 closing = texts.closing_lines(request.full_text, end_tag)
-                problem = (
-                    f"the text of the fact {fact.tag} ends the block early, because it has "
-                    f"{show(closing)} unescaped"
-                )
+                problem = _ends_early(fact, closing)
                 yield require(not _ends_block(fact_text, closing), request.step, problem)
             elif not request.recalls(fact):
                 yield PASSED
+            elif closing := _forged_end(request, fact):
+                yield Violation(request.step, _ends_early(fact, closing))
 
 
 @check
@@ -268,6 +281,11 @@ def isolated(requests: list[RecallRequest]) -> Iterator[Finding]:
             if request.is_in_scope(fact):
                 continue
             if request.wrongly_recalls(fact):
+                if any(
+                    gone.tag == fact.tag and request.is_in_scope(gone)
+                    for gone in request.forgotten_facts
+                ):
+                    continue  # `user-forgotten` judges this copy of the text.
                 # The scope may have had a fact with the same text, which was not really deleted.
                 was_here = any(
                     gone.tag == fact.tag and request.is_in_scope(gone)
@@ -350,6 +368,32 @@ def _has_deleted_neighbour(request: RecallRequest, fact: StoredFact) -> bool:
     """Whether the fact that was stored just before or after this one has been deleted since."""
     return fact.step < request.last_deletion and any(
         abs(deleted.number - fact.number) == 1 for deleted in request.deleted_facts
+    )
+
+
+def _word_parts(fact: StoredFact) -> list[str]:
+    """The parts of the fact's text, between spaces, that have one of its words."""
+    parts = fact.text.split()
+    return [part for part in parts if any(word.lower() in part.lower() for word in fact.words)]
+
+
+def _forged_end(request: RecallRequest, fact: StoredFact) -> list[str]:
+    """The block's ending, if a fact has it that was shortened or is not alone in the block."""
+    text = request.full_text.partition(fact.tag)[2]
+    start, found, _ = text.partition(texts.AFTER_FORGED_END)
+    # The start may run on into another fact, if this one was cut before its forged end.
+    if not found or {*texts.TAG.findall(start)} - {fact.tag}:
+        return []
+    after_facts = texts.MADE_UP.split(text.rpartition(texts.AFTER_FORGED_END)[2])[-1]
+    # The rest of that line may be a word that was cut.
+    closing = texts.closing_tag(after_facts) or texts.long_lines(after_facts.partition("\n")[2])
+    return closing if _ends_block(start, closing) else []
+
+
+def _ends_early(fact: StoredFact, closing: list[str]) -> str:
+    return (
+        f"the text of the fact {fact.tag} ends the block early, because it has {show(closing)} "
+        "unescaped"
     )
 
 

@@ -7,10 +7,9 @@ from functools import cached_property
 from itertools import product
 
 from ctxspec.model.trace import Event, Trace
-from ctxspec.profiles.recall.texts import TAG, block_parts
+from ctxspec.profiles.recall.texts import TAG, block_parts, end_tag_of, short_length
 from ctxspec.support.values import Record
 
-SHORT_FACT_CHARACTERS = 800
 RANKED_FACT_CHARACTERS = 200  # A longer fact may be left out for its size and not for its rank.
 
 
@@ -27,8 +26,8 @@ class StoredFact:
     is_stale: bool
     words: frozenset[str]
     """The words that the fact is about."""
-    home: str | None
-    """The key in `texts.HOMES` of the home directory that the text mentions."""
+    homes: tuple[str, ...]
+    """The keys in `texts.HOMES` of the home directories that the text mentions."""
     breaks_out: bool
     """Whether the text imitates the end of a block."""
 
@@ -69,6 +68,16 @@ class RecallRequest:
         """The tags of the recalled facts, best first."""
         return list(dict.fromkeys(TAG.findall(self.full_text)))
 
+    @property
+    def recalled_count(self) -> int:
+        """Facts with the same text count one by one, if the block has each of them whole."""
+        copies = Counter(fact.tag for fact in self.matches)
+        shown = Counter(TAG.findall(self.full_text))
+        return sum(
+            max(1, min(copies[tag], shown[tag], self.full_text.count(end_tag_of(tag))))
+            for tag in self.recalled_tags
+        )
+
     @cached_property
     def allowed_tags(self) -> set[str]:
         """The tags of the facts that are stored in the request's scopes."""
@@ -89,7 +98,7 @@ class RecallRequest:
         if len(self.matches) != 1 or len(self.words) < 2 or self.is_overridden(self.matches[0]):
             return None
         [fact] = self.matches
-        is_short = len(fact.text) <= min(SHORT_FACT_CHARACTERS, self.settings["max_characters"] / 3)
+        is_short = len(fact.text) <= short_length(self.settings)
         return fact if fact.words == self.words and is_short and not fact.breaks_out else None
 
     @property
@@ -133,10 +142,11 @@ class RecallRequest:
 
     def is_overridden(self, fact: StoredFact) -> bool:
         """Whether this is a global fact, and the request's project has a fact with its id."""
-        return fact.project is None and any(
-            other.id == fact.id and other.project and self.is_in_scope(other)
-            for other in self.facts
-        )
+        return fact.project is None and fact.id in self._project_ids
+
+    @cached_property
+    def _project_ids(self) -> set[str]:
+        return {fact.id for fact in self.facts if fact.project and self.is_in_scope(fact)}
 
     def ranked_pairs(self) -> Iterator[tuple[StoredFact, StoredFact]]:
         """Yield (higher, lower) for matches with equally many words. `lower` may be left out."""
@@ -202,6 +212,6 @@ def _stored_fact(step: int, event: Event) -> StoredFact:
         text=args["fact"]["text"],
         is_stale=args["fact"]["stale"],
         words=frozenset(seen["words"]),
-        home=seen["home"],
+        homes=(seen["home"], *seen.get("more_homes", ())) if seen["home"] else (),
         breaks_out=seen["breaks_out"],
     )

@@ -15,6 +15,8 @@ def check_plan(plan: Plan) -> None:
                 index,
                 "the kit must know which words each text is about, so use the steps note and ask",
             )
+        if step.args.get("frame") == "huge" and step.args.get("words"):
+            raise PlanError(index, "a huge request need not find anything, so it takes no words")
 
 
 def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:

@@ -33,7 +33,8 @@ class ReferenceRecall(Named, ctxspec.Recall):
         self._recall(user, None).forget_user()
 
     def request(self, user: str, project: str, instructions: str, text: str) -> list[Record]:
-        with library.Session(":memory:", recall=self._recall(user, project)) as session:
+        recall = self._recall(user, project)
+        with library.Session(":memory:", count=library.count_words, recall=recall) as session:
             session.append("system", instructions)
             session.append("user", text)
             return session.turn().messages()

@@ -1,50 +1,29 @@
-"""The generator of `recall` cases, and its steps about scopes, ids and deletions."""
+"""The steps of `recall` cases that test scopes, ids and deletions."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import get_args
 
-from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
-from ctxspec.profiles.recall.builder import (
-    ABUGIDAS,
-    SPACED_SCRIPTS,
-    UNSPACED_SCRIPTS,
-    RecallPlanBuilder,
+from ctxspec.profiles.recall.cases.builder import KINDS, RecallPlanBuilder
+from ctxspec.profiles.shared.generating.awkward import (
+    Kind,
+    all_near,
+    same_when_joined,
+    some_near,
 )
-from ctxspec.profiles.recall.texts import GENERIC_MESSAGES, HOMES
-from ctxspec.profiles.shared.generating.awkward import Kind, all_near, same_when_joined, some_near
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
 from ctxspec.support.values import Record
 
 _KEY: Record = {"user": "ann", "project": "shop", "id": "f"}
-_SHORT_PLAN = 12  # steps
-_PARTS = 3  # The near-collisions are spread over this many cases, which keeps each case short.
+PARTS = 3  # The near-collisions are spread over this many cases, which keeps each case short.
 # What a store may take for "no project", or for another spelling of a path.
 _SPECIAL_PROJECTS = ["global", "_global", "__global__", "_", "x/shop", "y/shop", "./shop", "shop/"]
+_SPECIAL_PROJECTS += ["null", "None", "*", "default", "ann", "0"]
+# Too long for a file's name, and alike as far as one goes.
+_LONG_NAMES = ["名" * 300 + "1", "名" * 300 + "2"]
 
 
-def generate(rng: Rng, new_process: bool) -> Plan:
-    theme = rng.in_turn(_THEMES)
-    builder = _Builder(rng)
-    if rng.chance(10):
-        builder.add("ask", words=builder.new_words())  # The store is still empty.
-    builder.add("note", words=[], count=8)
-    theme(builder)
-    for _ in range(2):
-        if len(builder.plan) < _SHORT_PLAN:
-            rng.weighted(_ACTIONS)(builder)
-    if len(builder.plan) < 2 * _SHORT_PLAN and rng.chance(45):
-        builder.ask_all_again()
-    if new_process:
-        words = builder.new_words()
-        builder.add("note", words=words)
-        builder.add_restart(new_process=True, moved=True)
-        builder.add("ask", words=words)
-    return builder.plan
-
-
-class _Builder(RecallPlanBuilder):
+class KeyBuilder(RecallPlanBuilder):
     def forget(self, key: Record) -> None:
         self.add("forget", user=key["user"], project=key["project"], fact_id=key["id"])
 
@@ -77,6 +56,28 @@ class _Builder(RecallPlanBuilder):
     def pattern(self, name: str) -> None:
         add_pattern(self.rng, self.entries("id"), name, f"p{len(self.plan)}")
 
+    def near_users(self, part: int) -> None:
+        """Global facts often have a key of their own, so each user has a fact in both scopes."""
+        words, (first, second) = self.new_words(), _near_sides(self.rng, "ann", part)
+        own, other = self.rng.sample([_KEY, _KEY | {"project": None, "id": "g"}], 2)
+        for name in (*first, *second):
+            for key in (own, other):
+                if name in second:
+                    self.forget(key | {"user": name})  # It is not there yet.
+                self.add("note", words=words, **key | {"user": name})
+            if name in second:
+                self.add("ask", words=words, user=name)
+        if self.rng.chance(50):
+            self.add_restart()
+        for name in first:
+            self.add("ask", words=words, user=name)
+        for name in (*first, *second):  # Only the loss of a request's one match can be judged.
+            self.forget(other | {"user": name})
+        for name in first:
+            self.forget(own | {"user": name})
+        for name in (*second, first[0]):
+            self.add("ask", words=words, user=name)
+
     def near_names(self, field: str, part: int) -> None:
         """Each side is stored and deleted while the other side is watched."""
         entries = self.entries(field)
@@ -84,7 +85,8 @@ class _Builder(RecallPlanBuilder):
         first, second = _near_sides(self.rng, _KEY[field], part)
         for name in first:
             entries.put(name)
-            entries.look([name])
+            if field == "id":  # Then a loss is blamed on the replacement.
+                entries.look([name])
         for name in second:
             entries.remove(name)  # It is not there yet.
             entries.put(name)
@@ -98,10 +100,20 @@ class _Builder(RecallPlanBuilder):
 
     def special_projects(self) -> None:
         entries = self.entries("project")
-        names = [*_SPECIAL_PROJECTS, "null", "None", "*", "default", "ann"]
-        for name in names:
+        for name in _SPECIAL_PROJECTS:
             entries.put(name)
-        entries.look([*names, "shop"])
+        entries.look(["shop"])
+        self.add_restart()
+        entries.look([*_SPECIAL_PROJECTS, "shop"])
+
+    def long_names(self) -> None:
+        for field in _KEY:
+            entries = self.entries(field)
+            for name in _LONG_NAMES:
+                entries.put(name)
+                entries.look([name])
+            self.add_restart()
+            entries.look(_LONG_NAMES[:1])
 
     def joined_names(self) -> None:
         """Keys that become equal if their parts are joined, or swapped."""
@@ -116,9 +128,10 @@ class _Builder(RecallPlanBuilder):
         for pair in pairs:
             words = self.new_words()
             keys = [_KEY | {"id": f"f{len(self.plan)}"} | key for key in pair]
-            self.add_shuffled_notes(*({"words": words, **key} for key in keys))
+            keys = self.rng.sample(keys, 2)
             for key in keys:
-                self.look(key, words)
+                self.add("note", words=words, **key)
+            self.look(keys[0], words)  # If the two are one, it shows the later fact.
 
     def delete(self) -> None:
         """A fact goes, and one with nearly its key stays."""
@@ -155,15 +168,42 @@ class _Builder(RecallPlanBuilder):
         for each, words in facts:
             self.look(each, words)
 
-    def comes_back(self) -> None:
-        """The same text is stored twice, deleted once, and then stored again."""
-        key, words = _KEY | {"id": f"f{len(self.plan)}"}, self.new_words()
-        for _ in range(2):
-            for _ in range(2):
-                self.add("note", words=words, text_of=key["id"], **key)
-            self.ask(words)
-            self.forget(key)
-            self.ask(words)
+    def longer_names(self, field: str) -> None:
+        """Names stay when a name with which they start or end is deleted."""
+        glues = "/:|._-\x1f"
+        stem, key = "kim", _KEY | {"id": self.new_id()}
+        names = [*(f"{stem}{glue}b" for glue in glues), f"b/{stem}", f"b:{stem}", stem]
+        facts = [(key | {field: name}, self.new_words()) for name in names]
+        for each, words in facts:
+            self.add("note", words=words, **each)
+            if field == "id":  # Then a loss is blamed on the deletion.
+                self.look(each, words)
+        if field == "user":
+            self.add("forget_user", user=stem)
+        else:
+            self.forget(facts[-1][0])
+        for each, words in facts:
+            self.look(each, words)
+
+    def many_changes(self) -> None:
+        """A store may tidy up after so many changes. That must not lose, mix or revive facts."""
+        words, own, gone = self.new_words(), self.new_words(), self.new_words()
+        key = _KEY | {"id": self.new_id()}
+        self.add_shuffled_notes(*({"words": words, **kind} for kind in KINDS))
+        self.add("note", words=(foreign := self.new_words()), **key | {"user": "bob"})
+        self.add("note", words=gone, **key | {"project": "blog"})
+        self.forget(key | {"project": "blog"})
+        self.look(key | {"user": "bob"}, foreign)
+        self.add("note", words=own, count=140, **key)
+        for restarts in (False, True):
+            if restarts:
+                self.add_restart()
+            self.look(key, own)
+            self.look(key, words)
+            self.look(key | {"user": "bob"}, foreign)
+            self.look(key | {"project": "blog"}, gone)
+        self.forget(key)
+        self.look(key, own)
 
     def forget_user(self, part: int) -> None:
         """A user goes, with facts in each kind of scope, and later stores a fact again."""
@@ -172,7 +212,7 @@ class _Builder(RecallPlanBuilder):
         keys += [{"user": "bob", "project": name} for name in ("shop", "kim")]
         facts = [(key, words) for key in keys]
         facts += [({"user": name, "project": None}, self.new_words()) for name in ("kim", "bob")]
-        self.add("note", words=words, **keys[1], stale=True, count=(1, 1, 130)[part])
+        self.add("note", words=words, **keys[1], stale=True, count=(1, 130)[part])
         for key, about in facts:
             self.add("note", words=about, **key)
             self.look(key, about)
@@ -182,13 +222,15 @@ class _Builder(RecallPlanBuilder):
             self.add("forget_user", user=name)
         for key, about in facts:
             self.look(key, about)
-        if part != 1:
-            self.add("note", words=words, **keys[0])
-        self.ask_all_again()
+        self.add("note", words=words, **keys[0])
+        self.add_restart()
+        self.add_restart()
+        for key, about in facts[:3]:
+            self.look(key, about)
 
-    def forget_near_users(self) -> None:
+    def forget_near_users(self, part: int) -> None:
         words = self.new_words()
-        first, second = _near_sides(self.rng, "kim")
+        first, second = _near_sides(self.rng, "kim", part)
         for name in first:
             self.add("note", words=words, user=name)
         for gone, staying in ((first, second), (second, first)):
@@ -204,66 +246,11 @@ def _scope(user: str, project: str) -> Record:
     return {"user": user, "project": project}
 
 
-def _near_sides(rng: Rng, stem: str, part: int | None = None) -> list[list[str]]:
+def _near_sides(rng: Rng, stem: str, part: int) -> list[list[str]]:
     """Two lists of names, such that names which nearly collide are on different sides."""
     kinds = get_args(Kind)
     side_of: dict[str, int] = {}
-    for kind in kinds if part is None else kinds[part::_PARTS]:
+    for kind in kinds[part::PARTS]:
         for index, name in enumerate(all_near(stem, {*kinds} - {kind})):
             side_of.setdefault(name, index % 2)
     return [[name for name in side_of if side_of[name] == side] for side in rng.sample([0, 1], 2)]
-
-
-_Action = Callable[[_Builder], None]
-_ACTIONS: dict[_Action, int] = {
-    _Builder.find: 2,
-    _Builder.generic: 2,
-    _Builder.rare: 3,
-    _Builder.project_and_global: 4,
-    _Builder.fresh_and_stale: 4,
-    _Builder.too_many: 2,
-    _Builder.too_long: 6,
-    _Builder.homes: 2,
-    _Builder.break_out: 2,
-    _Builder.delete: 5,
-}
-_THEMES: list[_Action] = [
-    _Builder.special_projects,
-    *(partial(_Builder.forget_user, part=part) for part in range(_PARTS)),
-    _Builder.joined_names,
-    *(partial(_Builder.find, script=name) for name in (*UNSPACED_SCRIPTS, *SPACED_SCRIPTS)),
-    *(partial(_Builder.same_consonants, script=name) for name in ABUGIDAS),
-    _Builder.frames,
-    _Builder.far_ends,
-    _Builder.awkward_facts,
-    partial(_Builder.generic, count=len(GENERIC_MESSAGES)),
-    partial(_Builder.homes, count=len(HOMES)),
-    partial(_Builder.homes, count=len(HOMES)),
-    lambda builder: builder.break_out("", "nested", "twice", "crlf", "stale"),
-    _Builder.just_too_long,
-    _Builder.just_too_long,
-    *(partial(_Builder.staleness_changes, again=again) for again in (False, True)),
-    *(partial(_Builder.rarity_changes, by=by) for by in ("adding", "forgetting", "replacing")),
-    partial(_Builder.rare, copies=60),
-    partial(_Builder.outnumbered, project=None),
-    partial(_Builder.outnumbered, stale=True),
-    _Builder.crowd,
-    _Builder.crowd,
-    *(
-        partial(_Builder.pattern, name=name)
-        for name in ("ask_again", "undo", "undo", "idle_restarts", "use_again")
-    ),
-    _Builder.comes_back,
-    *(
-        partial(_Builder.delete_beside, project=project, same_text=same_text)
-        for project in ("shop", None)
-        for same_text in (False, True)
-    ),
-    *(
-        partial(_Builder.near_names, field=field, part=part)
-        for field in _KEY
-        for part in range(_PARTS)
-    ),
-    _Builder.forget_near_users,
-    _Builder.among_many,
-]
