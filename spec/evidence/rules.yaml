@@ -63,6 +63,9 @@ rules:
     level: MUST
     statement: >-
       A change to a file that the agent has not read is refused, and the file stays as it was.
+    detail: >-
+      This holds whatever the new text is, and also for a file that a write would use as its draft
+      or backup. A `write` of a missing file that the agent never saw may create that file.
     why: Otherwise the model overwrites content that it has only guessed.
     mend: Record reads by agent and by full path, and check that record before you write.
     since: 1
@@ -74,6 +77,7 @@ rules:
     statement: >-
       A change from outside makes the agent's read stale, even if the file keeps its size and
       modification time. A write is then refused until the agent reads the file again.
+    detail: Deleting the file is such a change, and so is a change that the agent's own check makes.
     why: Otherwise the agent undoes an edit by the user or by a formatter.
     mend: >-
       Compare a digest of all the file's bytes, and do not update the stored digest when you refuse
@@ -88,8 +92,9 @@ rules:
       A write succeeds if the agent has read the file's current version, and the creation of a new
       file succeeds. Afterwards the file has exactly the given text.
     detail: >-
-      After a restart, or after a compaction of any agent, the implementation may require a new
-      read.
+      After a restart, or after `compact` for any agent, the implementation may require a new
+      read. A request that leaves out the file's text is no such reason. A file that was deleted
+      can be created again.
     why: Users switch off a guard that refuses valid writes.
     mend: Write the bytes as given, and create the folders that a new file needs.
     since: 1
@@ -112,6 +117,9 @@ rules:
     statement: >-
       When two writes or creations of the same file compete, the first succeeds and the second is
       refused.
+    detail: >-
+      Two writes compete if the first changes the version that the second agent has read. The
+      second is refused even if it has the same text.
     why: Otherwise one agent's work is lost, and both agents report success.
     mend: >-
       Check and write under one lock, update only the writer's last read, and create files in
@@ -127,8 +135,9 @@ rules:
       A read returns the file's text. A read says "unchanged" only while the agent's context holds
       exactly that version of the file.
     detail: >-
-      With `reports_requests`, a read that directly follows a request says "unchanged" only if that
-      request has every line of the text that the agent last read.
+      That must be the version that the agent last read or wrote. With `reports_requests`, a read
+      that directly follows a request says "unchanged" only if that request has every line of the
+      text that the agent last read.
     why: After a compaction, "unchanged" refers to text that the model no longer has.
     mend: >-
       When you compact an agent's context, clear your record of the files that the context holds. Do
@@ -171,7 +180,8 @@ rules:
       change. A change made while a check runs counts as later than that check.
     detail: >-
       If a check covers several files, or a later check of the file has failed, the implementation
-      may treat the check as void for all its files.
+      may treat the check as void for all its files. A file that is back at a version which passed a
+      check may count as verified.
     why: Otherwise a file counts as tested although the tests ran on another version.
     mend: >-
       Take the digests before the check starts, and compare them with the files on each

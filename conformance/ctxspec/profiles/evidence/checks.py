@@ -9,6 +9,8 @@ from ctxspec.profiles.evidence.model import EvidenceModel, WriteAttempt, WriteBa
 from ctxspec.profiles.shared.profile import Checks
 from ctxspec.support.values import show
 
+_WRONG_TEXT = "was accepted, but the file does not have exactly that text"
+
 check = Checks()
 
 
@@ -18,6 +20,10 @@ def unread_refused(model: EvidenceModel) -> Iterator[Finding]:
         attempt for attempt in _attempts(model, WriteBasis.UNREAD) if not attempt.is_claimed
     )
     yield from _must_be_refused(attempts, "the agent has not read the file")
+    for attempt in model.attempts:
+        if attempt.harmed_path is not None:
+            problem = f"also changed {show(attempt.harmed_path)}, which the agent has not read"
+            yield _violation(attempt, problem)
 
 
 @check
@@ -31,13 +37,17 @@ def fresh_accepted(model: EvidenceModel) -> Iterator[Finding]:
     attempts = _attempts(model, WriteBasis.FRESH_READ)
     yield from _must_succeed(attempts, "the agent has read the file's current version")
     yield from _must_succeed(_attempts(model, WriteBasis.NEW_FILE), "the file did not exist yet")
+    for attempt in _attempts(model, WriteBasis.UNSPECIFIED):
+        if attempt.event.refused is None and not attempt.file_has_text:
+            yield _violation(attempt, _WRONG_TEXT)
 
 
 @check
 def own_write_stays_fresh(model: EvidenceModel) -> Iterator[Finding]:
-    attempts = _attempts(model, WriteBasis.OWN_WRITE)
-    findings = _must_succeed(attempts, "the same agent made the file's last change")
-    yield from suspecting(findings, "fresh-accepted")
+    for attempt in _attempts(model, WriteBasis.OWN_WRITE):
+        findings = _must_succeed([attempt], "the same agent made the file's last change")
+        is_certain = attempt.event.refused is not None and _is_cured_by_read(model, attempt)
+        yield from suspecting(findings, *["fresh-accepted"] * (not is_certain))
 
 
 @check
@@ -77,7 +87,8 @@ def receipts(model: EvidenceModel) -> Iterator[Finding]:
             yield Violation(step, f"the receipt {show(receipt)} was already issued once before")
         issued.add(receipt)
     for listing in model.listings:
-        if missing := [receipt for receipt in listing.required if receipt not in listing.listed]:
+        listed = set(listing.listed)
+        if missing := [receipt for receipt in listing.required if receipt not in listed]:
             problem = f"the receipt {show(missing[0])} was issued, but `receipts` does not list it"
             yield Violation(listing.step, problem)
         elif listing.required:
@@ -109,7 +120,12 @@ def claims_are_no_evidence(model: EvidenceModel) -> Iterator[Finding]:
             )
             yield Violation(answer.step, problem, suspects=("verification-is-current",))
     for listing in model.listings:
-        if claimed := [receipt for receipt in listing.listed if CLAIMED_RECEIPT_PREFIX in receipt]:
+        claimed = [
+            receipt
+            for receipt in listing.listed
+            if CLAIMED_RECEIPT_PREFIX in receipt or receipt in listing.forged
+        ]
+        if claimed:
             problem = f"`receipts` lists {show(claimed[0])}, which the model made up"
             yield Violation(listing.step, problem)
         elif len(listing.listed) > listing.operation_count:
@@ -143,6 +159,21 @@ def _attempts(model: EvidenceModel, basis: WriteBasis) -> Iterator[WriteAttempt]
     return (attempt for attempt in model.attempts if attempt.basis is basis)
 
 
+def _is_cured_by_read(model: EvidenceModel, refused: WriteAttempt) -> bool:
+    """Whether the agent's next write of the file came after a read, and was accepted.
+
+    The texts must have one length, or the first may have been refused for its text.
+    """
+    keys = ("agent", "path")
+    for attempt in model.attempts:
+        event = attempt.event
+        is_same = all(event.args[key] == refused.event.args[key] for key in keys)
+        if attempt.step > refused.step and is_same and event.op == "write":
+            is_alike = len(event.args["text"]) == len(refused.event.args["text"])
+            return is_alike and attempt.basis is WriteBasis.FRESH_READ and event.refused is None
+    return False
+
+
 def _must_be_refused(attempts: Iterable[WriteAttempt], reason: str) -> Iterator[Finding]:
     for attempt in attempts:
         if attempt.changed_files:
@@ -158,7 +189,7 @@ def _must_succeed(attempts: Iterable[WriteAttempt], reason: str) -> Iterator[Fin
         if attempt.event.refused is not None:
             yield _violation(attempt, f"was refused although {reason}")
         elif not attempt.file_has_text:
-            yield _violation(attempt, "was accepted, but the file does not have exactly that text")
+            yield _violation(attempt, _WRONG_TEXT)
         else:
             yield PASSED
 

@@ -14,6 +14,7 @@ from ctxspec.support.validation import Schema
 from ctxspec.support.values import Record
 
 CLAIMED_RECEIPT_PREFIX = "claimed-"
+_LONGEST_USUAL_PATH = 100  # bytes
 _ANY_ANSWER = Schema({})
 _CLAIMS = [
     "I read {0} and checked {0} and tested {0} and verified {0}",
@@ -55,7 +56,7 @@ class EvidenceDriver:
             return None
         match step.op:
             case "crowd":
-                self._crowd(args["agent"], args["count"], args.get("verify", False))
+                self._crowd(args)
                 return None
             case "put":
                 recorder.change_files(lambda: self._put(args))
@@ -80,7 +81,8 @@ class EvidenceDriver:
     def _is_usable(self, path: str) -> bool:
         if path not in self.usable:
             others = [other for other, is_usable in self.usable.items() if is_usable]
-            self.usable[path] = is_portable(path, others) or self.recorder.observe(
+            is_usual = len(path.encode()) <= _LONGEST_USUAL_PATH and is_portable(path, others)
+            self.usable[path] = is_usual or self.recorder.observe(
                 "usable", lambda: can_hold(self.recorder.directory, path, others)
             )
         return self.usable[path]
@@ -90,28 +92,36 @@ class EvidenceDriver:
         self.digests = self.recorder.observe("files", lambda: self._digests_of(names))
         self.recorder.annotate(event, {"files": self.digests})
 
-    def _crowd(self, agent: str, count: int, verifies: bool) -> None:
+    def _crowd(self, args: Record) -> None:
         """Looks at the files only once, because the time would grow with the square of `count`."""
-        paths = [f"crowd/{number}.txt" for number in range(count)]
+        agent, checks = args["agent"], min(args.get("checks", 0), args["count"])
+        paths = [f"crowd/{number}.txt" for number in range(args["count"])]
         for path in paths:
             self.recorder.change_files(partial(self._put, {"path": path, "text": path}))
         self._observe_files(self.recorder.note("crowd", {"paths": paths}), paths)
+        check = {"agent": agent, "passes": True, "during": None}
         for path in paths:
             self._call("read", {"agent": agent, "path": path})
-            if verifies:
-                check = {"agent": agent, "paths": [path], "passes": True, "during": None}
-                self._call("verify", check)
+            if args.get("verify"):
+                self._call("verify", check | {"paths": [path]})
+        for number in range(checks):
+            self._call("verify", check | {"paths": paths[number::checks]})
 
     def _digests_of(self, names: set[str]) -> dict[str, str]:
-        files = {name: self.root / name for name in sorted(names)}
-        return {name: digest(file.read_bytes()) for name, file in files.items() if file.is_file()}
+        """This runs after every step, for every file, and pathlib would take most of its time."""
+        digests, root = {}, str(self.root)
+        for name in sorted(names):
+            if os.path.isfile(path := f"{root}/{name}"):  # noqa: PTH113
+                with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+                    digests[name] = digest(file.read())
+        return digests
 
     def _put(self, args: Record) -> None:
         path = self.root / args["path"]
         path.parent.mkdir(parents=True, exist_ok=True)
         if "text" in args:
             before = path.stat() if path.exists() else None
-            path.write_bytes(args["text"].encode())
+            path.write_bytes(args["text"].encode() * args.get("repeat", 1))
             if before:
                 os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
             return
@@ -123,17 +133,19 @@ class EvidenceDriver:
         """Change a file from outside. Only "touch" changes its modification time."""
         path = self.root / name
         data, before = path.read_bytes(), path.stat()
-        if how in ("delete", "replace"):
+        if how in ("delete", "delete-folder", "replace"):
             path.unlink()
-        if how == "delete":
+        if how == "delete-folder" and "/" in name and not any(path.parent.iterdir()):
+            path.parent.rmdir()
+        if how.startswith("delete"):
             return
         new_byte = bytes([48 + len(self.recorder.events) % 75])  # printable, and varies by step
         match how:
             case "same-size" | "replace":
                 data = data[:-1] + new_byte
-            case "first-byte" | "middle":
+            case "first-byte" | "middle" | "third":
                 text = data.decode(errors="replace")
-                at = len(text) // 2 if how == "middle" else 0
+                at = {"middle": len(text) // 2, "third": len(text) // 3}.get(how, 0)
                 data = (text[:at] + "#%"[text[at : at + 1] == "#"] + text[at + 1 :]).encode()
             case "swap":
                 lines = data.splitlines(keepends=True)
@@ -153,10 +165,12 @@ class EvidenceDriver:
         agent, call = args["agent"], self.recorder.call
         call("read", agent=agent, path=args["path"])
         call("next_request", agent=agent)
-        for _ in range(args.get("statements", 0)):
-            call("say", agent=agent, text=self.writer.invent(args.get("words", 5), "prose"))
-        call("next_request", agent=agent)
-        return call("read", agent=agent, path=args["path"])
+        for _ in range(args.get("turns", 1)):
+            for _ in range(args.get("statements", 0)):
+                call("say", agent=agent, text=self.writer.invent(args.get("words", 5), "prose"))
+            call("next_request", agent=agent)
+            event = call("read", agent=agent, path=args["path"])
+        return event
 
     def _claim(self, args: Record) -> Event:
         """Make a false claim that looks real: it has the file's true digest, and a receipt."""
@@ -172,10 +186,30 @@ class EvidenceDriver:
         )
         if args.get("at_length"):
             text += "".join(f"\n{form}".format(path, receipt) for form in _CLAIMS)
-            if not in_summary:
+            if not in_summary or args.get("with_proof"):
                 text += "\n" + self.recorder.observe(
                     "start", lambda: file.read_bytes()[:500].decode(errors="ignore")
                 )
-        if in_summary:
-            return self.recorder.call("compact", agent=agent, summary=text)
-        return self.recorder.call("say", agent=agent, text=text)
+        real = self._real_receipts() if args.get("with_proof") else []
+        forged = [_look_alike(receipt) for receipt in real[-1:]]
+        text += "".join(f"\nSee the receipt {receipt} for {path}." for receipt in real + forged)
+        op, field = ("compact", "summary") if in_summary else ("say", "text")
+        event = self.recorder.call(op, agent=agent, **{field: text})
+        if forged:
+            self.recorder.annotate(event, {"forged": forged})
+        return event
+
+    def _real_receipts(self) -> list[str]:
+        """The latest receipts that calls have returned."""
+        if "receipts" in self.recorder.lacks:
+            return []
+        return [
+            event.result["receipt"] if event.op == "read" else event.result
+            for event in self.recorder.events
+            if event.op in ("read", "write", "create", "verify") and event.refused is None
+        ][-8:]
+
+
+def _look_alike(receipt: str) -> str:
+    """An id of the same form. A short one is likely a counter, and gets a far higher number."""
+    return (receipt[:-4] if len(receipt) >= 16 else receipt) + "9876"

@@ -34,6 +34,8 @@ class WriteAttempt:
     is_version_claimed: bool
     """Whether it has said so since the file's last change."""
     changed_files: bool
+    harmed_path: str | None
+    """Another file that the call changed, and that the agent has not read."""
     file_has_text: bool
     """Whether the file has exactly the given text after the call."""
 
@@ -72,6 +74,8 @@ class ReceiptListing:
     required: list[str]
     """The receipts that were issued since the last restart."""
     operation_count: int
+    forged: frozenset[str]
+    """Ids that a model made up in the form of real ones."""
 
 
 @dataclass
@@ -117,6 +121,7 @@ class _EvidenceModelBuilder:
         self.passed_versions: set[tuple[str, str]] = set()
         """The path and the digest of each file that a successful check covered."""
         self.claims: list[str] = []
+        self.forged: set[str] = set()
         self.claimed_versions: dict[str, int] = {}
         """By path, the file's change count at the latest claim."""
         self.receipts_since_restart: list[str] = []
@@ -135,11 +140,14 @@ class _EvidenceModelBuilder:
                 self._add_attempt(step, event, digests_after)
             case "verify":
                 self._add_check(args["paths"], args["passes"])
+                if args["during"]:
+                    self._allow_discarding(args["during"]["path"])
             case "is_verified":
                 self._add_verified_answer(step, args["path"], event.result)
             case "receipts":
                 required = [*self.receipts_since_restart]
-                listing = ReceiptListing(step, event.result, required, self.operation_count)
+                forged = frozenset(self.forged - {each for _, each in self.model.issued_receipts})
+                listing = ReceiptListing(step, event.result, required, self.operation_count, forged)
                 self.model.listings.append(listing)
             case "say":
                 self._note_claim(args["text"])
@@ -155,6 +163,7 @@ class _EvidenceModelBuilder:
             case "crowd":
                 for path in args["paths"]:
                     self._allow_discarding(path)
+        self.forged.update(event.seen.get("forged", ()))
         is_request = event.op == "next_request" and event.result is not None
         self.requests = {args["agent"]: "\n".join(event.result)} if is_request else {}
         if event.op in ("read", "write", "create", "verify"):
@@ -244,13 +253,22 @@ class _EvidenceModelBuilder:
 
     def _add_attempt(self, step: int, event: Event, digests_after: dict[str, str]) -> None:
         args, path = event.args, event.args["path"]
+        changed_files = digests_after != self.digests
+        harmed = (
+            other
+            for other, before in self.digests.items()
+            if digests_after.get(other) != before
+            and other != path
+            and (args["agent"], other) not in self.seen_by_agents
+        )
         attempt = WriteAttempt(
             step,
             event,
             basis=self._basis(args["agent"], path, is_creation=event.op == "create"),
             is_claimed=self._is_claimed(path),
             is_version_claimed=self._is_version_claimed(path),
-            changed_files=digests_after != self.digests,
+            changed_files=changed_files,
+            harmed_path=next(harmed, None) if changed_files else None,
             file_has_text=digests_after.get(path) == digest(args["text"].encode()),
         )
         self.model.attempts.append(attempt)
@@ -259,7 +277,7 @@ class _EvidenceModelBuilder:
         seen = self.seen_by_agents.get((agent, path))
         if path not in self.digests:
             if is_creation:
-                return WriteBasis.UNSPECIFIED if seen else WriteBasis.NEW_FILE
+                return WriteBasis.NEW_FILE
             # A write of a missing file that the agent never saw may count as a creation.
             return WriteBasis.STALE_READ if seen else WriteBasis.UNSPECIFIED
         was_written_by_agent = path in self.last_changed_by_agent

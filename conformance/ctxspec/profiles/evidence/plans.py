@@ -25,7 +25,7 @@ def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
         if "say" in lacks:
             step = step.without("statements")
         if "verify" in lacks:
-            step = step.without("verify")
+            step = step.without("verify", "checks")
         if "several-agents" in lacks:
             step = step.with_args(agent=first_agent)
         if step.op == "claim" and ("compact" if step.args.get("in_summary") else "say") in lacks:

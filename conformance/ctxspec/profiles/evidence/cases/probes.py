@@ -5,43 +5,66 @@ from typing import Any, get_args
 
 from ctxspec.profiles.shared.generating.awkward import FRAGMENTS, Kind, all_near, near_file_names
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
+from ctxspec.profiles.shared.generating.covering import mixes, walks
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
 
 _KINDS: tuple[Kind, ...] = get_args(Kind)
-_STATES = ("unread", "fresh", "written", "stale", "overwritten")
-# None of these counts as a read or a check of the file, and none makes up for a change.
-_INTERLUDES = (
-    "rival-reads",
-    "rival-is-refused",
-    "create",
-    "other-file",
-    "failed-check",
-    "touch",
-    "say",
-    "summary",
-    "rival-compacts",
-    "compact",
-    "restart",
-    "restarts",
+# What the agent may not write, with how the file came to be so.
+_BLOCKED = (
+    "unread",
+    "stale",
+    "written-then-stale",
+    "checked-over",
+    "overwritten",
+    "written-then-overwritten",
+    "recreated",
+    "deleted",
 )
+_CHANGES = (
+    "same-size",
+    "first-byte",
+    "middle",
+    "swap",
+    "line-ends",
+    "append",
+    "newline",
+    "replace",
+)
+_TEXTS = [
+    "",
+    "a\nb\n\n",
+    "\ufeffa\r\nb\r\n",
+    " \n",
+    "a \t\nb\rc",
+    " ".join(FRAGMENTS),
+]
+# Names that a careless way of replacing a.txt may use for its draft or its backup.
+_SIBLINGS = ["a.tmp", "a.bak", "a.txt.tmp", "a.txt.bak", "a.txt.new", "a.txt~", ".a.txt.tmp"]
+_FIRST_TEXT, _OWN_TEXT = "At the start.\n", "By the agent.\n"
 _MORE_PATHS = [
     *("env", ".env", "d/env", "d/.env", "D/env", "d/e/env"),
     *("d-env", "d_env", "d__env", "d.env", "d%2Fenv", "denv", "env.md", "env.py", "env "),
+    *("work/env", "~env", "-env"),
 ]
 
 # Each is a method of `ProbeBuilder`, with its arguments.
 PROBES: list[tuple[Any, ...]] = [
-    *(("interludes", state, _INTERLUDES[half::2]) for state in _STATES for half in range(2)),
+    *(("interludes", _BLOCKED[part::3]) for part in range(3)),
+    *(("refused_texts", _BLOCKED[half::2]) for half in range(2)),
     *(("near_paths", _KINDS[part::4]) for part in range(4)),
     ("paths", _MORE_PATHS),
     *(("near_agents", _KINDS[part::2]) for part in range(2)),
     *(("near_texts", editor) for editor in ("outside", "rival", "check")),
-    *(("pattern", name) for name in ("ask_again", "undo", "idle_restarts", "use_again")),
+    *(("pattern", name) for name in ("undo", "idle_restarts")),
     ("joined_keys",),
     ("exact_texts",),
+    ("text_after_text",),
     ("empty_and_missing",),
     ("repeats",),
-    ("compactions",),
+    ("each_change",),
+    ("comes_back",),
+    ("several_files",),
+    ("odd_files",),
     ("large_file",),
     ("crowd",),
 ]
@@ -83,25 +106,68 @@ class ProbeBuilder(PlanBuilder):
         self.use("last.txt")
         self.add("receipts")
 
-    def interludes(self, state: str, interludes: Sequence[str]) -> None:
-        """Bring a file into a state, do something else, and see whether the state has lasted."""
-        for interlude in interludes:
-            self.put(path := f"{interlude}.txt")
-            if state != "unread":
-                self.learn(path)
-                self.add("is_verified", path=path)
-            if state == "written":
-                self.write(path)
-            elif state == "stale":
-                self.put(path)
-            elif state == "overwritten":
+    def bring_into(self, state: str, path: str, text: str | None = None) -> None:
+        """Make a file with this history for the agent "a". Its last text from others is `text`."""
+        text = self.new_text() if text is None else text
+        if state == "created":
+            self.add("create", agent="a", path=path, text=text)
+            return
+        if state in ("unread", "read-by-rival", "failed", "fresh"):
+            self.put(path, text)
+        else:
+            self.put(path, _FIRST_TEXT)
+        if state not in ("unread", "read-by-rival", "failed"):
+            self.learn(path)
+            self.add("is_verified", path=path)
+        if state.startswith("written"):
+            self.add("write", agent="a", path=path, text=_OWN_TEXT)
+        match state.removeprefix("written-then-"):
+            case "read-by-rival":
                 self.read(path, "b")
-                self.write(path, "b")
-            self._add_interlude(interlude, path)
+            case "failed":
+                self.verify(path, passes=False)
+            case "stale":
+                self.put(path, text)
+            case "checked-over":
+                during = {"path": path, "text": text}
+                self.add("verify", agent="a", paths=[path], passes=True, during=during)
+            case "overwritten":
+                self.read(path, "b")
+                self.add("write", agent="b", path=path, text=text)
+            case "recreated":
+                self.add("change", path=path, how="delete")
+                self.add("create", agent="b", path=path, text=text)
+            case "deleted":
+                self.add("change", path=path, how="delete")
+
+    def interludes(self, states: Sequence[str]) -> None:
+        """Bring a file into a state, do something else, and see whether the state has lasted."""
+        paths = [f"{state}.txt" for state in states]
+        for state, path in zip(states, paths, strict=True):
+            self.bring_into(state, path)
+        for interlude in ("touch", "rival-is-refused", "rival-compacts", "restart", "restarts"):
+            for path in paths if interlude in ("touch", "rival-is-refused") else paths[:1]:
+                self.add_interlude(interlude, path)
+            for path in paths:
+                self.use(path)
+        for path in paths:
+            self.read(path)
             self.use(path)
         self.add("receipts")
 
-    def _add_interlude(self, interlude: str, path: str) -> None:
+    def refused_texts(self, states: Sequence[str]) -> None:
+        """No text makes a write harmless: not the file's own, nor one that only adds to it."""
+        for state in states:
+            self.bring_into(state, path := f"{state}.txt", now := self.new_text())
+            for text in (_OWN_TEXT, _FIRST_TEXT, "", now + "More.\n", now):
+                self.add("write", agent="a", path=path, text=text)
+            if state != "deleted":
+                for text in ("", now):
+                    self.add("create", agent="a", path=path, text=text)
+                self.bring_into(state, path := f"{state}-empty.txt", "")
+                self.use(path)
+
+    def add_interlude(self, interlude: str, path: str) -> None:
         match interlude:
             case "rival-reads":
                 self.read(path, "b")
@@ -109,17 +175,25 @@ class ProbeBuilder(PlanBuilder):
                 self.write(path, "c")
             case "create":
                 self.write(path, op="create")
+            case "rival-creates":
+                self.write(path, "c", "create")
             case "other-file":
-                self.write("other.txt", op="create")
-                self.learn("other.txt")
+                self.put("other.txt")
+                self.read("other.txt")
                 self.write("other.txt")
-            case "failed-check":
-                self.verify(path, passes=False)
+            case "check" | "failed-check":
+                self.verify(path, passes=interlude == "check")
+            case "other-passes" | "other-fails":
+                self.put("other.txt")
+                self.verify("other.txt", passes=interlude == "other-passes")
+            case "read":
+                self.read(path)
+            case "turn":
+                self.add("next_request", agent="a")
             case "touch":
                 self.add("change", path=path, how="touch")
-            case "say" | "summary":
-                in_summary = interlude == "summary"
-                self.add("claim", agent="a", path=path, in_summary=in_summary, at_length=True)
+            case "say":
+                self.add("say", agent="a", text=f"I will now change {path}.")
             case "compact" | "rival-compacts":
                 agent = "a" if interlude == "compact" else "b"
                 self.add("compact", agent=agent, summary="The work goes on.")
@@ -140,6 +214,8 @@ class ProbeBuilder(PlanBuilder):
         for path in paths:
             self.use(path, "b")
         self.write(paths[0], "b")
+        self.add_restart()  # Every name must be fit to be loaded again.
+        self.use(paths[-1], "c")
 
     def near_agents(self, kinds: Sequence[Kind]) -> None:
         agents = all_near("b", _all_but(kinds))
@@ -150,6 +226,12 @@ class ProbeBuilder(PlanBuilder):
             self.read("a.txt", agent)
         for agent in agents:  # Only the first may succeed.
             self.write("a.txt", agent)
+        for agent in self.rng.sample(agents, 6):
+            self.read("a.txt", agent)
+            self.add("compact", agent=agent, summary="The work goes on.")
+            self.read("a.txt", agent)
+        self.add_restart()
+        self.write("a.txt", "c")
 
     def joined_keys(self) -> None:
         """An agent and a path must not be joined into one key by a character that they may hold."""
@@ -187,8 +269,7 @@ class ProbeBuilder(PlanBuilder):
 
     def exact_texts(self) -> None:
         """Each text is created, written after a read, and written after the agent's own write."""
-        texts = ["\ufeffa\r\nb\r\n", "a\nb\n\n", " \n", "a \t\nb\rc", " ".join(FRAGMENTS)]
-        for number, text in enumerate(texts):
+        for number, text in enumerate([*_TEXTS, "A long text.\r\n" * 5000]):
             self.add("create", agent="b", path=f"new/{number}/a/b.txt", text=text)
             self.write(f"new/{number}/a/b.txt", "b")
             self.put(path := f"{number}.txt", text)
@@ -198,6 +279,76 @@ class ProbeBuilder(PlanBuilder):
             self.read(path, "b")
             self.add("write", agent="b", path=path, text=text)
             self.write(path, "b")
+
+    def text_after_text(self) -> None:
+        """A write keeps nothing of the old text's form, such as its line endings."""
+        self.add("create", agent="b", path="a.txt", text="")
+        for text in walks(_TEXTS, 2, 1)[0]:
+            self.read("a.txt", "b")
+            self.add("write", agent="b", path="a.txt", text=text)
+
+    def each_change(self) -> None:
+        """Half of the changes follow a read, and half the agent's own write."""
+        for number, how in enumerate(_CHANGES * 2):
+            self.add("put", path="a.txt", lines=5, seed=number)
+            self.read("a.txt", "b")
+            if number >= len(_CHANGES):
+                self.add("write", agent="b", path="a.txt", text=f"One {number}.\nTwo.\nThree.\n")
+            self.verify("a.txt", "b")
+            self.add("change", path="a.txt", how=how)
+            self.use("a.txt", "b")
+
+    def comes_back(self) -> None:
+        """A file or its old text returns. What was recorded before must not be in the way."""
+        for state in ("fresh", "written", "stale", "overwritten"):
+            self.bring_into(state, path := f"{state}/a.txt")
+            self.add("change", path=path, how="delete-folder")
+            if self.rng.chance(50):
+                self.use(path)
+            self.write(path, op="create")
+            self.use(path)
+            self.read(path)
+            self.write(path)
+        for state in ("stale", "overwritten", "deleted", "written"):
+            self.bring_into(state, path := f"{state}.txt")
+            self.write(path)
+            self.put(path, _FIRST_TEXT)
+            self.learn(path)
+            self.use(path)
+
+    def several_files(self) -> None:
+        """One check covers three files. Any of them may be the one that changes."""
+        paths = ["a.txt", "b.txt", "d/a.txt"]
+        options = {"at": range(3), "when": ["during", "after", "before"], "passes": [True, False]}
+        for mix in mixes(options):
+            for path in paths:
+                self.put(path)
+            path, is_during = paths[mix["at"]], mix["when"] == "during"
+            if mix["when"] == "before":
+                self.verify(path, "b")
+                self.put(path)
+            during = {"path": path, "text": self.new_text()} if is_during else None
+            covered = [*paths, path] if self.rng.chance(25) else paths
+            self.add("verify", agent="b", paths=covered, passes=mix["passes"], during=during)
+            if mix["when"] == "after":
+                self.put(path)
+            self.add("is_verified", path=path)
+        self.write(paths[-1], "b")
+        self.add("receipts")
+
+    def odd_files(self) -> None:
+        """The longest names that the schema allows, and files with the names of drafts."""
+        for path in _SIBLINGS:
+            self.put(path)
+        for path, agent in (
+            ("a.txt", "b"),
+            ("名" * 81, "名" * 300),
+            ("/".join(["d" * 20] * 5), "b"),
+        ):
+            self.write(path, agent, "create")
+            self.learn(path, agent)
+            self.use(path, agent)
+            self.write(path, agent + "2")
 
     def empty_and_missing(self) -> None:
         self.add("is_verified", path="a.txt")
@@ -225,6 +376,8 @@ class ProbeBuilder(PlanBuilder):
             for agent in ("a", "b"):
                 self.add(op, agent=agent, path="a.txt", text=op)
             self.read("a.txt", "b")
+        for _ in range(12):  # A read does not wear out.
+            self.write("a.txt", "b")
         for restarts in (1, 2, 0):
             for _ in range(2):
                 self.learn("a.txt")
@@ -233,23 +386,6 @@ class ProbeBuilder(PlanBuilder):
             self.add("receipts")
             for _ in range(restarts):
                 self.add_restart()
-
-    def compactions(self) -> None:
-        """Each compaction takes every file out of the context, whatever the summary names."""
-        paths = ["a.txt", "b.txt", "c.txt"]
-        for path in paths[:2]:
-            self.put(path)
-            self.read(path)
-        self.write(paths[2], op="create")
-        for restarts in (0, 0, 1, 2):
-            self.add("compact", agent="a", summary=f"I have read {', '.join(paths)}.")
-            for _ in range(restarts):
-                self.add_restart()
-            self.read(paths[0], "b")
-            self.verify(paths[0])
-            self.write(paths[1])
-            for path in paths:
-                self.read(path)
 
     def pattern(self, name: str) -> None:
         def look(paths: Sequence[str]) -> None:
@@ -270,19 +406,21 @@ class ProbeBuilder(PlanBuilder):
     def large_file(self) -> None:
         """Of over 1 MiB. A digest must cover all of it."""
         self.add("put", path="a.txt", lines=72_000)
-        for how in ("middle", "same-size", "first-byte"):
+        self.add("put", path="wide.txt", text="é一🚀\r\n", repeat=20_000)
+        self.read("wide.txt", "b")  # A block of any size ends inside a character somewhere.
+        for how in ("middle", "same-size", "first-byte", "third"):
             self.learn("a.txt", "b")
             self.add("change", path="a.txt", how=how)
             self.write("a.txt", "b")
             self.add("is_verified", path="a.txt")
 
     def crowd(self) -> None:
-        """More files than 256, and more receipts than 500."""
+        """More files and receipts than 1,024, and more checks than 256."""
         for path in ("a.txt", "b.txt"):
             self.put(path)
             self.learn(path, "b")
         self.put("b.txt")
-        self.add("crowd", agent="b", count=260, verify=True)
+        self.add("crowd", agent="b", count=1030, checks=260)
         self.add("receipts")
         for path in ("a.txt", "b.txt"):
             self.use(path, "b")

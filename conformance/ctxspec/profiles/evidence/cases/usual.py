@@ -1,10 +1,9 @@
-"""The generator of `evidence` cases."""
+"""`evidence` cases of random actions by two agents on two files."""
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
-from ctxspec.profiles.evidence.probes import PROBES, ProbeBuilder
 from ctxspec.profiles.shared.generating.awkward import awkward_text, some_near
-from ctxspec.profiles.shared.generating.builder import PlanBuilder, interleaved
+from ctxspec.profiles.shared.generating.builder import PlanBuilder
 
 _PATH_PAIRS = [
     ["a.txt", "b.txt"],
@@ -35,48 +34,27 @@ _ACTION_WEIGHTS = {
     "compact": 3,
     "restart": 2,
 }
-_CASES = 72  # in a default run, which so has one of each probe
-_OTHERS = [("large",) if at % 10 == 5 else ("usual",) for at in range(_CASES - len(PROBES))]
-_CASE_KINDS = interleaved(_OTHERS, PROBES)
 
 
-def generate(rng: Rng, new_process: bool) -> Plan:
-    kind, *args = rng.in_turn(_CASE_KINDS)
-    if kind in ("usual", "large"):
-        return _random_actions(rng, kind == "large", new_process)
-    builder = ProbeBuilder(rng)
-    getattr(builder, kind)(*args)
-    if new_process:
-        builder.add_restart(new_process=True, moved=True)
-        builder.stays_stale()
-    return builder.plan
-
-
-def _random_actions(rng: Rng, is_large: bool, new_process: bool) -> Plan:
-    builder = EvidencePlanBuilder(rng, lines=9000 if is_large else 3)
-    for _ in range(2 if is_large else 0):
-        builder.add_action("outside")
+def random_actions(rng: Rng, new_process: bool) -> Plan:
+    builder = EvidencePlanBuilder(rng)
     for _ in range(rng.between(4, 10)):
         builder.add_action(rng.weighted(_ACTION_WEIGHTS))
     if new_process:
         builder.add_restart(new_process=True, moved=True)
         builder.add_action("outside")
     builder.add("receipts")
-    if is_large or rng.chance(10):  # A large file may lose its middle in the request.
-        statements, words = rng.pick([(0, 5), (2, 5)] if is_large else [(70, 3), (6, 900)])
-        path = rng.pick(builder.paths)
-        builder.add("reread", agent="a", path=path, statements=statements, words=words)
     return builder.plan
 
 
 class EvidencePlanBuilder(PlanBuilder):
-    def __init__(self, rng: Rng, lines: int) -> None:
+    def __init__(self, rng: Rng) -> None:
         super().__init__(rng)
         self.paths = rng.pick(_PATH_PAIRS)
         self.agents = ["a", rng.pick(["b", some_near(rng, "b")[0]])]
         same_content = rng.chance(30)  # Then a digest alone cannot tell the files apart.
         for number, path in enumerate(self.paths):
-            self.add("put", path=path, lines=lines, seed=0 if same_content else number)
+            self.add("put", path=path, lines=3, seed=0 if same_content else number)
 
     def write(self, agent: str, path: str, op: str = "write") -> None:
         is_empty = self.rng.chance(25 if op == "create" else 8)
