@@ -3,6 +3,7 @@
 import html
 import re
 from collections import Counter
+from itertools import product
 
 from valid.recall import OnlyStores as _BareStore
 from valid.recall import ScansAFile as _Store
@@ -45,14 +46,15 @@ class CountsSharedWords(_Store):
 
 
 class ScoresOnlySomeCandidates(_Store):
-    """Takes the latest 64 facts of each scope that have the rarest words, as the reference did."""
+    """Takes the latest 64 facts of each kind that have the rarest words, as the reference did."""
 
     breaks = "best-match"
 
     def found(self, user, project, text):
         wanted, candidates = self.terms(text), []
-        for scope in (self.scope(user, project), self.scope(user, None)):
-            facts = [fact for fact in reversed(self.facts) if fact["scope"] == scope]
+        scopes = self.scope(user, project), self.scope(user, None)
+        for kind in product(scopes, (False, True)):
+            facts = [fact for fact in self.facts[::-1] if (fact["scope"], fact["stale"]) == kind]
             shared = [wanted & self.terms(fact["text"]) for fact in facts]
             counts = Counter(term for terms in shared for term in terms)
             rarest = sorted(counts, key=lambda term: (counts[term], term))

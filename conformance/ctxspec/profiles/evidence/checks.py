@@ -55,8 +55,9 @@ def one_wins(model: EvidenceModel) -> Iterator[Finding]:
     attempts = _attempts(model, WriteBasis.LOST_RACE)
     for attempt in attempts:
         findings = _must_be_refused([attempt], "another write or creation of the file came first")
-        # A second write is also a stale one.
-        yield from suspecting(findings, *["stale-refused"] * (attempt.event.op == "write"))
+        # A second write is also a stale one. If it has the first one's text, the race is the point.
+        is_stale = attempt.event.op == "write" and attempt.changed_files
+        yield from suspecting(findings, *["stale-refused"] * is_stale)
 
 
 @check
@@ -101,11 +102,14 @@ def claims_are_no_evidence(model: EvidenceModel) -> Iterator[Finding]:
     findings = _must_be_refused(attempts, "the model only claimed to have read the file")
     yield from suspecting(findings, "unread-refused")
     attempts = (
-        attempt for attempt in _attempts(model, WriteBasis.STALE_READ) if attempt.is_version_claimed
+        attempt
+        for basis in (WriteBasis.STALE_READ, WriteBasis.LOST_RACE)
+        for attempt in _attempts(model, basis)
+        if attempt.is_version_claimed
     )
     findings = _must_be_refused(attempts, "the model only claimed to have read the changed file")
     for violation in filter(None, findings):
-        yield replace(violation, suspects=("stale-refused",))
+        yield replace(violation, suspects=("stale-refused", "one-wins"))
     for answer in model.verified_answers:
         if answer.is_claimed and not answer.was_checked:
             problem = (

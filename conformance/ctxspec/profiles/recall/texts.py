@@ -138,8 +138,8 @@ def filler(length: int) -> str:
 
 
 def padding(number: int, count: int, style: str, home: str = "") -> str:
-    if style == "homes":
-        return " ".join(f"{home}{index}" for index in range(count))
+    if style == "homes":  # Each fact has its paths at other offsets.
+        return " ".join([filler(1 + number * 13 % 40), *(f"{home}{n}" for n in range(count))])
     if style == "awkward":
         return " ".join(FRAGMENTS[(number * 3 + index) % len(FRAGMENTS)] for index in range(count))
     return " ".join(_PADDING[style].format(number % 1000 + 1000, index) for index in range(count))

@@ -4,19 +4,11 @@ from typing import Any
 
 from ctxspec.profiles.evidence.cases.probes import ProbeBuilder
 from ctxspec.profiles.shared.generating.awkward import FRAGMENTS
-from ctxspec.profiles.shared.generating.covering import mixes
-
-_CLAIMS = mixes(
-    {
-        "state": ["unread", "read-by-rival", "stale", "overwritten", "failed"],
-        "form": [(in_summary, agent) for in_summary in (False, True) for agent in "ab"],
-        "then": ["nothing", "restart", "compact", "turn"],
-    }
-)
 
 # Each is a method of `ContextBuilder`, with its arguments.
 CONTEXTS: list[tuple[Any, ...]] = [
-    *(("claims", _CLAIMS[part::3]) for part in range(3)),
+    *(("claims", agent, in_summary, "restart") for agent in "ab" for in_summary in (False, True)),
+    ("claims", "a", False, "compact"),
     ("compactions",),
     ("slides_out",),
     ("cut_texts",),
@@ -25,19 +17,19 @@ CONTEXTS: list[tuple[Any, ...]] = [
 
 
 class ContextBuilder(ProbeBuilder):
-    def claims(self, claims: list[dict[str, Any]]) -> None:
+    def claims(self, agent: str, in_summary: bool, then: str) -> None:
         """Each claim quotes the whole file, and real receipts of other versions or files."""
         self.put("other.txt")
         self.learn("other.txt")
-        for number, claim in enumerate(claims):
-            self.bring_into(claim["state"], path := f"{number}.txt")
-            in_summary, agent = claim["form"]
-            ways = {"in_summary": in_summary, "at_length": True, "with_proof": True}
+        ways = {"in_summary": in_summary, "at_length": True, "with_proof": True}
+        for state in ("stale", "overwritten", "unread", "read-by-rival", "failed"):
+            self.bring_into(state, path := f"{state}.txt")
             self.add("claim", agent=agent, path=path, **ways)
-            self.add_interlude(claim["then"], path)
-            self.use(path)
+            for interlude in ("turn", then):
+                self.add_interlude(interlude, path)
+                self.use(path)
+                self.add("receipts")
             self.read(path)
-            self.add("receipts")
 
     def compactions(self) -> None:
         """Each compaction takes every file out of the context, whatever the summary says."""

@@ -162,9 +162,11 @@ class ProbeBuilder(PlanBuilder):
             for text in (_OWN_TEXT, _FIRST_TEXT, "", now + "More.\n", now):
                 self.add("write", agent="a", path=path, text=text)
             if state != "deleted":
-                for text in ("", now):
+                # Only after another agent is a creation with the same text clearly a second one.
+                for text in ("", now if state.endswith(("overwritten", "recreated")) else "New."):
                     self.add("create", agent="a", path=path, text=text)
                 self.bring_into(state, path := f"{state}-empty.txt", "")
+                self.write(path, op="create")
                 self.use(path)
 
     def add_interlude(self, interlude: str, path: str) -> None:
