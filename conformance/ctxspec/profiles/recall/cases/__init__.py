@@ -117,11 +117,15 @@ _FROM_EMPTY: list[_Theme] = [
 _DELETIONS: list[_Theme] = [
     *(partial(_Builder.forget_user, part=part) for part in range(2)),
     *(
-        partial(_Builder.delete_beside, project=project, same_text=same_text)
-        for project in ("shop", None)
+        _all_of(
+            *(
+                partial(_Builder.delete_beside, project=project, same_text=same_text)
+                for project in ("shop", None)
+            )
+        )
         for same_text in (False, True)
     ),
-    *(partial(_Builder.pattern, name=name) for name in ("undo", "idle_restarts")),
+    _all_of(*(partial(_Builder.pattern, name=name) for name in ("undo", "idle_restarts"))),
     _Builder.many_changes,
     *(partial(_Builder.longer_names, field=field) for field in ("id", "user")),
     *(partial(_Builder.forget_near_users, part=part) for part in range(PARTS)),
@@ -129,7 +133,7 @@ _DELETIONS: list[_Theme] = [
 _NAMES: list[_Theme] = [
     _Builder.special_projects,
     _Builder.joined_names,
-    *(partial(_Builder.near_users, part=part) for part in range(PARTS)),
+    *(partial(_Builder.near_users, part=part) for part in range(2 * PARTS)),
     *(
         partial(_Builder.near_names, field=field, part=part)
         for field in ("project", "id")

@@ -58,7 +58,7 @@ class KeyBuilder(RecallPlanBuilder):
 
     def near_users(self, part: int) -> None:
         """Global facts often have a key of their own, so each user has a fact in both scopes."""
-        words, (first, second) = self.new_words(), _near_sides(self.rng, "ann", part)
+        words, (first, second) = self.new_words(), _near_sides(self.rng, "ann", part, 2 * PARTS)
         own, other = self.rng.sample([_KEY, _KEY | {"project": None, "id": "g"}], 2)
         for name in (*first, *second):
             for key in (own, other):
@@ -246,11 +246,11 @@ def _scope(user: str, project: str) -> Record:
     return {"user": user, "project": project}
 
 
-def _near_sides(rng: Rng, stem: str, part: int) -> list[list[str]]:
+def _near_sides(rng: Rng, stem: str, part: int, parts: int = PARTS) -> list[list[str]]:
     """Two lists of names, such that names which nearly collide are on different sides."""
     kinds = get_args(Kind)
     side_of: dict[str, int] = {}
-    for kind in kinds[part::PARTS]:
+    for kind in kinds[part::parts]:
         for index, name in enumerate(all_near(stem, {*kinds} - {kind})):
             side_of.setdefault(name, index % 2)
     return [[name for name in side_of if side_of[name] == side] for side in rng.sample([0, 1], 2)]
