@@ -448,3 +448,61 @@
     The history must also keep the arguments of each tool call.
   rules: [conversation.history-complete]
   outcomes: [failed]
+
+- version: 2
+  change: >-
+    Rare words are also judged against a global or stale fact. Common words are counted among the
+    facts with the rare fact's scope and staleness.
+  rules: [recall.rare-words-first]
+  outcomes: [failed, passed, not-exercised]
+
+- version: 2
+  change: >-
+    Facts with the same text count one by one.
+  rules: [recall.fact-limit]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A fact that was shortened or escaped, or is not alone in its block, is judged too.
+  rules: [recall.has-notice, recall.no-break-out]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    Every placeholder in a block is compared, unless its path was cut.
+  rules: [recall.homes-redacted]
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    A forgotten fact whose text another user also has is not blamed on isolation.
+  rules: [recall.isolated]
+  outcomes: [passed, not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: >-
+    A deleted file can be created again, and every accepted write must leave the given text.
+  rules: [evidence.fresh-accepted]
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    A write must not change another file that the agent has not read.
+  rules: [evidence.unread-refused]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A check that rewrites a file with the same bytes may count as a change.
+  rules: [evidence.verification-is-current, evidence.fresh-accepted, evidence.own-write-stays-fresh]
+  outcomes: [passed, not-exercised]
+
+- version: 2
+  change: >-
+    A refusal that a new read cures, a second write with the same text, and a claim that wins a race
+    each fail their own rule.
+  rules: [evidence.own-write-stays-fresh, evidence.one-wins, evidence.claims-are-no-evidence]
+  outcomes: [failed, not-exercised]
+  only_after_failure: true
