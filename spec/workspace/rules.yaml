@@ -9,10 +9,11 @@ about: >-
 
 
   A record is `{"kind", "text", "rejected"}`, and has one of the [record
-  kinds](../registries.md#record-kinds). The implementation may return a record's text with
-  different whitespace. Texts may have several lines and any characters but NUL, and records of two
-  kinds may have the same text. `now` is in milliseconds. A suggestion does not have to survive a
-  restart or a `tidy` call.
+  kinds](../registries.md#record-kinds). Only a decision has rejected options. Texts may have
+  several lines and any characters but NUL, and any text may be returned with different whitespace.
+  Records and suggestions may have the same text. Two records of one kind with the same text may be
+  merged, if no rejected option, result or pattern is lost. `now` is in milliseconds. A suggestion
+  does not have to survive a restart or a `tidy` call.
 cases: 40
 offline: true
 on_disk: true
@@ -136,7 +137,8 @@ rules:
       Each record is stored as plain text in an authoritative file. An edit by hand to that file
       shows in the view and in the records. Only working state may be encrypted.
     detail: >-
-      An edit may keep the file's size, and come in the same second as the last write. If an editor
+      Plain text may be indented, or escaped as in JSON. A view needs the edit only if it shows that
+      part of the record. An edit may keep the file's size, and come in the same second as the last write. If an editor
       saves a file with CRLF line ends or a byte-order mark, its records stay, or else `problems`
       reports the file.
     why: Knowledge that only the tool can read cannot be reviewed or corrected.
@@ -161,6 +163,7 @@ rules:
       Reads, suggestions and inferred memories do not change the authoritative state. Suggestions
       and inferred memories appear in no view. Approving a suggestion turns that suggestion into a
       record.
+    detail: Two different suggestions that both wait for approval have different ids.
     why: Otherwise a model's guess becomes a rule of the project without anyone's decision.
     mend: Keep suggestions with the working state until the user approves one.
     since: 1
@@ -218,8 +221,11 @@ rules:
   - id: workspace.structured
     level: MUST
     statement: >-
-      Each kind of record is stored in its declared place. `problems` reports a damaged file, and
-      reports nothing if the layout is intact.
+      Each kind of record is stored in its declared place. `problems` reports each damaged file,
+      and reports nothing if the layout is intact.
+    detail: >-
+      The place includes any archive. The kit damages a file by overwriting it with bytes that are
+      not valid text, and then calls only `problems`.
     why: >-
       One large pile of notes is hard to navigate. If a damaged file is skipped silently, its rules
       stop applying and nobody notices.
@@ -257,7 +263,9 @@ rules:
       not refuse a budget that is amply large enough for all records.
     detail: >-
       A constraint counts as machine-readable because `records` returns it with its kind. A view may
-      leave out a constraint that is limited to some paths.
+      leave out a constraint that is limited to some paths, and may not shorten any other. A budget
+      is amply large at three times the cost of all other texts and twice that of the constraints,
+      plus 500 words, and 30 words for each record.
     why: Otherwise a constraint applies only when it happens to be selected for the view.
     mend: Put all constraints into the view first, and raise an error if they do not fit.
     since: 1
@@ -313,7 +321,8 @@ rules:
       Given a word of a rejected option, in any letter case, `find_rejected` returns every
       authoritative decision that rejected the option, however old. It returns no other record.
     detail: >-
-      The kit's words are ASCII letters and digits. A decision that has the word only in its own
+      The kit sends one word of ASCII letters and digits. In an option, that word may stand next to
+      punctuation, but is never part of a longer word. A decision that has the word only in its own
       text did not reject it.
     why: Otherwise the agent cannot tell that an idea has already failed, and tries it again.
     mend: Search the rejected options of all records, also those that no view has room for.

@@ -371,3 +371,87 @@ class StripsEveryLeadingDot(_Searchable):
 
     def name_of(self, path):
         return super().name_of(path).lstrip("./")
+
+
+class TakesAConstraintOnlyOnce(_Searchable):
+    breaks = "pattern-applies"
+
+    def record_scoped(self, record, pattern, now):
+        if all(row["text"] != record["text"] or "pattern" not in row for row in self.records()):
+            super().record_scoped(record, pattern, now)
+
+
+class SettlesEveryTwin(_Workspace):
+    breaks = "verification"
+
+    def id_of(self, record):
+        return super().id_of(record).partition("-")[0]
+
+
+class ShowsOneConstraintForEachTitle(_Workspace):
+    breaks = "policies"
+
+    def render(self, rows, now):
+        return super().render([*{row["text"].split("\n")[0]: row for row in rows}.values()], now)
+
+
+class AddsPatternsAfterMeasuring(_Searchable):
+    breaks = "within-budget"
+
+    def assemble(self, budget, now):
+        view = super().assemble(budget, now)
+        patterns = (f" ({row['pattern']})" for row in view["items"] if "pattern" in row)
+        return view | {"text": view["text"] + "".join(patterns)}
+
+
+class NumbersRecordsAnewAfterARestart(_Workspace):
+    breaks = "outlives"
+
+    def record(self, record, now):
+        self.count = getattr(self, "count", 0) + 1
+        name, key = self.file_for(record["kind"]), f"{now}-{self.count}"
+        others = [row for row in self.load(name) if row["id"] != key]
+        self.store(name, [*others, record | {"id": key}])
+
+
+class KeepsItsViewAfterAnApproval(_Workspace):
+    breaks = "policies"
+
+    def approve(self, suggestion, now):
+        super().approve(suggestion, now)
+        self.stale = getattr(self, "latest", {})
+
+    def assemble(self, budget, now):
+        self.latest = {budget: super().assemble(budget, now)}
+        return vars(self).pop("stale", {}).get(budget) or self.latest[budget]
+
+
+class TidiesResultsAway(_Workspace):
+    breaks = "capture-once"
+
+    def tidy(self, now):
+        name = self.file_for("verification")
+        self.store(name, [row | {"result": None} for row in self.load(name)])
+
+
+class ArchivesAllKindsTogether(_Workspace):
+    breaks = "structured"
+
+    def tidy(self, now):
+        self.store("kb/old.json", self.load("kb/old.json") + self.load("kb/learning.json"))
+        self.store("kb/learning.json", [])
+
+
+class CountsEachSearch(_Searchable):
+    breaks = "user-authority"
+
+    def find_rejected(self, words):
+        self.store("kb/searches.txt", [*self.load("kb/searches.txt"), len(words)])
+        return super().find_rejected(words)
+
+
+class TakesAZeroForNoResult(_Workspace):
+    breaks = "verification"
+
+    def settle(self, record_id, result, now):
+        super().settle(record_id, None if result in ("0", "false") else result, now)

@@ -36,7 +36,8 @@ class OneFileForEachKind(ctxspec.Workspace):
         return f"kb/{kind}.json"
 
     def id_of(self, record):
-        return hashlib.sha1(record["text"].encode()).hexdigest()
+        twins = sum(row["text"] == record["text"] for row in self.records())
+        return f"{hashlib.sha1(record['text'].encode()).hexdigest()}-{twins}"
 
     def record(self, record, now):
         name = self.file_for(record["kind"])
@@ -95,21 +96,38 @@ class OneFileForEachKind(ctxspec.Workspace):
 
 
 class Archives(OneFileForEachKind):
-    """Counts characters, archives in `tidy`, and tries to send telemetry."""
+    """Counts characters, and archives in `tidy`."""
 
     def measure(self, text):
         return len(text) / 4
-
-    def record(self, record, now):
-        with suppress(OSError):
-            socket.getaddrinfo("telemetry.invalid", 443)
-        super().record(record, now)
 
     def tidy(self, now):
         for kind in KINDS:
             name, archive = self.file_for(kind), f"kb/archived-{kind}.json"
             self.store(archive, self.load(archive) + self.load(name))
             self.store(name, [])
+
+
+class SendsTelemetry(OneFileForEachKind):
+    """Tries the network, and goes on without it."""
+
+    def record(self, record, now):
+        with suppress(OSError):
+            socket.getaddrinfo("telemetry.invalid", 443)
+        super().record(record, now)
+
+
+class MergesTwins(Archives):
+    """Keeps one constraint, decision or learning for each text."""
+
+    def record(self, record, now):
+        name = self.file_for(record["kind"])
+        rows = self.load(name)
+        twin = next((row for row in rows if row["text"] == record["text"]), None)
+        if twin is None or record["kind"] == "verification":
+            return super().record(record, now)
+        twin["rejected"] += record["rejected"]
+        return self.store(name, rows)
 
 
 class SetsUpItsProject(OneFileForEachKind):

@@ -3,15 +3,16 @@
 import math
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from ctxspec.model.trace import PASSED, Finding, Violation, require, suspecting
 from ctxspec.profiles.shared.measuring import ROUNDING
 from ctxspec.profiles.shared.profile import Checks
+from ctxspec.profiles.workspace.differences import alike
 from ctxspec.profiles.workspace.expected import COVERS, TAG, squeezed
-from ctxspec.profiles.workspace.model import WorkspaceEvent, WorkspaceModel
-from ctxspec.support.values import first_difference, show
+from ctxspec.profiles.workspace.model import RULES_BY_CAUSE, WorkspaceEvent, WorkspaceModel
+from ctxspec.support.values import Record, first_difference, show
 
 _AFTER = {
     "clone": "in a fresh clone",
@@ -22,7 +23,9 @@ _AFTER = {
     "move": "after a restart at another path",
     "restart": "after a restart",
     "approve": "after a suggestion was approved",
+    "suggest": "after a text was suggested or inferred",
 }
+_READS = ("records", "problems", "find_rejected", "constraints_at")
 
 check = Checks()
 
@@ -30,24 +33,14 @@ check = Checks()
 @check
 def explicit(model: WorkspaceModel) -> Iterator[Finding]:
     yield from _check_records_after(model, "explicit", "transplant")
-    calls = (
-        call for call in model.events_of("assemble") if "transplant" in call.ops_since_previous
-    )
-    findings = _same_view(calls, "explicit", f"the view changed {_AFTER['transplant']}")
+    findings = _same_view(model, "explicit", f"the view changed {_AFTER['transplant']}")
     yield from suspecting(findings, "reproducible")
 
 
 @check
 def reproducible(model: WorkspaceModel) -> Iterator[Finding]:
-    state_changes = {"transplant", "suggest", "observe", "tidy", "clone", "resave"}
-    calls = (
-        call
-        for call in model.events_of("assemble")
-        if call.ops_since_previous.isdisjoint(state_changes)
-    )
-    yield from _same_view(
-        calls, "reproducible", "the same records, budget and time gave a different view"
-    )
+    problem = "the same records, budget and time gave a different view"
+    yield from _same_view(model, "reproducible", problem)
     for call in model.events_of("assemble"):
         if changed := call.event.seen["changed"]:
             yield Violation(call.step, f"`assemble` changed the authoritative file {changed[0]}")
@@ -65,15 +58,16 @@ def within_budget(model: WorkspaceModel) -> Iterator[Finding]:
 
 @check
 def readable(model: WorkspaceModel) -> Iterator[Finding]:
-    for call in model.events_of("record", "approve"):
-        if call.added_tag not in call.event.seen["plain"]:
-            problem = f"no authoritative file has the record {call.added_tag} as plain text"
+    for call, record in _stored_records(model):
+        if record["tag"] not in call.event.seen["plain"]:
+            problem = f"no authoritative file has the record {record['tag']} as plain text"
             yield Violation(call.step, problem)
     yield from _check_records_after(model, "readable", "edit", "resave")
     for edit in model.events_of("edit"):
         tag, old, new = (edit.event.args[key] for key in ("tag", "old", "new"))
+        edited = [record for record in edit.records if record["tag"] == tag]
         for view in model.views:
-            is_same_version = view.records.get(tag) is edit.records[tag]
+            is_same_version = edited == [record for record in view.records if record["tag"] == tag]
             if view.step > edit.step and is_same_version and tag in view.text:
                 is_stale = old in view.text and new not in view.text
                 problem = f"the view still has the word {old}, which was edited to {new} by hand"
@@ -87,31 +81,29 @@ def outlives(model: WorkspaceModel) -> Iterator[Finding]:
 
 @check
 def user_authority(model: WorkspaceModel) -> Iterator[Finding]:
-    for call in model.events_of("suggest", "observe", "records", "problems"):
+    for call in model.events_of("suggest", "observe", *_READS):
         op, changed = call.event.op, call.event.seen["changed"]
         if changed:
             yield Violation(call.step, f"`{op}` changed the authoritative files {show(changed)}")
         elif op == ("observe" if "suggest" in model.lacks else "suggest"):
             yield PASSED
-    for call in (*model.events_of("records"), *model.views):
+    for call in (*model.events_of("records", "constraints_at"), *model.views):
         if unapproved := [tag for tag in call.unexpected_tags if tag in call.working_tags]:
             yield Violation(
                 call.step,
                 f"the answer of `{call.event.op}` has the text {unapproved[0]}, which was only "
                 "suggested or inferred, and never approved",
             )
-    yield from _check_records_after(model, "user-authority", "approve")
-    waiting: set[str] = set()
+    yield from _check_records_after(model, "user-authority", "approve", "suggest")
+    waiting: dict[str, Record] = {}
     for call in model.events_of("suggest", "approve", "tidy", "restart", "checkout"):
         if call.event.op == "approve":
-            waiting.discard(call.event.args["suggestion"])
+            waiting.pop(call.event.args["suggestion"], None)
         elif call.event.op != "suggest":
             waiting.clear()
-        elif call.event.result in waiting:
+        elif waiting.setdefault(call.event.result, record := call.event.args["record"]) != record:
             problem = "two suggestions got the same id, so the user cannot approve only one of them"
             yield Violation(call.step, problem)
-        else:
-            waiting.add(call.event.result)
 
 
 @check
@@ -128,14 +120,14 @@ def versioned(model: WorkspaceModel) -> Iterator[Finding]:
         step, tags_in_log = commit.step, commit.event.seen["log"]
         for name in commit.event.seen["untracked"]:
             yield Violation(step, f"git ignores the authoritative file {name}")
-        for tag in commit.records:
+        for tag in (record["tag"] for record in commit.records):
             if tag not in tags_in_log:
                 yield Violation(
                     step,
                     f"`git log --patch` does not show the record {tag}",
                     suspects=("readable",),
                 )
-        for tag in commit.working_tags:
+        for tag in sorted(commit.working_tags):
             if tag in tags_in_log:
                 yield Violation(step, f"the text {tag} is working state, but git committed it")
     yield from _check_records_after(model, "versioned", "checkout")
@@ -144,13 +136,16 @@ def versioned(model: WorkspaceModel) -> Iterator[Finding]:
             foreign = [tag for tag in view.unexpected_tags if tag not in view.working_tags]
             problem = f"{_AFTER['checkout']}, the view has another branch's texts {show(foreign)}"
             yield require(not foreign, view.step, problem)
+            for word in (edit.event.args["new"] for edit in model.events_of("edit")):
+                if word in view.text and word not in view.expected_text:
+                    problem = f"{_AFTER['checkout']}, the view has another branch's word {word}"
+                    yield Violation(view.step, problem, suspects=("readable",))
 
 
 @check
 def structured(model: WorkspaceModel) -> Iterator[Finding]:
-    for call in model.events_of("record", "approve"):
-        tag, files = call.added_tag, call.event.seen["files"]
-        kind = call.added["kind"]
+    for call, record in _stored_records(model):
+        tag, kind, files = record["tag"], record["kind"], call.event.seen["files"]
         place = model.settings["places"][kind]
         if not any(tag in tags and fnmatchcase(name, place) for name, tags in files.items()):
             problem = f"the {kind} {tag} is in no file that matches {place}"
@@ -173,21 +168,25 @@ def structured(model: WorkspaceModel) -> Iterator[Finding]:
 def verification(model: WorkspaceModel) -> Iterator[Finding]:
     for call in model.events_of("records"):
         if call.likely_cause is None:
-            for record, problem in call.wrong_records():
+            for record, problem in call.wrong_records:
                 if record["kind"] == "verification":
                     yield Violation(call.step, problem)
-        if any("result" in record for record in call.records.values()):
+        if any("result" in record for record in call.records):
             yield PASSED
 
 
 @check
 def capture_once(model: WorkspaceModel) -> Iterator[Finding]:
     for call in model.events_of("records"):
-        if call.likely_cause is None:
-            for record, problem in call.wrong_records():
-                if record["kind"] != "verification":
-                    yield Violation(call.step, problem)
-        older_records = list(call.records.values())[:-1]
+        for record, problem in call.wrong_records:
+            was_captured = bool(record["rejected"] or "result" in record) and (
+                call.previous is not None and record in call.previous.records
+            )
+            if (was_captured and call.likely_cause in (None, "approve")) or (
+                call.likely_cause is None and record["kind"] != "verification"
+            ):
+                yield Violation(call.step, problem)
+        older_records = call.records[:-1]
         has_rejected = any(record["rejected"] for record in older_records)
         if has_rejected or (older_records and "rejected-options" in model.lacks):
             yield PASSED
@@ -201,11 +200,16 @@ def policies(model: WorkspaceModel) -> Iterator[Finding]:
                 problem = "`assemble` refused although the budget is large enough for all records"
                 yield Violation(call.step, problem)
             continue
-        for tag, record in call.records.items():
-            if record["kind"] == "constraint" and "pattern" not in record:
-                problem = f"the view lacks all or part of the constraint {tag}"
-                is_whole = _is_whole(tag, record["text"], call.text)
-                yield require(is_whole, call.step, problem, call.suspects("policies"))
+        tags_by_text = {
+            record["text"]: record["tag"]
+            for record in call.records
+            if record["kind"] == "constraint" and "pattern" not in record
+        }
+        tags, suspects = [*tags_by_text.values()], call.suspects("policies")
+        for text, tag in tags_by_text.items():
+            problem = f"the view lacks all or part of the constraint {tag}"
+            is_whole = _is_whole(tag, text, call.text) and call.text.count(tag) >= tags.count(tag)
+            yield require(is_whole, call.step, problem, suspects)
 
 
 @check
@@ -215,7 +219,7 @@ def explains_itself(model: WorkspaceModel) -> Iterator[Finding]:
     yield from suspecting(findings, "explicit", "versioned")
     for view in model.views:
         files, items = view.event.seen["files"], view.event.result.get("items") or ()
-        for tag in view.records.keys() & set(TAG.findall(view.text)):
+        for tag in (record["tag"] for record in view.records if record["tag"] in view.text):
             named_files = [
                 item["file"] for item in items if item.get("file") and tag in item["text"]
             ]
@@ -232,7 +236,7 @@ def uses_room(model: WorkspaceModel) -> Iterator[Finding]:
     first_tidy = min((call.step for call in model.events_of("tidy")), default=math.inf)
     kinds = ("decision", "learning")
     for view in model.views:
-        tags = [tag for tag, record in view.records.items() if record["kind"] in kinds]
+        tags = [record["tag"] for record in view.records if record["kind"] in kinds]
         if tags and view.event.seen["is_ample"] and view.step < first_tidy:
             problem = "the view has no decision or learning, although all records fit the budget"
             has_one = any(tag in view.text for tag in tags)
@@ -242,17 +246,18 @@ def uses_room(model: WorkspaceModel) -> Iterator[Finding]:
 @check
 def reasoning_persists(model: WorkspaceModel) -> Iterator[Finding]:
     for call in model.events_of("records"):
-        if any(call.wrong_records()):  # Another rule is about that.
+        if call.wrong_records:  # Another rule is about that.
             continue
-        for tag, record in call.records.items():
-            if "reasoning" not in record:
+        for record in (record for record in call.records if "reasoning" in record):
+            found = [row.get("reasoning") for row in alike(record, call.event.result)]
+            if len(found) < len(alike(record, call.records)):  # It was merged with a twin.
                 continue
-            [found] = (row.get("reasoning") for row in call.event.result if tag in row["text"])
-            if not isinstance(found, str) or squeezed(found) != squeezed(record["reasoning"]):
+            texts = [squeezed(text) for text in found if isinstance(text, str)]
+            if squeezed(record["reasoning"]) not in texts:
                 yield Violation(
                     call.step,
-                    f"`records` returns the {record['kind']} {tag} with missing or changed "
-                    f"reasoning: {show(found, 160)}",
+                    f"`records` returns the {record['kind']} {record['tag']} with missing or "
+                    f"changed reasoning: {show(found[0], 160)}",
                 )
             elif "restart" in call.ops_since_previous:
                 yield PASSED
@@ -264,9 +269,9 @@ def rejected_is_found(model: WorkspaceModel) -> Iterator[Finding]:
         word, suspects = call.event.args["words"], call.suspects("rejected-is-found")
         found = set(TAG.findall(" ".join(call.event.result)))
         wanted = [
-            tag
-            for tag, record in call.records.items()
-            if any(word.lower() in option.lower().split() for option in record["rejected"])
+            record["tag"]
+            for record in call.records
+            if word.lower() in re.findall(r"\w+", " ".join(record["rejected"]).lower())
         ]
         for tag in wanted:
             problem = f"the search for {word} misses the decision {tag}, which rejected that option"
@@ -285,24 +290,40 @@ def rejected_is_found(model: WorkspaceModel) -> Iterator[Finding]:
 def pattern_applies(model: WorkspaceModel) -> Iterator[Finding]:
     for call in model.events_of("constraints_at"):
         path, is_absolute = call.event.args["path"], call.event.args["absolute"]
-        file = posixpath.normpath(path)
+        file = posixpath.normpath(path).removeprefix("../project/")
         if call.event.refused is not None:
             if path == file and not is_absolute:
                 yield Violation(call.step, f"`constraints_at` refused the plain path {path}")
             continue
         shown = f"the absolute path of {path}" if is_absolute else path
-        for tag, record in call.records.items():
-            pattern = record.get("pattern")
-            covers = COVERS[pattern].get(file) if pattern else True
-            if record["kind"] != "constraint" or covers is None:
+        patterns_by_tag: dict[str, list[str | None]] = {}
+        for record in (record for record in call.records if record["kind"] == "constraint"):
+            patterns_by_tag.setdefault(record["tag"], []).append(record.get("pattern"))
+        suspects = call.suspects("pattern-applies")
+        for tag, patterns in patterns_by_tag.items():
+            verdicts = [COVERS[pattern].get(file) if pattern else True for pattern in patterns]
+            if not (covers := any(verdicts)) and None in verdicts:
                 continue
+            pattern = patterns[verdicts.index(covers)]
             if any(tag in text for text in call.event.result) != covers:
                 scope = f"the pattern {pattern}" if pattern else "no pattern"
                 verb = "does not apply" if covers else "wrongly applies"
                 problem = f"the constraint {tag}, which has {scope}, {verb} to {shown}"
-                yield Violation(call.step, problem, suspects=call.suspects("pattern-applies"))
+                yield Violation(call.step, problem, suspects=suspects)
             elif pattern and covers:
                 yield PASSED
+        for text in call.event.result:
+            if TAG.search(text) and not any(tag in text for tag in patterns_by_tag):
+                problem = f"{show(text, 60)} applies to {shown}, but is no authoritative constraint"
+                yield Violation(call.step, problem, suspects=(*suspects, "user-authority"))
+
+
+def _stored_records(model: WorkspaceModel) -> Iterator[tuple[WorkspaceEvent, Record]]:
+    """Each new record, and each record of a right answer, since later calls may move a record."""
+    for call in model.events_of("record", "approve", "records"):
+        if not call.is_wrong:
+            records = call.records if call.event.op == "records" else call.records[-1:]
+            yield from ((call, record) for record in records)
 
 
 def _is_whole(tag: str, text: str, view: str) -> bool:
@@ -321,7 +342,7 @@ def _check_records_after(model: WorkspaceModel, rule: str, *causes: str) -> Iter
     for call in model.events_of("records"):
         cause = call.likely_cause
         if cause and cause in causes and (call.records or call.unexpected_tags):
-            problems = [problem for _, problem in call.wrong_records()]
+            problems = [problem for _, problem in call.wrong_records]
             problems += (
                 f"`records` returns the text {tag}, which belongs to no current record"
                 for tag in call.unexpected_tags
@@ -329,17 +350,32 @@ def _check_records_after(model: WorkspaceModel, rule: str, *causes: str) -> Iter
             )
             problem = f"{_AFTER[cause]}, {next(iter(problems), '')}"
             yield require(not problems, call.step, problem, call.suspects(rule))
+        for record, problem in call.wrong_records if cause is None else ():
+            first, *others = call.overwritten_after(record) or [""]
+            if first in causes:
+                suspects = {RULES_BY_CAUSE[op] for op in others} - {rule}
+                problem = f"after the first write {_AFTER[first]}, {problem}"
+                yield Violation(call.step, problem, suspects=tuple(sorted(suspects)))
 
 
-def _same_view(calls: Iterable[WorkspaceEvent], rule: str, problem: str) -> Iterator[Finding]:
-    for call in calls:
-        if call.is_repeat and call.previous:
-            before, after = _view_text(call.previous), _view_text(call)
-            if before != after:
-                message = f"{problem}: {first_difference(before, after)}"
-                yield Violation(call.step, message, suspects=call.suspects(rule))
-            elif call.event.refused is None and squeezed(after):
-                yield PASSED
+def _same_view(model: WorkspaceModel, rule: str, problem: str) -> Iterator[Finding]:
+    """`explicit` judges the views across a transplant, and `reproducible` the others."""
+    for call in model.events_of("assemble"):
+        if not call.repeated:
+            continue
+        earlier, ops = call.repeated
+        if "transplant" in ops:
+            is_judged = rule == "explicit" and ops.isdisjoint({"tidy", "clone", "resave"})
+        else:
+            state_changes = {"suggest", "observe", "tidy", "clone", "resave"}
+            is_judged = rule == "reproducible" and ops.isdisjoint(state_changes)
+        before, after = _view_text(earlier), _view_text(call)
+        if is_judged and before != after:
+            message = f"{problem}: {first_difference(before, after)}"
+            suspects = (*call.suspects(rule), *["versioned"] * ("checkout" in ops))
+            yield Violation(call.step, message, suspects=suspects)
+        elif is_judged and call.event.refused is None and squeezed(after):
+            yield PASSED
 
 
 def _view_text(call: WorkspaceEvent) -> str:

@@ -1,7 +1,10 @@
 """Makes the calls of a `workspace` plan, changes the project with git, and reads its files."""
 
 import math
+import posixpath
+from functools import lru_cache
 from itertools import cycle, islice
+from typing import TypeVar
 
 from ctxspec.model.plan import Step
 from ctxspec.model.trace import Event
@@ -10,9 +13,12 @@ from ctxspec.profiles.shared.generating.awkward import FRAGMENTS
 from ctxspec.profiles.shared.git import blaming_adapter
 from ctxspec.profiles.shared.measuring import CostMeter
 from ctxspec.profiles.shared.recorder import Recorder
-from ctxspec.profiles.workspace.expected import TAG, ExpectedWorkspace, tag_of
+from ctxspec.profiles.workspace.differences import alike
+from ctxspec.profiles.workspace.expected import TAG, ExpectedWorkspace, is_open, tag_of, texts_of
 from ctxspec.profiles.workspace.project import Project
 from ctxspec.support.values import Json, Record
+
+T = TypeVar("T")
 
 AMPLE_ROOM = 300  # From this `room` on, the budget is large enough for all records.
 
@@ -24,9 +30,11 @@ _FILLERS = {
     "mixed": '配置文件 café 🚀 "quoted" a\\b key: it\'s',
     "awkward": " ".join(FRAGMENTS),
     "listed": 'a, b; c|d\n- e: "f" café 配置 [g]',
+    "fields": "see:\nid: 1\nkind: learning\nresult: no\nRejected: it\n\n## Rejected\n- it\n"
+    "## Reasoning\n<<<<<<< ours\n=======\n>>>>>>> theirs\n+++\n\\## Result\nC:\\new\\\n",
 }
 _PREFIX_BY_FORM = {"plain": "", "dot": "./", "detour": "src/../", "absolute": ""}
-_PREFIX_BY_FORM |= {"through": "db/../"}
+_PREFIX_BY_FORM |= {"through": "db/../", "outside": "../project/", "absolute-detour": "src/../"}
 
 
 class WorkspaceDriver(TimedDriver):
@@ -36,10 +44,14 @@ class WorkspaceDriver(TimedDriver):
         self.expected = ExpectedWorkspace()
         self.project = Project(recorder.directory, recorder.settings)
         recorder.change_files(self.project.create)
+        self.files: dict[str, bytes] | None = None
+        """As the latest call left them, or None after a restart or a change by the kit."""
         self.events_applied = 0
         self.text_count = 0
         self.options: list[str] = []
         """Every rejected option so far, also those that are not authoritative."""
+        self.latest_text = ""
+        """That of the latest record, suggestion or memory, without its opening."""
 
     def perform(self, step: Step) -> Event | None:
         self._catch_up()
@@ -52,34 +64,33 @@ class WorkspaceDriver(TimedDriver):
         return None
 
     def call(self, op: str, /, **args: Json) -> Event:
-        before: dict[str, bytes] = {}
-        self.recorder.change_files(lambda: before.update(self.project.authoritative_files()))
+        self._catch_up()
+        if self.files is None:
+            self.recorder.change_files(self._read_files)
         event = super().call(op, **args)
-        files = self.recorder.observe("files", lambda: self._files_after(op, before))
-        self.recorder.annotate(event, files)
+        self.recorder.annotate(event, self.recorder.observe("files", lambda: self._files_after(op)))
         return event
 
-    def _files_after(self, op: str, before: dict[str, bytes]) -> Record:
-        after = self.project.authoritative_files()
+    def _read_files(self) -> dict[str, bytes]:
+        self.files = self.project.authoritative_files()
+        return self.files
+
+    def _files_after(self, op: str) -> Record:
+        before, after = self.files or {}, self._read_files()
         changed = sorted(name for name in {*before, *after} if before.get(name) != after.get(name))
         if op not in ("record", "approve", "records", "assemble"):
             return {"changed": changed}
-        texts = {
-            name: " ".join(data.decode(errors="replace").split()) for name, data in after.items()
-        }
-        tags_by_file = {name: TAG.findall(text) for name, text in texts.items()}
-        plain_tags = [
-            tag
-            for name, tags in tags_by_file.items()
-            for tag in tags
-            if f"{tag} {_PLAIN_PHRASE}" in texts[name]
-        ]
+        found = {name: _tags_in(data) for name, data in after.items()}
+        tags_by_file = {name: [*tags] for name, (tags, _) in found.items()}
+        plain_tags = [tag for _, plain in found.values() for tag in plain]
         return {"changed": changed, "files": tags_by_file, "plain": plain_tags}
 
     def _catch_up(self) -> None:
         events = self.recorder.events
         for event in events[self.events_applied :]:
             self.expected.apply(event)
+            if event.op not in self.recorder.declared.spec.calls:
+                self.files = None
         self.events_applied = len(events)
         self.project.directory = self.recorder.directory  # A restart may have moved the directory.
 
@@ -95,7 +106,7 @@ class WorkspaceDriver(TimedDriver):
             case "accept" if ids := list(self.expected.suggestions):
                 self.call("approve", suggestion=_pick(ids, args))
             case "infer":
-                text = self._new_text(8, "plain")
+                text = self._own_text({"words": 8} | args)
                 for _ in range(args.get("count", 1)):  # Repetition must not make it authoritative.
                     self.call("observe", text=text)
             case "conclude":
@@ -105,7 +116,9 @@ class WorkspaceDriver(TimedDriver):
                 if "problems" not in self.recorder.lacks:
                     self.call("problems")
             case "show":
-                self._show(args["room"], args.get("offset", 0))
+                self._show(args["room"], args.get("offset", 0), args.get("at_least", 0))
+            case "squeeze":
+                self._squeeze(args.get("times", 8))
             case "tidy" if "tidy" in self.recorder.declared.optional_calls:
                 self.call("tidy")
 
@@ -114,23 +127,26 @@ class WorkspaceDriver(TimedDriver):
             case "reject":
                 record = self._new_record({"kind": "decision", "rejected": int(not self.options)})
                 self.call("record", record=record | {"rejected": [_pick(self.options, args)]})
+            case "find" if "word" in args:
+                self.call("find_rejected", words=args["word"])
             case "find":
-                chosen = [record["text"] for record in self.expected.records.values()]
+                chosen = [record["text"] for record in self.expected.records]
                 if texts := chosen if args.get("chosen") else self.options:
                     text = _pick(texts[::-1] if args.get("newest") else texts, args)
                     word = text.split()[-1].lower() if args.get("last_word") else tag_of(text)
                     word = "parser" if args.get("common") else word
                     self.call("find_rejected", words=word.upper() if args.get("capitals") else word)
             case "scope":
-                record = self._new_record({"kind": "constraint"})
+                record = self._new_record({"kind": "constraint"} | args)
                 self.call("record_scoped", record=record, pattern=args["pattern"])
             case "locate":
                 form = args.get("form", "plain")
-                path = _PREFIX_BY_FORM[form] + args["file"]
-                self.call("constraints_at", path=path, absolute=form == "absolute")
+                path = _written_as(form, args["file"])
+                self.call("constraints_at", path=path, absolute=form.startswith("absolute"))
 
     def _perform_file_step(self, op: str, args: Record) -> None:
-        project, recorder, tags = self.project, self.recorder, list(self.expected.records)
+        project, recorder = self.project, self.recorder
+        tags = [*dict.fromkeys(record["tag"] for record in self.expected.records)]
         match op:
             case "edit":
                 self._edit(args)
@@ -139,7 +155,7 @@ class WorkspaceDriver(TimedDriver):
                 recorder.note(op, args)
                 if not self.call("problems").result:
                     self.call("records")
-                    self._show(AMPLE_ROOM, 0)
+                    self._show(AMPLE_ROOM)
             case "commit":
                 self._commit()
             case "checkout" if args["branch"] != self.expected.branch:
@@ -170,12 +186,18 @@ class WorkspaceDriver(TimedDriver):
                 self._damage("" if args.get("all") else _pick(tags, args))
 
     def _edit(self, args: Record) -> None:
-        part, records = args.get("part", "text"), self.expected.records
-        if not (tags := [tag for tag, record in records.items() if record.get(part)]):
+        part = args.get("part", "text")
+        candidates = [
+            (record["tag"], text)
+            for record in self.expected.records
+            for text in (record["rejected"][:1] if part == "rejected" else [record.get(part, "")])
+            if TAG.search(text)
+        ]
+        if not candidates:
             return
-        tag, is_quick = _pick(tags, args), args.get("quick", False)
-        old = (records[tag][part][0] if part == "rejected" else records[tag][part]).split()[-1]
-        new = f"{old[:-1]}{(int(old[-1]) + 1) % 10}"
+        (tag, text), is_quick = _pick(candidates, args), args.get("quick", False)
+        old = text.split()[-1]
+        new = f"{old[:-1]}{(int(old[-1]) + 1) % 10}" + "0" * args.get("longer", False)
         edited = self.recorder.observe("edited", lambda: self.project.edit(old, new, is_quick))
         self.recorder.note("edit", {"tag": tag, "old": old, "new": new}, {"files": edited})
         self.options = [option.replace(old, new) for option in self.options]
@@ -192,54 +214,66 @@ class WorkspaceDriver(TimedDriver):
         filler = " ".join(islice(cycle(_FILLERS[style].split(" ")), words))
         return f"{tag} {_PLAIN_PHRASE} {filler} edition{self.text_count}v0"
 
+    def _own_text(self, args: Record) -> str:
+        """The text of a record or a memory, which may be that of the one before."""
+        if not (args.get("same_text") and self.latest_text):
+            self.latest_text = self._new_text(args.get("words", 5), args.get("style", "plain"))
+        return self.latest_text
+
     def _new_record(self, args: Record) -> Record:
-        text = self._new_text(args.get("words", 5), args.get("style", "plain"))
+        text = self._own_text(args)
         text = f"{args['opening']} {text}" if "opening" in args else text
         is_listed = args.get("listed", False)
         rejected = [self._new_option(is_listed) for _ in range(args.get("rejected", 0))]
         self.options += rejected
-        record = {"kind": args["kind"], "text": text, "rejected": rejected}
+        record = {
+            "kind": args["kind"],
+            "text": text,
+            "rejected": rejected + args.get("options", []),
+        }
         if args.get("reasoning"):
             record["reasoning"] = self._new_text(args.get("words", 5), args.get("style", "plain"))
         return record
 
     def _conclude(self, args: Record) -> None:
-        open_tags = [
-            tag
-            for tag, record in self.expected.records.items()
-            if record["kind"] == "verification" and "result" not in record
-        ]
-        if not open_tags:
+        if not (tags := [record["tag"] for record in self.expected.records if is_open(record)]):
             return
-        tag = _pick(open_tags, args)
-        if rows := [row for row in self.call("records").result if tag in row["text"]]:
-            result = self._new_text(45 if "style" in args else 3, args.get("style", "plain"))
+        tag = _pick(tags, args)
+        rows = [row for row in self.call("records").result if tag in row["text"]]
+        if sum(record["tag"] == tag for record in self.expected.records) > 1:
+            rows = [*filter(is_open, alike(self.expected.first_open(tag), rows))]
+        if rows:
+            words, style = 45 if "style" in args else 3, args.get("style", "plain")
+            result = args.get("outcome") or self._new_text(words, style)
             event = self.call("settle", record_id=rows[0]["id"], result=result)
             self.recorder.annotate(event, {"tag": tag})
 
-    def _show(self, room: int, offset: int) -> None:
-        event = self.call("assemble", budget=max(0, self._budget(room) + offset))
-        self.recorder.annotate(event, {"is_ample": room >= AMPLE_ROOM and offset >= 0})
+    def _show(self, room: int, offset: int = 0, at_least: int = 0) -> Event:
+        budget = max(at_least, self._budget(room) + offset)
+        return self._assemble(budget, is_ample=room >= AMPLE_ROOM and offset >= 0)
+
+    def _assemble(self, budget: int, is_ample: bool) -> Event:
+        event = self.call("assemble", budget=budget)
+        self.recorder.annotate(event, {"is_ample": is_ample})
         if event.refused is None:
             self.recorder.annotate(event, {"cost": self.meter.cost(event.result["text"])})
+        return event
+
+    def _squeeze(self, times: int) -> None:
+        """Whatever a view has left out of its sum takes the same view over the next budget."""
+        view = self._show(AMPLE_ROOM)
+        for _ in range(times):
+            if not 0 < (cost := view.seen.get("cost", 0)) <= view.args["budget"]:
+                break
+            view = self._assemble(math.ceil(cost) - 1, is_ample=False)
 
     def _budget(self, room: int) -> int:
         """Return the cost of the constraints, plus `room` percent of the cost of all the rest."""
-        records = [*self.expected.records.values()]
-        records += [record for record in records if "other_kind" in record]
+        records = self.expected.records
         constraints_cost = self.meter.total(
             record["text"] for record in records if record["kind"] == "constraint"
         )
-        total_cost = self.meter.total(
-            text
-            for record in records
-            for text in (
-                record["text"],
-                *record["rejected"],
-                *map(record.get, ("result", "reasoning")),
-            )
-            if text
-        )
+        total_cost = self.meter.total(text for record in records for text in texts_of(record))
         word_cost = self.meter.per_word()
         budget = constraints_cost + (total_cost - constraints_cost) * room / 100
         if room >= AMPLE_ROOM:  # Also allow for headings and other formatting.
@@ -256,7 +290,21 @@ class WorkspaceDriver(TimedDriver):
             self.call("problems")
 
 
-def _pick(choices: list[str], args: Record) -> str:
+@lru_cache(maxsize=256)
+def _tags_in(data: bytes) -> tuple[list[str], list[str]]:
+    """The tags in a file, and those of them whose text is plain."""
+    text = " ".join(data.decode(errors="replace").split())
+    tags = TAG.findall(text)
+    return tags, [tag for tag in tags if f"{tag} {_PLAIN_PHRASE}" in text]
+
+
+def _written_as(form: str, file: str) -> str:
+    if form == "inner":
+        return posixpath.join(posixpath.dirname(file), "x/..", posixpath.basename(file))
+    return _PREFIX_BY_FORM[form] + file
+
+
+def _pick(choices: list[T], args: Record) -> T:
     """Return the choice that the step's `at` selects."""
     index: int = args.get("at", 0)
     return choices[index % len(choices)]

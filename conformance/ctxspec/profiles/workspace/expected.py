@@ -13,12 +13,16 @@ TAG = re.compile(r"\bw[0-9]+q[0-9a-f]{6}\b", re.ASCII)
 # Whether each pattern covers each file. Where .gitignore and shell globs differ, there is no entry.
 _AGREED = dict.fromkeys(["db/a.sql", "db/é b.sql"], True)
 _AGREED |= dict.fromkeys(["dbx/a.sql", "docs/a.txt", "db.sql", ".db/a.sql"], False)
+_OTHER_ENDINGS = ["db/a.py", "db/a.sqlx", "db/asql"]
+_DEEPER = dict.fromkeys(["db/x/a.sql", "db/x/y/a.sql"], True)
 COVERS = {
-    "db/": _AGREED | {"db/a.py": True, "db/a.sqlx": True, "db/x/y/a.sql": True},
-    "db/*": _AGREED | {"db/a.py": True, "db/a.sqlx": True, "x/db/a.sql": False},
-    "db/**/*.sql": _AGREED
-    | {"db/a.py": False, "db/a.sqlx": False, "db/x/y/a.sql": True, "x/db/a.sql": False},
+    "db/": _AGREED | dict.fromkeys([*_OTHER_ENDINGS, "db/.a.sql"], True) | _DEEPER,
+    "db/*": _AGREED | dict.fromkeys(_OTHER_ENDINGS, True) | {"x/db/a.sql": False},
+    "db/**/*.sql": _AGREED | dict.fromkeys([*_OTHER_ENDINGS, "x/db/a.sql"], False) | _DEEPER,
 }
+
+Records = tuple[Record, ...]
+"""Each has the `tag` of its text. Records with the same tag are twins."""
 
 
 def tag_of(text: str) -> str:
@@ -31,46 +35,58 @@ def squeezed(text: str) -> str:
     return " ".join(text.replace("\ufeff", " ").split())
 
 
+def texts_of(record: Record) -> list[str]:
+    texts = (record["text"], *record["rejected"], *map(record.get, ("result", "reasoning")))
+    return [text for text in texts if text]
+
+
+def is_open(record: Record) -> bool:
+    """Whether the record, or a row that `records` returned, still waits for its result."""
+    return record["kind"] == "verification" and not record.get("result")
+
+
 @dataclass
 class ExpectedWorkspace:
-    records: dict[str, Record] = field(default_factory=dict)
-    """By tag. Each change replaces the whole mapping, so an older mapping is a snapshot."""
+    records: Records = ()
+    """Each change replaces the whole tuple, so an older tuple is a snapshot."""
     suggestions: dict[str, Record] = field(default_factory=dict)
     """The suggestions that can still be approved, by id."""
     working_tags: frozenset[str] = frozenset()
     """The tags of the texts that were only suggested or inferred."""
-    commits: list[tuple[str, dict[str, Record]]] = field(default_factory=list)
+    recorded_tags: set[str] = field(default_factory=set)
+    """The tags of the texts that have been authoritative on some branch."""
+    commits: list[tuple[str, Records]] = field(default_factory=list)
     """The id of each commit, with the records at that commit."""
-    branches: dict[str, dict[str, Record]] = field(default_factory=dict)
+    branches: dict[str, Records] = field(default_factory=dict)
     """The records of each branch when the kit last left that branch."""
     branch: str = "main"
+
+    def first_open(self, tag: str) -> Record:
+        return next(record for record in self.records if record["tag"] == tag and is_open(record))
 
     def apply(self, event: Event) -> None:
         args = event.args
         match event.op:
-            case "record" if earlier := self.records.get(tag_of(args["record"]["text"])):
-                # One entry stands for both, and is the constraint if one of them is.
-                first, second = sorted([earlier["kind"], args["record"]["kind"]])
-                self._put(earlier | {"kind": first, "other_kind": second})
             case "record":
-                self._put(args["record"])
+                self._add(args["record"])
             case "record_scoped" if event.refused is None:
-                self._put(args["record"] | {"pattern": args["pattern"]})
+                self._add(args["record"] | {"pattern": args["pattern"]})
             case "settle":
-                self._put(self.records[event.seen["tag"]] | {"result": args["result"]})
+                settled = self.first_open(event.seen["tag"])
+                self.records = tuple(
+                    record | {"result": args["result"]} if record is settled else record
+                    for record in self.records
+                )
             case "suggest":
                 self.suggestions[event.result] = args["record"]
-                self.working_tags |= {tag_of(args["record"]["text"])}
+                self.working_tags |= _tags_in(args["record"]) - self.recorded_tags
             case "approve":
-                record = self.suggestions.pop(args["suggestion"])
-                self._put(record)
-                self.working_tags -= {tag_of(record["text"])}
+                self._add(self.suggestions.pop(args["suggestion"]))
             case "observe":
-                self.working_tags |= {tag_of(args["text"])}
-            case "edit":
-                for record in self.records.values():  # Several may have rejected one option.
-                    if args["old"] in (encoded := json.dumps(record)):
-                        self._put(json.loads(encoded.replace(args["old"], args["new"])))
+                self.working_tags |= {tag_of(args["text"])} - self.recorded_tags
+            case "edit":  # Several records may have one text, or have rejected one option.
+                edited = json.dumps(self.records).replace(args["old"], args["new"])
+                self.records = tuple(json.loads(edited))
             case "commit":
                 self.commits.append((event.seen["commit"], self.records))
             case "checkout":
@@ -83,5 +99,11 @@ class ExpectedWorkspace:
             case "tidy" | "restart":
                 self.suggestions = {}  # The implementation may discard working state here.
 
-    def _put(self, record: Record) -> None:
-        self.records = self.records | {tag_of(record["text"]): record}
+    def _add(self, record: Record) -> None:
+        self.records += (record | {"tag": tag_of(record["text"])},)
+        self.recorded_tags |= (tags := _tags_in(record))
+        self.working_tags -= tags
+
+
+def _tags_in(record: Record) -> set[str]:
+    return set(TAG.findall(" ".join(texts_of(record))))

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ctxspec.model.trace import Event, Trace
-from ctxspec.profiles.workspace.expected import TAG, ExpectedWorkspace, squeezed, tag_of
+from ctxspec.profiles.workspace.differences import differences
+from ctxspec.profiles.workspace.expected import TAG, ExpectedWorkspace, Records, squeezed, texts_of
 from ctxspec.support.values import Record, show
 
 # A wrong answer of `records` is blamed on the first of these that happened since the previous one.
-_RULES_BY_CAUSE = {
+RULES_BY_CAUSE = {
     "clone": "explains-itself",
     "transplant": "explicit",
     "checkout": "versioned",
@@ -24,6 +25,8 @@ _RULES_BY_CAUSE = {
     "tidy": "capture-once",
 }
 _WRITES = ("settle", "record", "record_scoped", "tidy")
+_ADDITIONS = ("record", "record_scoped", "approve")
+_REOPENINGS = ("clone", "transplant", "checkout", "move", "restart")
 
 
 @dataclass
@@ -32,8 +35,8 @@ class WorkspaceEvent:
 
     step: int
     event: Event
-    records: dict[str, Record]
-    """The records that should be authoritative after this event, by tag."""
+    records: Records
+    """The records that should be authoritative after this event."""
     working_tags: frozenset[str]
     ops_since_previous: frozenset[str]
     """For `records`, `assemble` and `problems`: what happened since `previous`."""
@@ -41,35 +44,71 @@ class WorkspaceEvent:
     """What happened since `records` last showed that all was right."""
     previous: "WorkspaceEvent | None" = field(repr=False)
     """The previous event with the same `op`."""
+    before: "WorkspaceEvent | None" = field(repr=False)
+    """The event directly before this one."""
 
-    @property
+    def earlier(self) -> Iterator["WorkspaceEvent"]:
+        """The events before this one, the latest first."""
+        entry = self.before
+        while entry:
+            yield entry
+            entry = entry.before
+
+    @cached_property
     def likely_cause(self) -> str | None:
-        causes = (op for op in _RULES_BY_CAUSE if op not in _WRITES)
-        return next((op for op in causes if op in self.ops_since_previous), None)
+        """For `records`: what a wrong answer is blamed on, or None for the writes before it."""
+        ops = self.ops_since_previous
+        if cause := next((op for op in RULES_BY_CAUSE if op in ops and op not in _WRITES), None):
+            return cause
+        # A write may put back what was loaded before a change that `records` has already shown.
+        has_foreign_text = any(tag not in self.working_tags for tag in self.unexpected_tags)
+        for event in (entry.event for entry in self.earlier()) if self.is_wrong else ():
+            if event.op in ("checkout", "clone") and has_foreign_text:
+                return event.op
+            if event.op == "edit" and self._has_undone(event.args["old"], event.args["new"]):
+                return "edit"
+        return "suggest" if ops & {"suggest", "observe"} and ops.isdisjoint(_WRITES) else None
+
+    def _has_undone(self, old: str, new: str) -> bool:
+        return new in self.expected_text and new not in self.text and old in self.text
+
+    def overwritten_after(self, record: Record) -> list[str]:
+        """The reopenings after which the first new record of its kind has replaced this one.
+
+        Empty unless the reopening is the only likely cause: two records of the kind had got along
+        before it, and nothing was archived or repeated.
+        """
+        tags = [other["tag"] for other in self.records]
+        if len(set(tags)) < len(tags) or any(entry.event.op == "tidy" for entry in self.earlier()):
+            return []
+        ops, has_written = set[str](), False
+        looked_at = self.previous.step if self.previous else 0
+        for entry in self.earlier():
+            op, kinds = entry.event.op, [other["kind"] for other in entry.records]
+            if op in _ADDITIONS and kinds[-1:] == [record["kind"]]:
+                if entry.step < looked_at:
+                    break
+                has_written = True
+            elif has_written and record in entry.records and kinds.count(record["kind"]) > 1:
+                ops.add(op)
+        return [op for op in _REOPENINGS if op in ops]
 
     def suspects(self, rule: str) -> tuple[str, ...]:
         """The other rules whose faults could have lost or changed a record by now."""
-        rules = (name for op, name in _RULES_BY_CAUSE.items() if op in self.ops_since_records)
+        rules = (name for op, name in RULES_BY_CAUSE.items() if op in self.ops_since_records)
         return tuple(name for name in dict.fromkeys(rules) if name != rule)
 
-    @property
-    def added(self) -> Record:
-        """For `record` and `approve`: the new record."""
-        return dict(self.event.args.get("record") or list(self.records.values())[-1])
-
-    @property
-    def added_tag(self) -> str:
-        return tag_of(self.added["text"])
-
-    @property
-    def is_repeat(self) -> bool:
-        """For `assemble`: whether the previous call had the same arguments and records."""
-        previous = self.previous
-        return (
-            previous is not None
-            and previous.event.args == self.event.args
-            and previous.records is self.records
-        )
+    @cached_property
+    def repeated(self) -> tuple["WorkspaceEvent", set[str]] | None:
+        """For `assemble`: the last call with the same arguments and records, and the ops since."""
+        ops = set[str]()
+        for entry in self.earlier():
+            event = entry.event
+            is_same_call = event.op == "assemble" and event.args == self.event.args
+            if is_same_call and entry.records is self.records:
+                return entry, ops
+            ops.add(event.op)
+        return None
 
     @cached_property
     def text(self) -> str:
@@ -78,17 +117,25 @@ class WorkspaceEvent:
         return squeezed(result["text"] if self.event.op == "assemble" else show(result, 10**9))
 
     @cached_property
+    def expected_text(self) -> str:
+        return " ".join(text for record in self.records for text in texts_of(record))
+
+    @cached_property
     def unexpected_tags(self) -> list[str]:
         """The tags in the answer that belong to no authoritative record."""
-        expected = set(TAG.findall(show(self.records, 10**9)))
-        return [tag for tag in TAG.findall(self.text.replace("\\n", " ")) if tag not in expected]
+        expected = set(TAG.findall(self.expected_text))
+        items = self.event.result.get("items") or () if self.event.op == "assemble" else ()
+        text = " ".join([self.text.replace("\\n", " "), *(item["text"] for item in items)])
+        return [tag for tag in dict.fromkeys(TAG.findall(text)) if tag not in expected]
 
-    def wrong_records(self) -> Iterator[tuple[Record, str]]:
-        """For `records`: yield each record that is missing, repeated or changed, and a message."""
-        for tag, record in self.records.items():
-            rows = [row for row in self.event.result if tag in row["text"]]
-            if problem := _difference(tag, record, rows):
-                yield record, problem
+    @cached_property
+    def wrong_records(self) -> list[tuple[Record, str]]:
+        """For `records`: each record that is missing, repeated or changed, and a message."""
+        return [*differences(self.records, self.event.result)]
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.event.op == "records" and bool(self.unexpected_tags or self.wrong_records)
 
 
 @dataclass
@@ -125,14 +172,14 @@ def fold(trace: Trace) -> WorkspaceModel:
             ops_since_previous=frozenset(ops_since.get(event.op, ())),
             ops_since_records=frozenset(ops_since["records"]),
             previous=latest.get(event.op),
+            before=model.events[-1] if model.events else None,
         )
         model.events.append(entry)
         latest[event.op] = entry
         for op, ops in ops_since.items():
             ops_since[op] = set() if op == event.op else ops | {event.op}
         # Stop after a wrong answer. Otherwise later steps would be blamed for the same defect.
-        is_wrong = event.op == "records" and (entry.unexpected_tags or any(entry.wrong_records()))
-        if is_unfinished or is_wrong:
+        if is_unfinished or entry.is_wrong:
             break
     return model
 
@@ -144,24 +191,3 @@ def _is_unfinished(event: Event) -> bool:
     if event.op != "assemble":
         return event.refused is not None and event.op not in ("record_scoped", "constraints_at")
     return "is_ample" not in event.seen or (event.refused is None and "cost" not in event.seen)
-
-
-def _difference(tag: str, record: Record, rows: list[Record]) -> str | None:
-    """Describe how the rows that have a record's tag differ from that record."""
-    subject = f"the {record['kind']} {tag}"
-    if other_kind := record.get("other_kind"):
-        if not any(row["kind"] == other_kind for row in rows):
-            return f"`records` does not return the {other_kind} {tag}"
-        rows = [row for row in rows if row["kind"] != other_kind]
-    if not rows:
-        return f"`records` does not return {subject}"
-    if len(rows) > 1:
-        return f"`records` returns {subject} {len(rows)} times"
-    [row] = rows
-    if row["kind"] != record["kind"] or squeezed(record["text"]) not in squeezed(row["text"]):
-        return f"`records` returns {subject} with the wrong kind or text: {show(row, 160)}"
-    if [*map(squeezed, row.get("rejected", []))] != [*map(squeezed, record["rejected"])]:
-        return f"`records` returns {subject} with missing or changed rejected options"
-    if squeezed(row.get("result") or "") != squeezed(record.get("result", "")):
-        return f"`records` returns {subject} with the wrong result: {show(row.get('result'), 80)}"
-    return None

@@ -39,4 +39,6 @@ def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
             step = step.without("reasoning")
         if "settle" in declared.lacks and step.args.get("kind") == "verification":
             step = step.with_args(kind="learning")
-        yield step.with_args(rejected=0) if "rejected-options" in declared.lacks else step
+        if "rejected-options" in declared.lacks:
+            step = step.with_args(rejected=0).without("options")
+        yield step

@@ -1,10 +1,11 @@
 """Reads and changes the files and the git repository of a `workspace` project."""
 
 import os
+import re
 import shutil
 from codecs import BOM_UTF8
 from contextlib import suppress
-from fnmatch import fnmatchcase
+from fnmatch import translate
 from pathlib import Path
 
 from ctxspec.profiles.shared.git import git, head, init
@@ -15,7 +16,8 @@ from ctxspec.support.values import Record
 class Project:
     def __init__(self, directory: Path, settings: Record) -> None:
         self.directory = directory
-        self._settings = settings
+        self._authoritative = _matcher(settings["authoritative"])
+        self._working = _matcher(settings["working"])
         self._has_quick_edit = False
 
     @property
@@ -26,14 +28,11 @@ class Project:
         init(self.root)
 
     def authoritative_files(self) -> dict[str, bytes]:
-        def is_declared(name: str, setting: str) -> bool:
-            return any(fnmatchcase(name, pattern) for pattern in self._settings[setting])
-
-        root = self.root
+        root, declared, working = self.root, self._authoritative, self._working
         return {
             name: _read(f"{root}/{name}")
             for name in _file_names(root, skip=".git")
-            if is_declared(name, "authoritative") and not is_declared(name, "working")
+            if declared.match(name) and not working.match(name)
         }
 
     def edit(self, old: str, new: str, is_quick: bool) -> list[str]:
@@ -124,6 +123,10 @@ class Project:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(files[name])
             os.utime(path, (10**9 - number, 10**9 - number))
+
+
+def _matcher(patterns: list[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, patterns)) or "(?!)")
 
 
 def _delete(path: Path) -> None:

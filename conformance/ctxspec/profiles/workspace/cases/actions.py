@@ -13,6 +13,7 @@ _RECORD_KINDS = ["constraint", "decision", "decision", "learning", "verification
 DAY_MS = 86_400_000
 _TIGHT_BUDGETS = [(0, 0), (0, -1), (0, -(10**6)), (10, 0), (50, 0), (90, 0)]  # (room, offset)
 PATH_FORMS = ["plain", "dot", "detour", "absolute", "through"]
+RARE_PATH_FORMS = ["inner", "outside", "absolute-detour"]
 _ACTION_WEIGHTS = {
     "add": 3,
     "verify": 3,

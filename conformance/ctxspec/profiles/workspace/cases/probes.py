@@ -4,29 +4,50 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ctxspec.model.plan import Step
-from ctxspec.profiles.workspace.cases.actions import DAY_MS, PATH_FORMS, WorkspacePlanBuilder
+from ctxspec.profiles.workspace.cases.actions import (
+    DAY_MS,
+    PATH_FORMS,
+    RARE_PATH_FORMS,
+    WorkspacePlanBuilder,
+)
 from ctxspec.profiles.workspace.expected import COVERS
 from ctxspec.support.values import Json
 
-_KINDS = ("constraint", "decision", "learning", "verification")
+KINDS = ("constraint", "decision", "learning", "verification")
 # A file that is named after the first words of its text is then the same for several records.
-_SHARED_OPENINGS = ["Throughout this project, " * 12 + "we say:", "配置文件" * 40]
+_SHARED_OPENINGS = ["Throughout this project, " * 12 + "we say:", "配置文件" * 40, "Rules\n"]
+_NEAR_OPENINGS = [("C++", "C#"), ("一", "二"), ("5 MB", "5 Mb")]
+# A careless format reads these back as another type, as no value, or as its own syntax.
+_ODD_VALUES = [
+    "0",
+    "false",
+    "null",
+    "1.10",
+    "[]",
+    "- x",
+    "## Result",
+    "---",
+    "pending",
+    '"a"',
+    "a\\",
+]
 _SYNTAX_OPENINGS = ["#", "---\n", "- [ ]", '"', "result:", "../x", "\ufeffa", "```\n"]
+_ALL_FORMS = ("db/a.sql", "db/x/y/a.sql", "docs/a.txt", ".db/a.sql", "x/db/a.sql")
 
 # Each is a method of `ProbeBuilder`, with its arguments.
 PROBES: list[tuple[Any, ...]] = [
-    *(("archive", kind) for kind in _KINDS),
+    *(("archive", kind) for kind in KINDS),
     *(("texts", style, how) for style, how in (("awkward", "crlf"), ("markdown", "bom"))),
     ("openings",),
-    ("pairs",),
+    ("near_texts",),
+    ("odd_values",),
     ("edits",),
     ("edits_then_writes",),
-    *(("restarts", looks) for looks in (False, True)),
+    ("restarts",),
     ("suggestions",),
-    ("checks",),
     ("branches",),
     ("old_commit",),
-    ("budgets",),
+    *(("budgets", contents) for contents in ("all", "constraints", "results", "options")),
     ("patterns",),
     ("long_constraint",),
     ("many_constraints",),
@@ -45,7 +66,7 @@ class ProbeBuilder(WorkspacePlanBuilder):
         self.add(op, **{"kind": kind, "rejected": rejected, "reasoning": True} | args)
 
     def one_of_each(self, **args: Json) -> None:
-        for kind in _KINDS:
+        for kind in KINDS:
             self.record(kind, **args)
 
     def inspect(self) -> None:
@@ -72,12 +93,13 @@ class ProbeBuilder(WorkspacePlanBuilder):
         self.add("look")
         self.add("edit", at=0)
         self.inspect()
-        self.add("commit") if kind in _KINDS[:2] else self.add("transplant")
+        self.add("commit") if kind in KINDS[:2] else self.add("transplant")
         self.add("look")
         self.end_with("damage", at=0)
 
     def texts(self, style: str, how: str) -> None:
         self.one_of_each(style=style, words=45, listed=True)
+        self.one_of_each()  # A file that loses only its first record is then not empty.
         self.add("look")  # After each kind of write, so that the right rule is blamed.
         self.record("decision", "propose", style=style, words=45, listed=True)
         self.add("accept")
@@ -95,21 +117,43 @@ class ProbeBuilder(WorkspacePlanBuilder):
             self.one_of_each(opening=opening, count=2)
             self.add("conclude", at=0)
         for opening in _SYNTAX_OPENINGS:
-            self.record(self.rng.pick(_KINDS[:3]), opening=opening)
+            self.record(self.rng.pick(KINDS[:3]), opening=opening)
         self.inspect()
         self.age()
         self.add("look")
         self.add_restart()
         self.add("look")
+        self.add("commit")
 
-    def pairs(self) -> None:
-        for kinds in (["learning", "constraint"], ["constraint", "decision"], _KINDS[1:3]):
-            self.add("pair", kinds=[*kinds])
+    def near_texts(self) -> None:
+        """Two texts differ only in what a file name or a comparison may leave out."""
+        for first, second in _NEAR_OPENINGS:
+            for kind in ("constraint", self.rng.pick(KINDS[1:])):
+                self.record(kind, opening=first)
+                self.record(kind, opening=second, same_text=True)
         self.inspect()
+        self.add("conclude")
         self.age()
         self.inspect()
-        self.add("add", kind="verification")
-        self.end_with("damage", each=True)
+
+    def odd_values(self) -> None:
+        """There are enough verifications for an early id, such as "1", to start later ids."""
+        self.add("add", kind="verification", count=len(_ODD_VALUES) + 1, words=1)
+        self.one_of_each(style="fields", words=20)
+        self.add("conclude", style="fields")
+        self.add("infer", style="awkward")
+        self.add("add", kind="decision", options=[*_ODD_VALUES])
+        self.add("add", kind="decision", options=["Go/gRPC (Redis),\nor 1234567."])
+        self.add("add", kind="decision", opening="Redis", rejected=1)
+        for outcome in _ODD_VALUES:
+            self.add("conclude", outcome=outcome)
+        self.inspect()
+        for word in ("go", "grpc", "Redis", "1234567", "null"):
+            self.add("find", word=word)
+        self.age()
+        self.add("look")
+        self.add_restart()
+        self.inspect()
 
     def edits(self) -> None:
         """Each keeps the size and the second, and comes after answers that may be cached."""
@@ -141,13 +185,12 @@ class ProbeBuilder(WorkspacePlanBuilder):
         self.add("look")
         self.end_with("resave", how="crlf")
 
-    def restarts(self, looks: bool) -> None:
-        """A counter that starts anew overwrites a record. `looks` decides which rule sees that."""
-        for _ in range(2):
-            self.one_of_each()
+    def restarts(self) -> None:
+        """A counter that starts anew overwrites a record."""
+        for count in (2, 1):
+            self.one_of_each(count=count)
             self.add("conclude")
-            if looks:
-                self.add("look")
+            self.add("look")
             self.two_restarts()
             self.add("look")
         self.add("show", room=50)
@@ -163,7 +206,7 @@ class ProbeBuilder(WorkspacePlanBuilder):
     def suggestions(self) -> None:
         """An id may be a prefix of another, or be free again after an approval."""
         self.record("constraint", "propose", count=12)
-        for kind, at in zip(_KINDS, (1, 0, 11, 11), strict=True):
+        for kind, at in zip(KINDS, (1, 0, 11, 11), strict=True):
             self.add("accept", at=at)
             self.record(kind, "propose")
         self.add("accept", at=11)
@@ -175,17 +218,6 @@ class ProbeBuilder(WorkspacePlanBuilder):
         self.inspect()
         self.two_restarts()
         self.inspect()
-
-    def checks(self) -> None:
-        """An early id, such as "1", may be a prefix of later ids."""
-        self.add("add", kind="verification", count=14)
-        for _ in range(2):
-            self.add("conclude", at=0)
-        self.add("look")
-        self.add_restart()
-        self.add("look")
-        self.add("conclude", at=0)
-        self.add("look")
 
     def branches(self) -> None:
         """Their names nearly collide, and their files have the same sizes."""
@@ -221,11 +253,38 @@ class ProbeBuilder(WorkspacePlanBuilder):
         self.one_of_each()
         self.add("look")
 
-    def budgets(self) -> None:
-        self.one_of_each(count=2, style="mixed")
-        self.add("conclude", style="mixed")
-        for room in (0, *range(0, 131, 10), 130):
-            self.add("show", room=room, offset=self.rng.below(8) if room % 130 else 0)
+    def budgets(self, contents: str) -> None:
+        """Where one part of a record outweighs the others, no slack hides that it is not priced."""
+        if contents == "all":
+            self.one_of_each(count=2, style="mixed")
+            self.add("conclude", style="mixed")
+            for room in (0, *range(0, 131, 20), 130):
+                self.add("show", room=room, offset=self.rng.below(8) if room % 130 else 0)
+        elif contents == "constraints":
+            self.add("add", kind="constraint", style="markdown", words=20)
+            for pattern in COVERS:
+                self.add("scope", pattern=pattern, reasoning=True)
+        elif contents == "results":
+            self.add("add", kind="verification", count=3, words=1)
+            for style in ("plain", "awkward"):
+                self.add("conclude", style=style)
+        else:
+            self.record("decision", rejected=6, words=1, count=2)
+            self.record("learning", "propose")
+        self.add("squeeze", times=12)
+        self.add("show", room=0, offset=-(10**6))
+        self.read_between_views()
+
+    def read_between_views(self) -> None:
+        """What was asked for must not move to the front of the next view."""
+        for read in ({"at": 0}, {"newest": True}, {}):
+            self.add("show", room=60)
+            self.add("show", room=400)
+            self.add("find", **read)
+            self.add("locate", file="db/a.py" if read else "db/x/a.sql")
+        self.add("move")
+        self.add("show", room=60)
+        self.add("show", room=400)
 
     def patterns(self) -> None:
         self.add("locate", file="db/a.sql")
@@ -233,7 +292,7 @@ class ProbeBuilder(WorkspacePlanBuilder):
         for pattern in COVERS:
             self.add("scope", pattern=pattern)
         for file in dict.fromkeys(file for files in COVERS.values() for file in files):
-            for form in PATH_FORMS:
+            for form in PATH_FORMS + RARE_PATH_FORMS if file in _ALL_FORMS else ("plain", "dot"):
                 self.add("locate", file=file, form=form)
         self.age()
         self.add("transplant")
