@@ -223,6 +223,19 @@ def test_a_context_limit_that_cannot_hold_the_goal_opens_no_leg():
             assert [baton.leg for baton in other.batons()] == [1, 2]
 
 
+def test_a_large_baton_leaves_the_next_leg_room_to_work():
+    questions = [f"Is choice {number} right?" for number in range(50)]
+    with open_relay() as relay:
+        relay.launch(GOAL)
+        relay.boundary(fill(relay), questions)
+        assert relay.resume() == "opened"
+        relay.append("tool", "word " * 20)
+        context = " ".join(span.text for span in relay.session.context())
+        assert questions[0] in context
+        assert "45 more questions and pointers are in baton.json." in context
+        assert list(relay.batons()[0].open_questions) == questions
+
+
 def test_a_file_counts_once_it_is_committed():
     Path("repo/new.md").write_text("new")
     with open_relay() as relay:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from ctxspec_reference.relay.state import TABLES, Goal, Phase, Progress, RelaySt
 from ctxspec_reference.relay.verifier import Rejection, Verifier
 from ctxspec_reference.relay.vocabulary import LegOutcome, RelayReason
 from ctxspec_reference.session.session import Session
+from ctxspec_reference.store.costs import CostCounter, text_counter
 from ctxspec_reference.store.database import DatabaseBacked
 from ctxspec_reference.store.span import Role, Span, ToolCall
 from ctxspec_reference.support.arguments import (
@@ -93,6 +95,7 @@ class Relay(DatabaseBacked):
                 on_warning=on_warning,
                 clock=clock,
             )
+            self._costs = CostCounter(text_counter(self.session.unit, count))
 
     def launch(self, goal: Goal, instructions: str | None = None) -> None:
         """Take the lease and open the first leg."""
@@ -346,7 +349,16 @@ class Relay(DatabaseBacked):
         head = self._repository.head()
         self._state.save(Progress(Phase.IN_LEG, last.leg + 1, head, last.idle_legs))
         lines = [f"Done when: {baton.done_when}", f"Work so far: commit {baton.cursor}"]
-        lines += (f"Open question: {question}" for question in baton.open_questions)
-        lines += (f"See {artifact.kind} {artifact.ref}" for artifact in baton.artifacts)
+        details = [f"Open question: {question}" for question in baton.open_questions]
+        details += (f"See {artifact.kind} {artifact.ref}" for artifact in baton.artifacts)
+        lines += self._leaving_room(details)
         self.session.append(Role.USER, "\n".join(lines), request=False)
         self.session.append(Role.USER, f"Next: {baton.next_action}", request=True)
+
+    def _leaving_room(self, lines: list[str]) -> list[str]:
+        """Return the first lines, so that a large baton does not fill the new leg."""
+        room = self._arm_at * self._state.ceiling() / 2
+        totals = accumulate(self._costs.of_text(f"{line}\n") for line in lines)
+        shown = sum(total <= room for total in totals)
+        rest = f"{len(lines) - shown} more questions and pointers are in {self._baton_file.name}."
+        return lines if shown == len(lines) else [*lines[:shown], rest]
