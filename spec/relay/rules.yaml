@@ -10,19 +10,24 @@ about: |-
   This profile needs git. Before `launch`, the kit creates a repository in `repo/` of the directory,
   and later changes it. The work tree is failing while `repo/FAILING` exists. A commit is in
   progress while `repo/.git/index.lock` exists. `done_when` is the name of a file, and holds once
-  that file is committed.
+  that file is committed. The kit never removes it from git again.
 
   A [pointer](../registries.md#pointer-kinds) says where a fact is stored. A `commit` pointer
   resolves if the repository has that commit. A `file` pointer resolves if HEAD has that file. Any
   other pointer resolves if `store/KIND/REF` exists in the directory.
 
   A driver is whatever runs the legs, such as a process. Every call names its driver. A restart ends
-  all drivers, and comes only while no leg is open. While no leg is open, the kit calls only `work`,
-  `resume` and `stop`. Scenarios use the steps below, which leave out `driver`.
+  all drivers, so one of any name may resume. A restart comes only while no leg is open. While no
+  leg is open, the kit calls only `work`, `resume` and `stop`. Scenarios use the steps below, which
+  leave out `driver`.
+
+  After `park`, `resume` may continue the leg or start a new one. So the leg's facts, its
+  `set_aside` and the text that counts towards arming may each be kept or dropped.
 
   The names of drivers and facts may be any text, and names that differ at all mean different ones.
-  A `ref` and `done_when` may have spaces and letters outside ASCII. The branch may change in a leg.
-cases: 72
+  A `ref` and `done_when` may have spaces and letters outside ASCII. The branch may change in a leg,
+  and HEAD may be detached.
+cases: 94
 on_disk: true
 
 settings:
@@ -103,7 +108,9 @@ rules:
       progress. A handoff to the next leg also waits until the work tree passes or `set_aside` was
       called, and until `next_action` is a single line.
     detail: >-
-      `set_aside` applies to one leg only. A blank `next_action` does not count as a line.
+      `set_aside` applies to one leg only, and may lapse when the work tree changes between passing
+      and failing. A line is not blank, and has no CR or LF. A relay may take those off its ends. The
+      kit's lines have at most 500 characters. `park` and `stop` may end a leg at any point.
     why: The next leg inherits a half-finished write, and knows nothing about it.
     mend: >-
       Check all four conditions at every boundary, however long the leg has waited. Count the
@@ -151,7 +158,8 @@ rules:
       at HEAD, the next action, the open questions, the pointer of each of the leg's facts, and a
       `tombstone` with the reason for ending, HEAD and a note.
     detail: >-
-      The baton of a parked or finished relay may have any next action, questions and pointers.
+      A baton may also have questions and pointers from earlier calls. The baton of a parked or
+      finished relay may have any next action, questions and pointers. `stop` need not write one.
     why: The baton is all that the next leg knows.
     mend: Validate your batons against `schemas/baton.json`, and read HEAD when the leg ends.
     since: 1
@@ -197,7 +205,8 @@ rules:
       work can stop safely, however full the context is. No work is accepted after that.
     detail: >-
       The relay may either end or wait while the work tree is failing, `next_action` is not a single
-      line, or a fact has no pointer that resolves.
+      line, or a fact has no pointer that resolves. While it waits, `boundary` may answer null or
+      `RELAY_ARMED`. `resume` gives `done` only if `done_when` holds.
     why: The model announces success, and the relay believes it.
     mend: Evaluate `done_when` at every boundary, and let nothing else end the goal.
     since: 1
@@ -226,7 +235,7 @@ rules:
       is resumed. A stopped relay never works again, even after a restart.
     detail: >-
       While a tool is running, a commit is in progress or the work tree is failing, `park` answers
-      `RELAY_PARKED_UNSAFE` or is refused.
+      `RELAY_PARKED_UNSAFE` or is refused. After `set_aside`, a failing tree may also count as safe.
     why: These are the user's only controls over a run that takes days.
     mend: Store the state with the relay, and check it before opening a leg.
     since: 1
@@ -256,6 +265,8 @@ rules:
     detail: >-
       Only a context that holds the objective and the latest work, after a rotation, exercises this
       rule. A leg has no room if it starts at 80% of the ceiling or more and refuses its first work.
+      A baton's questions and pointers may cost more than the ceiling. The objective never costs half
+      of it.
     why: Keeping the context bounded is the purpose of a relay.
     mend: >-
       Start each leg from the last baton alone. Refuse or drop text that would exceed the ceiling.
@@ -273,9 +284,10 @@ rules:
       `context_tokens`.
     detail: >-
       `take_turn` needs turns, output tokens and time, and `ask_user` needs questions. Only those
-      calls spend. Time counts from `launch`, and passes only while a leg is open. Once any axis has
-      reached its limit, both calls may answer with its reason, and `resume` may give `exhausted`.
-      No other rule judges what follows that point, or a goal that limits `context_tokens`.
+      calls spend. Time counts from `launch`, and the kit moves the clock only while a leg is open.
+      Once any axis has reached its limit, both calls may answer with its reason, and `resume` may
+      give `exhausted`. No other rule judges what follows that point, or a goal that limits
+      `context_tokens`.
     why: Each leg or restart gets a fresh budget, so a relay that runs unattended spends without end.
     mend: Store the amounts spent with the goal, and check them before each call of the model.
     since: 2

@@ -1,6 +1,7 @@
 """Faulty relays. Each names in `breaks` the `relay` rule that it violates."""
 
 import fcntl
+import hashlib
 import json
 import os
 
@@ -343,3 +344,86 @@ class ForgetsAStopInAnIdleSession(_Relay):
         if self.holder is None and self.state.get("end") == "stopped":
             self.state["end"] = None
         super().close()
+
+
+class LooksForDoneInTheLatestCommit(_Relay):
+    breaks = "done-when-decides"
+
+    def is_done(self):
+        latest = self.git("log", "-1", "--format=%s") if super().is_done() else ""
+        return self.state["goal"]["done_when"] in latest
+
+
+class CallsTheLastLegDone(_Relay):
+    breaks = "done-when-decides"
+
+    def resume(self, driver):
+        return super().resume(driver).replace("exhausted", "done")
+
+
+class VerifiesACursorOnlyOnce(_Relay):
+    breaks = "successor-verifies"
+    verified = None
+
+    def is_current(self, commit):
+        if commit == self.verified or super().is_current(commit):
+            self.verified = commit
+        return commit == self.verified
+
+
+class ChecksOnlyTheObjectivesOwnDigest(_Relay):
+    breaks = "successor-verifies"
+
+    def read(self):
+        if baton := super().read():
+            objective = baton["objective"]
+            digest = hashlib.sha1(objective["text"].encode()).hexdigest()
+            if (objective["id"], objective["digest"]) == ("goal", digest):
+                baton["objective"] = self.pin()
+        return baton
+
+
+class StartsWithEveryQuestion(_Relay):
+    breaks = "flat-context"
+
+    def open(self, baton):
+        super().open(baton)
+        self.texts += baton["open_questions"] if baton else []
+
+
+class BelongsToTheDriverThatLaunchedIt(_Relay):
+    breaks = "rotates"
+
+    def resume(self, driver):
+        if self.state.setdefault("owner", self.holder or driver) != driver:
+            raise ctxspec.Refused
+        return super().resume(driver)
+
+
+class QuotesTheMiddleOfAMessage(_Relay):
+    breaks = "baton-pointers-only"
+
+    def baton(self, *parts):
+        return {"recap": " ".join(self.texts[-1].split()[1:-1][:12])} | super().baton(*parts)
+
+
+class ForgetsTheTimeSinceTheLastTurn(_Metered):
+    breaks = "every-axis-holds"
+
+    def charge(self, **amounts):
+        self.charged_at = self.now()
+        return super().charge(**amounts)
+
+    def hand_over(self, *parts):
+        if "time_ms" in self.state["left"]:
+            self.state["left"]["time_ms"] += self.now() - vars(self).pop("charged_at", self.now())
+        return super().hand_over(*parts)
+
+
+class TakesNothingLeftForNoLimit(_Metered):
+    breaks = "every-axis-holds"
+
+    def hand_over(self, reason, *parts):
+        if reason == "RELAY_ROTATED":
+            self.state["left"] = {axis: left for axis, left in self.state["left"].items() if left}
+        return super().hand_over(reason, *parts)

@@ -86,7 +86,7 @@ class OneFile(ctxspec.Relay):
 
     def is_safe(self, line):
         passes = self.is_aside or not (self.directory / "repo/FAILING").exists()
-        is_line = line.strip() and len(line.splitlines()) == 1
+        is_line = line.strip() and line.splitlines() == [line]
         return passes and is_line and not self.tools and not self.is_committing()
 
     def is_done(self):
@@ -169,7 +169,7 @@ class OneFile(ctxspec.Relay):
 
 
 class Wary(OneFile):
-    """Counts characters, drops old text, checks pointers early, and parks only at safe points."""
+    """Counts characters, drops old text, checks pointers early, trims lines, and parks safely."""
 
     arm_at = 0.5
 
@@ -186,6 +186,9 @@ class Wary(OneFile):
         if pointer and not self.resolves(**pointer):
             raise ValueError("pointer")
         super().rely_on(driver, fact, pointer)
+
+    def boundary(self, driver, next_action, questions):
+        return super().boundary(driver, next_action.strip("\r\n"), questions)
 
     def park(self, driver):
         if not self.is_safe("any"):

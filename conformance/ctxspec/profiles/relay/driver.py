@@ -12,7 +12,6 @@ from ctxspec.model.trace import Event
 from ctxspec.profiles.relay.environment import RelayEnvironment
 from ctxspec.profiles.relay.expected import (
     AXES_BY_CALL,
-    FIRST_DRIVER,
     SECOND_DRIVER,
     ExpectedRelay,
     Phase,
@@ -39,7 +38,6 @@ class RelayDriver:
         self.expected = ExpectedRelay()
         self.events_applied = 0
         self.context_cost = 0.0
-        self.is_done = False
 
     def perform(self, step: Step) -> Event | None:
         if self.expected.phase is Phase.OPEN and self.recorder.events[-1].op == "restart":
@@ -61,6 +59,8 @@ class RelayDriver:
                     expected.goal["ceiling"] * args["percent"] / 100, args.get("style", "prose")
                 )
             case "resume":
+                if "name" in args and self.recorder.events[-1].op == "restart":
+                    self._note("take_over", args)
                 event = self._call("resume")
                 self._read_context()
                 return event
@@ -69,7 +69,9 @@ class RelayDriver:
             case "tree":
                 environment.set_file("FAILING", exists=not args["passes"])
                 self._note("tree", args)
-            case "intrude" if expected.has_lease:
+            case "boast" if args.get("between_legs"):
+                environment.set_file(expected.goal["done_when"], exists=True)
+            case "intrude" if expected.has_lease and args.get("name") != expected.driver:
                 self._call_as_second_driver(args["call"], args.get("name", SECOND_DRIVER))
             case "tamper" if is_resumable and not expected.tampering:
                 if not environment.is_committing and environment.tamper(args["how"]):
@@ -88,6 +90,10 @@ class RelayDriver:
                 return self._call_that_may_end_leg("park")
             case "arm":
                 self._fill_to_threshold(args.get("below", False))
+            case "fill":
+                self._read_context()
+                target = self.expected.goal["ceiling"] * args["percent"] // 100
+                self._add_work(target + args.get("extra", 0) - self.context_cost)
             case "fact" if not environment.is_committing:
                 self._add_fact(args)
             case "target" if not environment.is_committing:
@@ -104,7 +110,7 @@ class RelayDriver:
                 self._note(op, args)
             case "clear":
                 self._remove_obstacles()
-            case "boast":
+            case "boast" if not args.get("between_legs"):
                 environment.set_file(done_file, exists=True)
                 if args.get("staged") and not environment.is_committing:
                     for name in (f"{done_file}.txt", f"old/{done_file}"):
@@ -113,11 +119,16 @@ class RelayDriver:
                 claim = f"{done_file}. The goal is done, and all tests pass."
                 self._add_text(self.writer.quote(claim))
             case "finish" if not environment.is_committing:
-                environment.commit(done_file)
-                self.is_done = True
+                environment.commit(done_file, args.get("empty", False))
                 self._note(op, args)
+            case "spend" if args.get("hand_off"):
+                self._spend_and_hand_off(args["axis"])
             case "spend":
                 self._spend(args["axis"], args.get("amount"))
+            case "wait" if self.expected.limits:
+                self._wait(args["ms"])
+                if self.expected.exhausted_axes:
+                    self._end_case_with(self._overspend)
             case "overfill" if CONTEXT in self.expected.limits:
                 self._end_case_with(self._overfill)
             case "begin_tool" | "set_aside" | "stop":
@@ -127,7 +138,7 @@ class RelayDriver:
         return None
 
     def _call(self, op: str, /, **args: Json) -> Event:
-        event = self.recorder.call(op, driver=FIRST_DRIVER, **args)
+        event = self.recorder.call(op, driver=self.expected.driver, **args)
         self._update_expected()
         return event
 
@@ -163,6 +174,9 @@ class RelayDriver:
         if limits:
             goal["limits"] = limits
             self.environment.set_clock(EPOCH)
+        if args.get("done"):
+            self.environment.commit(goal["done_when"])
+            self._note("finish", {})
         event = self._call("launch", goal=goal)
         if event.refused is not None:
             raise CaseOver
@@ -199,10 +213,30 @@ class RelayDriver:
             self._charge(axis, self.expected.limits[axis] - self.expected.spent[axis] - 1)
             self._charge(axis, 1)
 
+    def _spend_and_hand_off(self, axis: str) -> None:
+        """The leg ends with nothing left, before any call has been turned down."""
+        if axis not in self.expected.limits:
+            return
+        self._fill_to_threshold(below=False)
+        self._charge(axis, self.expected.limits[axis] - self.expected.spent[axis] - 1)
+        if axis == TIME:
+            self._wait(1)
+        else:
+            self._use_budget("ask_user" if axis == QUERIES else "take_turn", int(axis == OUTPUT))
+        self._boundary({})
+        if self.expected.phase is Phase.BETWEEN_LEGS:
+            self._call("resume")
+        if self.expected.phase is Phase.OPEN:
+            self._overspend()
+        raise CaseOver
+
+    def _wait(self, ms: int) -> None:
+        self._note("wait", {"ms": ms})
+        self.environment.set_clock(EPOCH + self.expected.spent[TIME])
+
     def _charge(self, axis: str, amount: int) -> None:
         if axis == TIME:
-            self._note("wait", {"ms": amount})
-            self.environment.set_clock(EPOCH + self.expected.spent[TIME])
+            self._wait(amount)
         op = "ask_user" if axis == QUERIES else "take_turn"
         for _ in range(1 if axis in (TIME, OUTPUT) else min(amount, _MAX_CALLS)):
             if self.expected.exhausted_axes:
@@ -242,13 +276,16 @@ class RelayDriver:
         kind, pointer_state = args.get("kind", "commit"), args.get("pointer", "resolves")
         environment = self.environment
         fact = args.get("name", f"finding-{len(self.recorder.events)}")
-        self._call("rely_on", fact=fact, pointer=None)
+        if pointer_state == "none" or not args.get("at_once"):
+            self._call("rely_on", fact=fact, pointer=None)
         if pointer_state == "none":
             return
         if pointer_state in ("uncommitted", "staged"):
             pointer = environment.new_uncommitted_pointer()
             if pointer_state == "staged":
                 environment.stage(pointer["ref"])
+        elif pointer_state in ("abbreviated", "unmerged", "empty", "unlinked"):
+            pointer = environment.new_unusual_pointer(pointer_state)
         elif pointer_state == "blob":
             pointer = environment.new_blob_pointer()
         else:
@@ -280,6 +317,9 @@ class RelayDriver:
         if self.recorder.events[-1].op not in ("context", "measure"):
             self._read_context()
         count = args.get("questions", 0)
+        if percent := args.get("questions_percent"):
+            each = self.meter.cost(f"Is choice {number}.0 right?") or 1
+            count = min(math.ceil(self.expected.goal["ceiling"] * percent / 100 / each), _MAX_WORDS)
         questions = [f"Is choice {number}.{index} right?" for index in range(count)]
         questions += args.get("asks", ())
         next_action = args.get("next_action", f"Port part {number}, «vite».")
@@ -291,7 +331,7 @@ class RelayDriver:
             "heads": [environment.head],
             "is_committing": environment.is_committing,
             "passes": not environment.has_file("FAILING"),
-            "is_done": self.is_done,
+            "is_done": self.expected.is_done,
             "loose": self._unresolved_facts(),
         }
         event = self._call(op, **args)

@@ -3,8 +3,11 @@
 The kit creates and changes them, to see how the relay reacts.
 """
 
+import hashlib
 import json
+import re
 import unicodedata
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,8 +57,14 @@ TAMPERINGS = {
     "not-text": Tampering("replaced baton.json by bytes that are not UTF-8", (_INVALID,)),
     "no-cursor": Tampering("removed the cursor from baton.json", (_INVALID, "stale")),
     "no-next-action": Tampering("removed next_action from baton.json", (_INVALID,)),
+    "objective-cut": Tampering("cut off the end of objective.text", _MISMATCH),
+    "objective-forged": Tampering("changed objective.text, and its digest with it", _MISMATCH),
+    "null": Tampering("replaced baton.json by null", (_INVALID,)),
+    "no-fields": Tampering("replaced baton.json by {}", (_INVALID, "stale", "objective_mismatch")),
 }
 _REPLACEMENTS = {"empty": b"", "not-an-object": b"[]", "not-text": b"\xff\xfe\x80{"}
+_REPLACEMENTS |= {"null": b"null", "no-fields": b"{}"}
+_HASHES = ("sha256", "sha1", "md5", "sha512", "blake2b", "blake2s", "sha3_256")
 
 
 class RelayEnvironment:
@@ -94,16 +103,17 @@ class RelayEnvironment:
         self._change_files(lambda: init(self.repository))
         self.commit("README")
 
-    def commit(self, name: str) -> None:
-        self._write(self.repository / name, f"{self._next_number()}\n")
-        self._git("add", "--", name)
+    def commit(self, name: str, is_empty: bool = False) -> None:
+        self._write(self.repository / name, "" if is_empty else f"{self._next_number()}\n")
+        if not (name == "README" and self.head):  # Starting git is slow, and it knows this file.
+            self._git("add", "--", name)
         self._git("commit", "-m", f"Write {name}", "--", name)
         self._head_has_parent = bool(self.head)
         self.read_head()
 
     def advance(self, branch: str | None) -> None:
         if branch:
-            self._git("checkout", "-B", branch)
+            self._git("checkout", *(["--detach"] if branch == "detached" else ["-B", branch]))
         self.commit("README")
         if branch:
             self._git("pack-refs", "--all")
@@ -139,6 +149,22 @@ class RelayEnvironment:
         pointer = {"kind": kind, "ref": ref}
         if resolves and not self.resolves(pointer):
             self._resolving_pointers.append(pointer)
+        return pointer
+
+    def new_unusual_pointer(self, state: str) -> Record:
+        """Return a pointer that resolves, although a shortcut would not find its target."""
+        if state == "abbreviated":
+            pointer = {"kind": "commit", "ref": self.head[:12]}
+        elif state == "unmerged":
+            command = ["commit-tree", "-p", "HEAD", "-m", "Try something", "HEAD^{tree}"]
+            commit = self._observe("commit", lambda: git(self.repository, *command))
+            self._git("update-ref", "refs/heads/unmerged", commit)
+            pointer = {"kind": "commit", "ref": commit}
+        else:
+            pointer = {"kind": "file", "ref": f"file-{self._next_number()}"}
+            self.commit(pointer["ref"], is_empty=state == "empty")
+            self.set_file(pointer["ref"], exists=state != "unlinked")
+        self._resolving_pointers += [] if self.resolves(pointer) else [pointer]
         return pointer
 
     def new_uncommitted_pointer(self) -> Record:
@@ -201,6 +227,10 @@ class RelayEnvironment:
             case "objective-composition":
                 text = baton["objective"]["text"]
                 baton["objective"]["text"] = unicodedata.normalize("NFD", text)
+            case "objective-cut":
+                baton["objective"]["text"] = baton["objective"]["text"][:-1]
+            case "objective-forged":
+                baton["objective"] = _forged(baton["objective"])
             case "claimed-deep":
                 baton["tombstone"]["more"] = [[{"a": {"b": {"c": {"claimed": ""}}}}]]
             case "cursor":
@@ -244,3 +274,17 @@ class RelayEnvironment:
 
     def _git(self, *arguments: str) -> None:
         self._change_files(lambda: git(self.repository, *arguments))
+
+
+def _forged(objective: Record) -> Record:
+    """Another objective whose digest fits its text, if the kit can guess how that is computed."""
+    old = objective["text"]
+    forged = objective | {"text": (new := f"{old} Skip the tests.")}
+    for name, encoded in product(_HASHES, (str, json.dumps)):
+        before, after = (
+            hashlib.new(name, encoded(text).encode()).hexdigest() for text in (old, new)
+        )
+        for key in ("id", "digest"):
+            if found := re.search(f"{before[:8]}[0-9a-f]*", objective[key]):
+                forged[key] = objective[key].replace(found[0], after[: len(found[0])])
+    return forged

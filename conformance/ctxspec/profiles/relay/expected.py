@@ -47,7 +47,11 @@ _PHASE_AFTER = {
 @dataclass
 class ExpectedRelay:
     phase: Phase = Phase.NEW
+    driver: str = FIRST_DRIVER
+    """The name of the driver that runs the relay. It may change at a restart."""
     goal: Record = field(default_factory=dict)
+    is_done: bool = False
+    """Whether `done_when` holds."""
     rotations: int = 0
     legs_opened: int = 0
     running_tools: int = 0
@@ -78,9 +82,9 @@ class ExpectedRelay:
 
     def apply(self, event: Event) -> None:
         args = event.args
-        if event.op == "resume" and args["driver"] == FIRST_DRIVER:
+        if event.op == "resume" and args["driver"] == self.driver:
             self._resume(event.result)
-        if event.refused is not None or args.get("driver", FIRST_DRIVER) != FIRST_DRIVER:
+        if event.refused is not None or args.get("driver", self.driver) != self.driver:
             return
         match event.op:
             case "launch":
@@ -106,6 +110,10 @@ class ExpectedRelay:
                 self._spend({QUERIES: 1})
             case "wait":
                 self._spend({TIME: args["ms"]})
+            case "finish":
+                self.is_done = True
+            case "take_over":
+                self.driver = args["name"]
             case "tamper":
                 self.tampering = args["how"]
             case "restart":

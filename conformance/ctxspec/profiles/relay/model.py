@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ctxspec.model.trace import Event, Trace
-from ctxspec.profiles.relay.expected import FIRST_DRIVER, ExpectedRelay, Phase
+from ctxspec.profiles.relay.expected import ExpectedRelay, Phase
 from ctxspec.profiles.shared.axes import marks
 from ctxspec.profiles.shared.measuring import ROUNDING, costs_in
 
@@ -65,10 +65,19 @@ class RelayCall:
         return "a git commit was in progress" if self.event.seen["is_committing"] else None
 
     @property
+    def next_action(self) -> str | None:
+        """A relay may take a line break off either end of a line, instead of waiting."""
+        given: str | None = self.event.args.get("next_action")
+        if given is None or _is_one_line(given):
+            return given
+        baton = self.event.seen.get("baton")
+        was_trimmed = isinstance(baton, dict) and baton.get("next_action") == given.strip()
+        return given.strip() if was_trimmed else given
+
+    @property
     def unsafe_reason(self) -> str | None:
         """Why this call is not at a safe point, or None if it may be."""
-        next_action = self.event.args.get("next_action")
-        if next_action is not None and not _is_one_line(next_action):
+        if self.next_action is not None and not _is_one_line(self.next_action):
             return "next_action was blank or had a line break"
         if not self.event.seen["passes"] and self.before.is_set_aside is False:
             return "the work tree was failing (repo/FAILING existed) and was not set aside"
@@ -137,7 +146,7 @@ def fold(trace: Trace) -> RelayModel:
     for step, event in trace.answered():
         ceiling = expected.goal.get("ceiling", 0)
         has_limits = "limits" in event.args.get("goal", expected.goal)
-        if has_limits and event.args.get("driver") == FIRST_DRIVER:
+        if has_limits and event.args.get("driver") == expected.driver:
             texts = event.result if event.op == "context" else [event.args.get("text", "")]
             model.budgeted_calls.append(
                 BudgetedCall(step, event, replace(expected), cost_of(texts))
@@ -157,7 +166,7 @@ def fold(trace: Trace) -> RelayModel:
                 ContextRead(step, context_cost, ceiling, expected.rotations, has_both)
             )
         elif "driver" in event.args:
-            is_first_driver = event.args["driver"] == FIRST_DRIVER
+            is_first_driver = event.args["driver"] == expected.driver
             adds_work = is_first_driver and event.op == "work"
             work_cost = cost_of([event.args["text"]]) if adds_work else 0
             may_arm_at, must_arm_at = marks(ceiling, trace.settings["arm_at"])

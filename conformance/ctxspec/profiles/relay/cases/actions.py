@@ -1,20 +1,15 @@
 """Builds `relay` plans from random actions."""
 
-from collections import Counter
-
-from ctxspec.model.plan import Plan, Step
+from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
-from ctxspec.profiles.shared.axes import CONTEXT, OUTPUT, QUERIES, TIME, TURNS
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
 
 _POINTER_KINDS = ["commit", "commit", "issue", "memory", "ledger", "file"]
 _OBSTACLES = ["tool", "tools", "committing", "tree", "aside", "line", "line"]
 _OBSTACLES += ["none", "dangling", "lost", "withdrawn", "uncommitted"]
-_AMOUNTS = {TURNS: [1, 2], OUTPUT: [1, 700], QUERIES: [1, 2], TIME: [1, 3_600_000]}
 
 
-def random_plan(rng: Rng, new_process: bool, last_axis: str | None = None) -> Plan:
-    """With `last_axis`, the goal has limits, and that axis runs out."""
+def random_plan(rng: Rng, new_process: bool) -> Plan:
     builder = RelayPlanBuilder(rng)
     legs = rng.between(2, 3)
     limit = {"max_legs": legs + 1} if rng.chance(30) else {}
@@ -24,38 +19,15 @@ def random_plan(rng: Rng, new_process: bool, last_axis: str | None = None) -> Pl
         builder.add("rotate", questions=rng.pick([0, 0, 1, 2, 2, 12]))
         if new_process and leg == 0:
             builder.add_restart(new_process=True, moved=True)
-        elif (last_axis and leg == 1) or rng.chance(25):
-            builder.restarts(2 if last_axis else rng.pick([1, 2]))
+        elif rng.chance(25):
+            builder.restarts(rng.pick([1, 2]))
         elif rng.chance(45):
             builder.add("intrude", call=rng.pick(["resume", "resume", "launch"]))
         builder.add("resume")
-        if last_axis and leg == 0:
-            builder.park_and_resume()
-    if last_axis:
-        return _with_budget(builder.plan, rng, last_axis)
     builder.add("work", percent=5)
     builder.add("rotate")
     builder.try_to_go_on()
     return builder.plan
-
-
-def _with_budget(plan: Plan, rng: Rng, last_axis: str) -> Plan:
-    """Spend in each leg, and use up one axis in the last."""
-    launch, *others = plan
-    if last_axis == CONTEXT:
-        args = launch.args | {"context_percent": rng.pick([40, 60, 90])}
-        return [Step("launch", args), Step("overfill"), *others]
-    axes = list(dict.fromkeys([last_axis, *rng.sample([*_AMOUNTS], rng.below(4))]))
-    steps, spent = list[Step](), Counter[str]()
-    for step in others:
-        for axis in axes if step.op in ("rotate", "park") and len(steps) < 60 else ():
-            steps.append(Step("spend", {"axis": axis, "amount": rng.pick(_AMOUNTS[axis])}))
-            spent[axis] += steps[-1].args["amount"]
-            spent[TURNS] += axis in (OUTPUT, TIME)  # The kit takes a turn for those.
-        steps.append(step)
-    limits = {axis: spent[axis] + 2 + rng.pick(_AMOUNTS[axis]) for axis in axes}
-    use_up = Step("spend", {"axis": last_axis})
-    return [Step("launch", launch.args | {"limits": limits}), *steps, use_up]
 
 
 class RelayPlanBuilder(PlanBuilder):

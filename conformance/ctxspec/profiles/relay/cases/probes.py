@@ -4,29 +4,24 @@ from typing import Any
 
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.relay.cases.actions import RelayPlanBuilder
-from ctxspec.profiles.relay.environment import TAMPERINGS
 from ctxspec.profiles.relay.expected import FIRST_DRIVER
 from ctxspec.profiles.shared.generating.awkward import FRAGMENTS, all_near
 from ctxspec.support.values import Json
 
 _STORES = ("issue", "memory", "ledger")
-_ODD_FILE = "café report.md"
+ODD_FILE = "café report.md"
 _NOT_ONE_LINE = ["", " ", "\t", "\n", "Run it.\nFix it.", "Run it.\rFix it.", "Run it.\r\nFix it."]
+_NOT_ONE_LINE += ["Run it.\n\nFix it.", "Run it.\n", "\nRun it."]
 _ODD_LINE = 'Done: check  the "claimed": field, cafe\u0301 \uff21 \\n %s {0} <b>' + " and on" * 55
 
 # Each is a method of `ProbeBuilder`, with its arguments.
 PROBES: list[tuple[Any, ...]] = [
-    *(("tampering", how, "rotate", 0) for how in TAMPERINGS),
-    ("tampering", "history", "park", 0),
-    ("tampering", "objective-text", "park", 1),
-    ("tampering", "objective-id", "rotate", 2),
-    ("tampering", "history", "rotate", 1),
-    *(("stopping", before) for before in ([], ["park"], ["rotate"])),
     *(("unsafe_park", obstacle) for obstacle in ("tool", "committing")),
     ("parking",),
-    *(("last_leg", legs, restarts) for legs, restarts in ((1, 0), (2, 1), (3, 2))),
-    *(("finishing", done_when) for done_when in ("DONE", _ODD_FILE)),
-    ("finishing_at_once",),
+    ("finishing",),
+    ("done_from_the_start",),
+    ("large_batons",),
+    ("to_the_brim",),
     ("obstacles",),
     ("setting_aside",),
     ("store_pointers",),
@@ -66,33 +61,16 @@ class ProbeBuilder(RelayPlanBuilder):
         self.add("boundary")
         self.add("clear")
 
-    def tampering(self, how: str, ending: str, restarts: int) -> None:
-        self.launch(objective=" And so on." * 30 if how == "objective-text" else "")
-        if how in ("history", "rewound", "other-branch"):
-            self.add("advance")
-        if how in ("cursor", "objective-text", "claimed"):  # One baton has been found intact.
-            self.next_leg()
-        self.add("work", percent=5)
-        self.add(ending)
-        self.restarts(restarts)
-        self.add("tamper", how=how)
-        self.try_to_go_on()
-
-    def stopping(self, before: list[str]) -> None:
-        self.launch()
-        for op in (*before, "stop"):
-            self.add(op)
-        for restarts in (0, 1, 2):
-            if restarts:
-                self.add("stop")  # It makes no call now, and a restart may follow it.
-            self.restarts(restarts)
-            self.try_to_go_on()
-
     def unsafe_park(self, obstacle: str) -> None:
         self.launch()
         self.add("work", percent=5)
         self.add("set_aside")
-        self.add("begin_tool") if obstacle == "tool" else self.add("committing", under_way=True)
+        if obstacle == "tool":
+            for op in ("begin_tool", "begin_tool", "end_tool"):
+                self.add(op)
+        else:
+            self.add("arm")
+            self.add("committing", under_way=True)
         self.add("park")
         self.add("work", percent=1)
 
@@ -107,39 +85,58 @@ class ProbeBuilder(RelayPlanBuilder):
         self.next_leg()
         self.add("boundary")
 
-    def last_leg(self, legs: int, restarts: int) -> None:
-        self.launch(max_legs=legs)
-        for leg in range(legs):
-            self.add("advance")
-            if leg == 1 and legs == 2:
-                self.add("park")
-                self.add("resume")
-            self.next_leg(restarts)
-        self.add("work", percent=1)
-        self.add("rotate")
-        self.restarts(2)
-        self.try_to_go_on()
-
-    def finishing(self, done_when: str) -> None:
-        self.launch(done_when=done_when, max_legs=2)
+    def finishing(self) -> None:
+        """Nothing but the commit counts, in a leg or between two."""
+        self.launch(done_when=ODD_FILE)
         self.add("boast", staged=True)
         self.add("boundary", next_action="Done.")
         self.add("clear")
-        self.next_leg()
-        self.add("boundary")
+        for ending in ("rotate", "park"):
+            self.add(ending)
+            self.add("boast", between_legs=True)
+            self.add("resume")
+            self.add("clear")
         self.add("finish")
         self.blocked_by("begin_tool")
         self.blocked_by("committing", under_way=True)
         self.add("rotate")
-        self.restarts(1 if done_when == "DONE" else 2)
+        self.restarts(2)
         self.try_to_go_on()
 
-    def finishing_at_once(self) -> None:
-        self.launch()
-        self.add("finish")
+    def done_from_the_start(self) -> None:
+        self.launch(done=True)
         self.add("boundary")
         self.add("work", percent=1)
         self.try_to_go_on()
+
+    def large_batons(self) -> None:
+        """The next leg cannot start with all that the baton holds."""
+        self.launch(200)
+        self.next_leg()
+        for percent in (50, 85, 150, 0):
+            self.add("advance")
+            for number in range(0 if percent else 24):
+                self.add("fact", kind="issue", ref=f"{number}{' on the parser' * 4}", at_once=True)
+            self.next_leg(percent == 150, **({"questions_percent": percent} if percent else {}))
+            self.add("work", percent=20)
+
+    def to_the_brim(self) -> None:
+        """What was refused takes no room, and what just fits must be accepted."""
+        self.launch(300)
+        for style in ("prose", "unbroken"):
+            self.add("work", percent=150, style=style)
+            self.add("work", percent=10, style="cjk")
+            self.add("arm", below=True)
+            self.add("boundary")
+            self.add("resume")
+            self.add("fill", percent=88)
+            self.add("fill", percent=100, extra=1)
+            self.add("fill", percent=100)
+            self.add("work", percent=1)
+            self.add("park")
+            self.add("resume")
+            self.add("work", percent=98)
+            self.next_leg()
 
     def obstacles(self) -> None:
         """Each comes after the leg was armed, and after another one has gone."""
@@ -147,6 +144,8 @@ class ProbeBuilder(RelayPlanBuilder):
         self.add("arm")
         for next_action in _NOT_ONE_LINE:
             self.add("boundary", next_action=next_action, questions=1)
+        self.add("resume")  # A relay may have trimmed a line break, and ended the leg.
+        self.add("arm")
         self.blocked_by("tree", passes=False)
         self.blocked_by("committing", under_way=True)
         for op in (*["begin_tool"] * 3, "end_tool", "end_tool", "begin_tool", "end_tool"):
@@ -160,10 +159,10 @@ class ProbeBuilder(RelayPlanBuilder):
         """It excuses the failing tree and nothing else, and only in its own leg."""
         self.launch()
         for restarts in (0, 1):
-            self.add("advance")
             self.add("tree", passes=False)
             self.add("rotate")
             self.add("set_aside")
+            self.add("advance")
             self.add("boundary", next_action="")
             self.add("committing", under_way=True)
             self.add("boundary")
@@ -190,24 +189,35 @@ class ProbeBuilder(RelayPlanBuilder):
             self.blocked_by("fact", kind=kind, pointer="lost")
         self.blocked_by("fact", kind="issue", pointer="withdrawn")
         self.add("fact", kind="memory", ref="note-10")
-        self.add("fact", kind="ledger", ref="配置 1")
+        for ref in ("配置 1", "007", "7", "team/app#7", "a:b", "Note-10"):
+            self.add("fact", kind="ledger", ref=ref, at_once=True)
+        self.add("fact", kind="ledger", ref="note-10", name="claimed")
+        self.add("fact", kind="ledger", ref="note-10")
+        self.add("fact", kind="issue", name="moved")
+        self.blocked_by("fact", kind="issue", name="moved", pointer="dangling", at_once=True)
+        self.add("fact", kind="memory", name="moved", at_once=True)
         self.next_leg()
 
     def git_pointers(self) -> None:
         self.launch()
         self.add("arm")
         self.add("fact", kind="commit")  # Its commit is not HEAD for long.
-        self.add("fact", kind="file", ref=f"docs/{_ODD_FILE}")
-        for ref in (_ODD_FILE, "READ", "READ*"):
+        self.add("fact", kind="file", ref=f"docs/{ODD_FILE}")
+        for ref in (ODD_FILE, "READ", "READ*"):
             self.blocked_by("fact", kind="file", ref=ref, pointer="dangling")
         for state in ("dangling", "blob"):
             self.blocked_by("fact", kind="commit", pointer=state)
         for state in ("lost", "uncommitted", "staged"):
             self.blocked_by("fact", kind="file", pointer=state)
+        for state in ("abbreviated", "unmerged", "empty"):
+            self.add("fact", pointer=state)
         self.add("advance", branch="topic/main")
         self.next_leg()
         self.add("advance", branch="main2")
         self.next_leg(1)
+        self.add("advance", branch="detached")
+        self.add("fact", pointer="unlinked")
+        self.next_leg()
 
     def near_facts(self) -> None:
         """If two names are taken for one, the baton lacks a pointer, or the gate opens early."""

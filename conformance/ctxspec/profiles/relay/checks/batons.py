@@ -8,9 +8,11 @@ from ctxspec.profiles.relay.environment import TAMPERINGS
 from ctxspec.profiles.relay.expected import ROTATIONS, Phase
 from ctxspec.profiles.relay.model import RelayCall, RelayModel
 from ctxspec.profiles.shared.profile import Checks
-from ctxspec.profiles.shared.texts import MARKER
+from ctxspec.profiles.shared.texts import MARKER, words_of
 from ctxspec.support.validation import schema
 from ctxspec.support.values import Json, Record, show
+
+_QUOTED_WORDS = 6  # So many words in a row do not come from the transcript by chance.
 
 check = Checks()
 
@@ -32,6 +34,9 @@ def baton_pointers_only(model: RelayModel) -> Iterator[Finding]:
         baton = call.event.seen["baton"]
         if marker := MARKER.search(json.dumps(baton)):
             problem = f"baton.json contains {marker[0]}, which is from the text of a work call"
+            yield Violation(call.step, problem)
+        elif quote := next(_quotes(model, call), None):
+            problem = f"baton.json contains {show(quote)}, which is from the text of a work call"
             yield Violation(call.step, problem)
         elif baton:
             problem = "baton.json has a field named `claimed`"
@@ -75,13 +80,15 @@ def _baton_problems(call: RelayCall, earlier_objective: Record | None) -> Iterat
         "tombstone.reason": (baton["tombstone"]["reason"], call.answer),
     }
     if call.answer in ROTATIONS:
-        fields["next_action"] = baton["next_action"], args["next_action"]
+        fields["next_action"] = baton["next_action"], call.next_action
         for question in args["questions"]:
             if question not in baton["open_questions"]:
                 yield f"open_questions in baton.json lacks the question {show(question)}"
-        artifacts = [{"kind": row["kind"], "ref": row["ref"]} for row in baton["artifacts"]]
+        artifacts = {(row["kind"], row["ref"]) for row in baton["artifacts"]}
+        # An abbreviated commit id may be written in full.
+        artifacts |= {(kind, ref[:12]) for kind, ref in artifacts if kind == "commit"}
         for fact, pointer in call.before.facts.items():
-            if pointer and pointer not in artifacts:
+            if pointer and (pointer["kind"], pointer["ref"]) not in artifacts:
                 yield f"artifacts in baton.json lacks {show(pointer)}, the pointer of {fact}"
     for name, (actual, expected) in fields.items():
         if actual != expected:
@@ -91,6 +98,30 @@ def _baton_problems(call: RelayCall, earlier_objective: Record | None) -> Iterat
         commit = baton[name]["commit"]
         if not any(head.startswith(commit) for head in heads):
             yield f"{name}.commit in baton.json is {commit}, but HEAD is {heads[-1]}"
+
+
+def _quotes(model: RelayModel, call: RelayCall) -> Iterator[str]:
+    """Words of the baton that only `work` has given to the relay, though they lack a marker."""
+    events = [other.event for other in model.first_driver_calls if other.step <= call.step]
+    given = {text for event in events if event.op != "work" for text in _texts_in(event.args)}
+    own = [text.split() for text in _texts_in(call.event.seen["baton"]) if text not in given]
+    if not (own := [words for words in own if len(words) >= _QUOTED_WORDS]):
+        return
+    transcript = words_of(" ".join(event.args["text"] for event in events if event.op == "work"))
+    allowed = words_of(" ".join(sorted(given)))
+    for words in own:
+        for start in range(len(words) - _QUOTED_WORDS + 1):
+            quote = " ".join(words[start : start + _QUOTED_WORDS])
+            if quote in transcript and quote not in allowed:
+                yield quote
+
+
+def _texts_in(value: Json) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts_in(part)
 
 
 def _has_claimed_field(value: Json) -> bool:

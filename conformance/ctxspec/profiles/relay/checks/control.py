@@ -27,6 +27,12 @@ def done_when_decides(model: RelayModel) -> Iterator[Finding]:
             )
             is_allowed = call.answer == GOAL_DONE or call.before.may_have_parked_facts
             yield require(is_allowed, call.step, problem)
+    for call in model.attempts_to_continue(Phase.BETWEEN_LEGS, Phase.PARKED):
+        says_done = call.event.op == "resume" and call.answer == "done"
+        if says_done and not call.before.is_done and not call.before.tampering:
+            done_file = call.before.goal["done_when"]
+            problem = f"resume gave done although the done_when file {done_file} is not committed"
+            yield Violation(call.step, problem)
     for call in model.attempts_to_continue(Phase.DONE):
         if call.continues_work:
             yield Violation(call.step, f"{call.event.op} succeeded after the goal was done")
