@@ -305,9 +305,9 @@ class TakesOneTextOnlyOnce(_Workspace):
     breaks = "capture-once"
 
     def tidy(self, now):
-        constraints = {row["id"] for row in self.load("kb/constraint.json")}
+        constraints = {row["text"] for row in self.load("kb/constraint.json")}
         rows = self.load("kb/learning.json")
-        self.store("kb/learning.json", [row for row in rows if row["id"] not in constraints])
+        self.store("kb/learning.json", [row for row in rows if row["text"] not in constraints])
 
 
 class SplitsOptionsAtCommas(_Workspace):

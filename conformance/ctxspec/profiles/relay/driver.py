@@ -290,10 +290,11 @@ class RelayDriver:
             pointer = environment.new_blob_pointer()
         else:
             pointer = environment.new_pointer(kind, pointer_state != "dangling", args.get("ref"))
-        self._call("rely_on", fact=fact, pointer=pointer)
+        is_refused = self._call("rely_on", fact=fact, pointer=pointer).refused is not None
         if pointer_state == "lost":
             environment.delete_target(pointer)
-        if pointer_state == "withdrawn":
+        # The rules do not say whether a refusal keeps the fact, or its earlier pointer.
+        if pointer_state == "withdrawn" or (is_refused and args.get("at_once")):
             self._call("rely_on", fact=fact, pointer=None)
         if not environment.resolves(pointer):
             self._note("nothing_at", pointer)

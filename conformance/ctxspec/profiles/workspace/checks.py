@@ -169,7 +169,7 @@ def verification(model: WorkspaceModel) -> Iterator[Finding]:
     for call in model.events_of("records"):
         if call.likely_cause is None:
             for record, problem in call.wrong_records:
-                if record["kind"] == "verification":
+                if _is_about_a_result(call, record):
                     yield Violation(call.step, problem)
         if any("result" in record for record in call.records):
             yield PASSED
@@ -183,7 +183,7 @@ def capture_once(model: WorkspaceModel) -> Iterator[Finding]:
                 call.previous is not None and record in call.previous.records
             )
             if (was_captured and call.likely_cause in (None, "approve")) or (
-                call.likely_cause is None and record["kind"] != "verification"
+                call.likely_cause is None and not _is_about_a_result(call, record)
             ):
                 yield Violation(call.step, problem)
         older_records = call.records[:-1]
@@ -316,6 +316,12 @@ def pattern_applies(model: WorkspaceModel) -> Iterator[Finding]:
             if TAG.search(text) and not any(tag in text for tag in patterns_by_tag):
                 problem = f"{show(text, 60)} applies to {shown}, but is no authoritative constraint"
                 yield Violation(call.step, problem, suspects=(*suspects, "user-authority"))
+
+
+def _is_about_a_result(call: WorkspaceEvent, record: Record) -> bool:
+    """Whether a wrong record is a verification, or has got the result of one."""
+    has_result = any(row.get("result") for row in alike(record, call.event.result))
+    return record["kind"] == "verification" or (has_result and "settle" in call.ops_since_previous)
 
 
 def _stored_records(model: WorkspaceModel) -> Iterator[tuple[WorkspaceEvent, Record]]:

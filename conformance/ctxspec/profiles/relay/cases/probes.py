@@ -211,6 +211,7 @@ class ProbeBuilder(RelayPlanBuilder):
             self.blocked_by("fact", kind="file", pointer=state)
         for state in ("abbreviated", "unmerged", "empty"):
             self.add("fact", pointer=state)
+        self.add("clear")  # A relay may refuse any of those.
         self.add("advance", branch="topic/main")
         self.next_leg()
         self.add("advance", branch="main2")
