@@ -109,8 +109,8 @@ rules:
       called, and until `next_action` is a single line.
     detail: >-
       `set_aside` applies to one leg only, and may lapse when the work tree changes between passing
-      and failing. A line is not blank, and has no CR or LF. A relay may take those off its ends. The
-      kit's lines have at most 500 characters. `park` and `stop` may end a leg at any point.
+      and failing. A line is not blank, and has no CR or LF. A relay may take those off its ends.
+      The kit's lines have at most 500 characters. `park` and `stop` may end a leg at any point.
     why: The next leg inherits a half-finished write, and knows nothing about it.
     mend: >-
       Check all four conditions at every boundary, however long the leg has waited. Count the
@@ -265,8 +265,8 @@ rules:
     detail: >-
       Only a context that holds the objective and the latest work, after a rotation, exercises this
       rule. A leg has no room if it starts at 80% of the ceiling or more and refuses its first work.
-      A baton's questions and pointers may cost more than the ceiling. The objective never costs half
-      of it.
+      A baton's questions and pointers may cost more than the ceiling. The objective never costs
+      half of it.
     why: Keeping the context bounded is the purpose of a relay.
     mend: >-
       Start each leg from the last baton alone. Refuse or drop text that would exceed the ceiling.

@@ -138,9 +138,9 @@ rules:
       shows in the view and in the records. Only working state may be encrypted.
     detail: >-
       Plain text may be indented, or escaped as in JSON. A view needs the edit only if it shows that
-      part of the record. An edit may keep the file's size, and come in the same second as the last write. If an editor
-      saves a file with CRLF line ends or a byte-order mark, its records stay, or else `problems`
-      reports the file.
+      part of the record. An edit may keep the file's size, and come in the same second as the last
+      write. If an editor saves a file with CRLF line ends or a byte-order mark, its records stay,
+      or else `problems` reports the file.
     why: Knowledge that only the tool can read cannot be reviewed or corrected.
     mend: Store records as plain text, and read the files again when they have changed.
     since: 1
