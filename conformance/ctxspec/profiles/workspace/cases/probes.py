@@ -277,12 +277,13 @@ class ProbeBuilder(WorkspacePlanBuilder):
 
     def read_between_views(self) -> None:
         """What was asked for must not move to the front of the next view."""
-        for read in ({"at": 0}, {"newest": True}, {}):
+        for is_newest in (False, True):  # One of the two is not at the front yet.
+            self.add("show", room=400)
+            self.add("find", newest=is_newest)
+            self.add("locate", file="db/a.py" if is_newest else "db/x/a.sql")
             self.add("show", room=60)
             self.add("show", room=400)
-            self.add("find", **read)
-            self.add("locate", file="db/a.py" if read else "db/x/a.sql")
-        self.add("move")
+            self.add("move") if is_newest else self.add_restart()
         self.add("show", room=60)
         self.add("show", room=400)
 
