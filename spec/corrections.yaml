@@ -506,3 +506,49 @@
   rules: [evidence.own-write-stays-fresh, evidence.one-wins, evidence.claims-are-no-evidence]
   outcomes: [failed, not-exercised]
   only_after_failure: true
+
+- version: 2
+  change: >-
+    A record must stay plain text in its declared place, also after later calls.
+  rules: [workspace.readable, workspace.structured]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A lost or changed record is also blamed on the restart, edit, checkout or write that caused it.
+  rules:
+    - workspace.outlives
+    - workspace.explicit
+    - workspace.explains-itself
+    - workspace.versioned
+    - workspace.readable
+    - workspace.capture-once
+    - workspace.verification
+    - workspace.user-authority
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    A view is compared with the last one for the same state and budget, whatever was read in
+    between.
+  rules: [workspace.reproducible, workspace.explicit]
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    No part of a suggestion may be in a view, its items or git. Equal suggestions may share an id.
+  rules: [workspace.user-authority, workspace.versioned]
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    A baton may not quote six words of the transcript. `resume` gives `done` only if `done_when`
+    holds.
+  rules: [relay.baton-pointers-only, relay.done-when-decides]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A relay may take a line break off either end of `next_action`.
+  rules: [relay.safe-point, relay.baton-complete, relay.rotates]
+  outcomes: [passed]
