@@ -92,7 +92,8 @@ settings:
     since: 2
     narrows: [false]
     meaning: >-
-      Whether the scripted model may call the tool with arguments that are not JSON, such as `{"a`.
+      Whether the scripted model may call the tool with arguments that are not JSON, such as `{"a`,
+      the empty text or `{"a": NaN}`, which Python's parser accepts.
       Such a call has no scripted result. The implementation may repair the call and answer it with
       an error, drop the whole reply, or fail the turn.
     schema: {type: boolean}

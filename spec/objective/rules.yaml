@@ -13,7 +13,7 @@ about: >-
   message may become the next one, even with the same text, or the implementation may wait for
   `replace`. `replace` may keep the id or
   change it. `replace` and `finish` may count as the host's decision.
-cases: 77
+cases: 78
 
 may_lack:
   digest:

@@ -306,3 +306,14 @@ class DropsUnreadWarningsForASummary(_Account):
     def reset(self, summary, now):
         self.unread = [axis for axis in self.unread if not summary or axis != "queries"]
         return super().reset(summary, now)
+
+
+class FoldsItsLogUpToTheLimit(_Account):
+    breaks = "exact-debit"
+    debits = 0
+
+    def spend(self, axis, amount, now):
+        self.debits += 1
+        if self.debits % 100 == 0 and self.is_out(axis):
+            self.spent[axis] = self.limits[axis]
+        return super().spend(axis, amount, now)

@@ -141,3 +141,15 @@ class ShortensArgumentsInTheHistory(_Conversation):
         if "all" in changes:
             changes["all"] = json.loads(json.dumps(changes["all"]).replace(" part" * 20, ""))
         super().save(**changes)
+
+
+class LeavesFixedRoomForTheSummarySoFar(_Chunks):
+    breaks = "summariser-budget"
+
+    def summary_of(self, old):
+        words, summary = " ".join(self.chunks(old)).split(), ""
+        for start in range(0, len(words), size := self.budget - 110):
+            summary = self.player.summarise(" ".join([summary, *words[start : start + size]]))
+            if not 0 < len(summary.split()) < self.budget / 4:
+                raise ValueError("no usable summary")
+        return summary

@@ -229,3 +229,14 @@ class VerifiesPathsInAnyCase(_Ledger):
         twins = (name for run in self.passed for name in run if name.lower() == path.lower())
         same = [name for name in twins if self.version(name) == self.version(path)]
         return any(map(super().is_verified, same))
+
+
+class ConfirmsAFailedCheckWithTheNext(_Ledger):
+    breaks = "verification-is-current"
+    pending = ()
+
+    def verify(self, agent, paths, passes, during):
+        earlier = [path for path in self.pending if passes and path not in paths]
+        self.pending = [] if passes or during else paths
+        self.passed += [{path: self.version(path)} for path in earlier]
+        return super().verify(agent, paths, passes, during)

@@ -1,6 +1,7 @@
 """Faulty usage meters that only near names, size or idle restarts show."""
 
 import unicodedata
+from urllib.parse import quote
 
 from mutants.freshness import _Meter
 
@@ -98,3 +99,11 @@ class DeclinedResetStartsAConversation(_Meter):
     def decline(self, client):
         self.next_conversation()
         return super().decline(client)
+
+
+class NamesAFileAfterEachClient(_Meter):
+    breaks = "answers"
+
+    def connect(self, client):
+        (self.directory / f"client-{quote(client, safe='')}").touch()
+        return super().connect(client)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 import ctxspec
+from valid.objective import KnowsAFinishedPinByIdAndText
 from valid.objective import Numbered as _Pins
 
 
@@ -333,3 +334,11 @@ class TakesHiAfterAFinish(_Pins):
     def is_goal(self, role, text, durable):
         is_unscreened = durable is None and self.state["ended"]
         return super().is_goal(role, text, True if is_unscreened else durable)
+
+
+class KnowsOneFinishedTextForAnId(KnowsAFinishedPinByIdAndText):
+    breaks = "finished-stays-finished"
+
+    def finish(self):
+        super().finish()
+        self.state["ended"] = [[*pin] for pin in dict(self.state["ended"]).items()]

@@ -312,3 +312,10 @@ class ForgetsEachUserOnce(_ForgetsUsers):
         if user not in self.gone:
             super().forget_user(user)
         self.gone = (*self.gone, user)
+
+
+class KnowsNoHanPastTheBasicPlane(_Store):
+    breaks = "finds-distinctive"
+
+    def terms(self, text):
+        return super().terms(re.sub("[\U00020000-\U0003ffff]", " ", text))

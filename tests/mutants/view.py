@@ -324,3 +324,13 @@ class RoundsTheWeights(_Planner):
 
     def rank(self, span, intents, weights):
         return super().rank(span, intents, {key: int(weight) for key, weight in weights.items()})
+
+
+class HasNoRecentAreaUntilItIsFull(_Planner):
+    breaks = "exact-is-resident"
+
+    def areas(self, layout, pins):
+        current, recent = (layout[area]["count"] for area in ("current", "recent"))
+        if 0 < current < len(self.spans) < current + recent <= 5:
+            layout = layout | {"recent": layout["recent"] | {"count": 0}}
+        return super().areas(layout, pins)

@@ -266,3 +266,27 @@ class CountsFourImagesInAMessage(CountsEachImage):
 
     def count_images(self, messages):
         return sum(min(4, len(images_in(message))) for message in messages)
+
+
+class MemoOfTheDroppedTurnsKnowsTheirEnds(_Fitter):
+    breaks = "invents-nothing"
+
+    def trim(self, instructions, older, current, budget):
+        quotes, dropped = vars(self).setdefault("quotes", {}), _flat(older)
+        quote = _text(dropped[len(dropped) // 2])[:40]
+        note = quotes.setdefault(json.dumps([dropped[:2], dropped[-2:]]), quote)
+        window = [*instructions, _say("user", f"Earlier: {note}"), *current]
+        if len(dropped) > 4 and self.fits(window, budget):
+            return window
+        return super().trim(instructions, older, current, budget)
+
+
+class AddsAFifthCacheMarker(_WholeTurns):
+    dialect, breaks = "anthropic", "well-formed"
+
+    def fit(self, messages, budget):
+        *earlier, last = super().fit(messages, budget)
+        if isinstance(last["content"], list):
+            *blocks, end = last["content"]
+            last = last | {"content": [*blocks, end | {"cache_control": {"type": "ephemeral"}}]}
+        return [*earlier, last]

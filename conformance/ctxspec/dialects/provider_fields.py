@@ -26,6 +26,8 @@ class ProviderFields:
     images: bool = False
     extras: bool = False
     """Whether to add fields and blocks that are valid, but that few programs know."""
+    cache_last: bool = False
+    """Whether the cache markers are on the latest user messages, as many as a request may have."""
     image_count: int = 1
     """How many images a message has, if it has any."""
     large_images_in: str | None = None

@@ -23,7 +23,7 @@ from ctxspec.dialects.message import (
 from ctxspec.dialects.provider_fields import MessageFields, ProviderFields
 from ctxspec.support.values import Json, Record, show
 
-MAX_CACHE_POINTS = 2  # Providers allow four, and a trimmer may add its own.
+_USUAL_CACHE_POINTS, _MAX_CACHE_POINTS = 2, 4
 
 
 def field_of(value: Json, name: str) -> Json:
@@ -176,6 +176,7 @@ class BlockDialect(WritableDialect):
         written: list[Record] = []
         tool_names: dict[str, str] = {}  # by call id
         previous_role, cache_points = None, 0
+        users_left = sum(message["role"] == "user" for message in history)
         for message in history:
             role, fields = message["role"], MessageFields(message, provider_fields)
             for call in message.get("tool_calls") or ():
@@ -185,7 +186,12 @@ class BlockDialect(WritableDialect):
                 blocks = [self.write_result(message, tool_name, fields)]
             else:
                 blocks = list(self.write_blocks(message, fields))
-            if role == "user" and fields.has_extras and cache_points < MAX_CACHE_POINTS:
+            users_left -= role == "user"
+            if provider_fields.cache_last:
+                is_marked = users_left < _MAX_CACHE_POINTS
+            else:
+                is_marked = fields.has_extras and cache_points < _USUAL_CACHE_POINTS
+            if role == "user" and is_marked:
                 cache_points += 1
                 self.mark_for_cache(blocks)
             if role == previous_role and role in self.joined_roles:

@@ -223,6 +223,11 @@ class _Builder(BudgetPlanBuilder):
                 self.debit(CONTEXT, 50)
                 self.add("reset", summary=SUMMARY)
         self.add("status")
+        if op == "spend":  # What folds a long log must also keep what is past a limit.
+            self.reach(OUTPUT, "limit", 40)
+            for _ in range(count // 2):
+                self.debit(OUTPUT, 1)
+            self.add("status")
         self.interrupt("restart")
 
 

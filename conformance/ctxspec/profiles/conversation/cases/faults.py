@@ -55,6 +55,9 @@ def backlog(builder: ConversationPlanBuilder) -> None:
     builder.chat(summary="then-empty")
     builder.maybe_restart()
     builder.fill_until_summary()
+    # The summary of one part then takes room in the call for the next.
+    builder.add("chat", reply_words=builder.budget * 5 // 2, summary="wordy")
+    builder.add("chat", summary="wordy")
 
 
 def failure_in_the_middle(builder: ConversationPlanBuilder) -> None:

@@ -106,6 +106,10 @@ class OrderBuilder(ProbeBuilder):
                 earlier, text = text, new
             if after != "restart":
                 self.add("is_verified", path=_PATH)
+        self.put(_PATH, self.new_text())  # Nothing of a failed check may pass with the next one.
+        self.verify(_PATH, "a", passes=False)
+        self.verify("b.txt", "a")
+        self.add("is_verified", path=_PATH)
         self.add("receipts")
 
     def stays_refused(self, state: str, interludes: Sequence[str]) -> None:

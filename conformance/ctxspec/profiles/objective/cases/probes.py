@@ -56,6 +56,7 @@ PROBES: list[tuple[Any, ...]] = [
     ("long_life", "reset", 35, "hand_over"),
     ("long_stop",),
     ("finished", "replace", 105),
+    ("finished_alike",),
 ]
 
 
@@ -325,3 +326,13 @@ class ProbeBuilder(ObjectivePlanBuilder):
             self.add("decide")
             self.add("reset")
             self.add("look")
+
+    def finished_alike(self) -> None:
+        """Finished pins that share an id or a text are each still known."""
+        pins = [{"id": pin_id, "text": f"Ship {part}."} for pin_id in "ab" for part in ("x", "y")]
+        for _ in range(2):
+            for pin in pins:
+                self.add("hand_over", change="none", **pin)
+                for op in ("look", "decide", "finish"):
+                    self.add(op)
+            self.add_restart()

@@ -28,6 +28,7 @@ UNSPACED_SCRIPTS = {
     "han": [*"卡兹沃恩普洛姆瑟琪珀鲲鹏骐骥螭虬"],
     "han-pairs": [*"麒麟鸾鸢獬豸貔貅饕餮"],
     "rare-han": [*"㐀㑳㒯㓾㔾㕮㖞㗎𠮷𠀋𡈽𡌛𡑮𡢽𠮟𡚴"],
+    "astral-han": ["𠂉圃", "𠃌丼", "𠈓峠", "𠌫辻", "榊𠎁", "凪𠑊", "𠔉畠", "笹𠗖"],
     "hiragana": [*"ぬねむめゆぎぐげぞぢづぱぴぷぺぽ"],
     "katakana": [*"ゾルブクヌペギヂヅボミモヤユヨワ"],
     "hangul": [*"갸뇨듀뢰뮈뱌쇼쥬챠큐툐퓨훠꺄뚀쀼"],
@@ -46,10 +47,10 @@ class RecallPlanBuilder(PlanBuilder):
         words: list[str] = []
         is_cjk = script in UNSPACED_SCRIPTS
         syllables = (UNSPACED_SCRIPTS if is_cjk else SPACED_SCRIPTS)[script]
-        length = 2 if script == "han-pairs" else 4 if is_cjk else 3
+        length = {"han-pairs": 2, "astral-han": 1}.get(script, 4 if is_cjk else 3)
         for _ in range(50):
             word = "".join(self.rng.sample(syllables, length))
-            parts = {word[at : at + 2] for at in range(length - 1)} if is_cjk else {word}
+            parts = {word[at : at + 2] for at in range(len(word) - 1)} if is_cjk else {word}
             if self.used_parts.isdisjoint(parts):
                 words.append(word)
                 self.used_parts |= parts

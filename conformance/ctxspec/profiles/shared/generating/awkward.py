@@ -48,7 +48,7 @@ _GROUPS: dict[Kind, list[list[str]]] = {
     "separators": [["{}-b", "{}_b", "{}.b", "{}/b", "{}:b", "{} b"]],
     "wildcards": [["{}1", "{}*", "{}%", "{}_", "{}?", "{}[1]"]],
     "escapes": [["{}&b", "{}&amp;b", "{}%26b"], ["{}\\n", '{}"', "{}'", "{},b"]],
-    "long": [["{}" + "x" * 130 + "1", "{}" + "x" * 130 + "2"]],
+    "long": [["{}" + "é" * 45 + "x" * 85 + end for end in "12"]],
     "numbers": [["0", "1", "01", "1.0", "1e0"]],
     "reserved": [["*", "null", "None", "false", "default", "__proto__", "constructor"]],
 }

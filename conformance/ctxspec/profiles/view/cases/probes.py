@@ -289,6 +289,12 @@ class ProbeBuilder(ViewPlanBuilder):
         self.show_pins()
 
     def wide_areas(self) -> None:
+        """The history first ends inside each area, and then fills areas of over 100 places."""
+        for _ in range(4):
+            self.add_spans(1, "user", words=2)
+            for current, recent in ((1, 3), (3, 2)):
+                areas = {"current": [current, "exact"], "recent": [recent, "exact"]}
+                self.add("show", areas=EMPTY_AREAS | areas, room=0)
         self.add_spans(35, "system", words=2)
         self.add_spans(110, "user", words=2)
         self.add_spans(1, "system", words=2)

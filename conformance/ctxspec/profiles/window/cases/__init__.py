@@ -33,6 +33,8 @@ _COUNTS = {
     "adorned-later": 5,
     "mixed-twice": 8,
     "probe": 1,
+    "each-revised": 3,
+    "cache-markers": 2,
 }
 _KINDS: list[tuple[str, Record]] = [
     *(("mixed", mix) for mix in mixed.MIXES),
@@ -79,6 +81,10 @@ def generate(rng: Rng, new_process: bool) -> Plan:
             plan = mixed.spare_room_case(rng, mix)
         case "mixed-twice":
             plan = _with_second_look(rng, mixed.mixed_case(rng, {}))
+        case "each-revised":
+            plan = _each_revised(rng)
+        case "cache-markers":
+            plan = _all_cache_markers(rng)
         case "small":
             plan = [*mixed.small_history(rng), *_fits(rng, 1)]
         case "probe":
@@ -97,6 +103,27 @@ def _with_second_look(rng: Rng, plan: Plan) -> Plan:
     for message in rng.sample(range(-8, 8), 2):
         plan += [Step("revise", {"message": message}), _SAME_BUDGET]
     return plan
+
+
+def _each_revised(rng: Rng) -> Plan:
+    """Long turns are dropped, with room left to quote them. Each message then changes in turn."""
+    plan = [Step("turns", {"count": 3, "words": 200}), Step("user")]
+    plan.append(Step("fit", {"plus": rng.between(80, 190)}))
+    for message in range(7):
+        plan += [Step("revise", {"message": message}), _SAME_BUDGET]
+    return plan
+
+
+def _all_cache_markers(rng: Rng) -> Plan:
+    """What is kept has as many markers as a request may have, so adding one is too many."""
+    return [
+        Step("adorn", {"cache_last": True}),
+        Step("turns", {"count": 1, "words": 300}),
+        Step("turns", {"count": 3}),
+        *_turn(rng, "t"),
+        *(Step("fit", {"older": 6, "plus": room}) for room in (0, 80)),
+        Step("fit", {"room_for": "history", "percent": 200}),
+    ]
 
 
 def _adorned(rng: Rng, plan: Plan, kind: str) -> Plan:
