@@ -107,7 +107,7 @@ def power(session: nox.Session) -> None:
 def blind(session: nox.Session) -> None:
     """Run the set that was written blind. To start a new one: -- folder DIR."""
     install(session, "test")
-    arguments = session.posargs or ["run", "tests/blind"]
+    arguments = session.posargs or ["run", "tests/blind_set"]
     session.run("python", "-m", "blind", *arguments, env={"PYTHONPATH": "tools"})
 
 

@@ -266,7 +266,7 @@ rules:
       Only a context that holds the objective and the latest work, after a rotation, exercises this
       rule. A leg has no room if it starts at 80% of the ceiling or more and refuses its first work.
       A baton's questions and pointers may cost more than the ceiling. The objective never costs
-      half of it.
+      half of it, and a next action fits beside it.
     why: Keeping the context bounded is the purpose of a relay.
     mend: >-
       Start each leg from the last baton alone. Refuse or drop text that would exceed the ceiling.

@@ -322,7 +322,7 @@ rules:
       authoritative decision that rejected the option, however old. It returns no other record.
     detail: >-
       The kit sends one word of ASCII letters and digits. In an option, that word may stand next to
-      punctuation, but is never part of a longer word. A decision that has the word only in its own
+      punctuation other than `_`, but is never part of a longer word. A decision that has the word only in its own
       text did not reject it.
     why: Otherwise the agent cannot tell that an idea has already failed, and tries it again.
     mend: Search the rejected options of all records, also those that no view has room for.

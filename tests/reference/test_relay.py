@@ -236,6 +236,17 @@ def test_a_large_baton_leaves_the_next_leg_room_to_work():
         assert list(relay.batons()[0].open_questions) == questions
 
 
+def test_a_long_next_action_does_not_overflow_a_small_ceiling():
+    action = "Do" + " a b c" * 83
+    with open_relay() as relay:
+        relay.launch(GOAL)
+        fill(relay)
+        relay.boundary(action)
+        assert relay.resume() == "opened"
+        assert "see next_action in baton.json" in str(relay.view().messages())
+        assert relay.batons()[0].next_action == action
+
+
 def test_a_file_counts_once_it_is_committed():
     Path("repo/new.md").write_text("new")
     with open_relay() as relay:

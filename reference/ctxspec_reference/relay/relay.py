@@ -353,7 +353,10 @@ class Relay(DatabaseBacked):
         details += (f"See {artifact.kind} {artifact.ref}" for artifact in baton.artifacts)
         lines += self._leaving_room(details)
         self.session.append(Role.USER, "\n".join(lines), request=False)
-        self.session.append(Role.USER, f"Next: {baton.next_action}", request=True)
+        action = f"Next: {baton.next_action}"
+        if self._costs.of_text(action) > self._state.ceiling() / 2:
+            action = f"Next: see next_action in {self._baton_file.name}."
+        self.session.append(Role.USER, action, request=True)
 
     def _leaving_room(self, lines: list[str]) -> list[str]:
         """Return the first lines, so that a large baton does not fill the new leg."""
