@@ -53,4 +53,4 @@ def test_a_correction_explains_only_the_changes_that_it_names():
     assert changes({rule: "failed"}, {rule: "passed"}) == {}
     assert changes({rule: "passed"}, {rule: "failed"}) == {rule: "failed"}
     assert changes({rule: "passed"}, {}) == {rule: "not-exercised"}
-    assert changes({"recall.isolated": "failed"}, {"recall.isolated": "passed"}) != {}
+    assert changes({"recall.answers": "failed"}, {"recall.answers": "passed"}) != {}

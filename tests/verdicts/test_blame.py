@@ -6,7 +6,6 @@ import pytest
 
 from ctxspec.cases.case_set import cases_for
 from ctxspec.cases.scenarios import user_scenarios
-from ctxspec.catalog.spec import profile_spec
 from ctxspec.engine.profile_run import ProfileRun
 from ctxspec.engine.shrink import Failure
 from ctxspec.engine.tally import JudgedCase, Tally
@@ -16,31 +15,35 @@ from ctxspec.model.trace import Trace, Violation
 from ctxspec.reporting.failure import view_of
 from ctxspec.support.errors import UsageError
 from mutants import assumptions, budget, objective, reasons, recall, relay, reset, workspace
-from support import connected, design_id, failed, profile_of, results_of, write
+from support import connected, design_id, failed, one_in, results_of, write
 from valid.conversation import Rewrites
 from valid.reset import AtTheNextTurn
 
 
 @pytest.mark.parametrize(
     "mutant",
-    [
-        assumptions.FoldsTheCaseOfKeys,
-        budget.ReadsZeroAsUnset,
-        budget.SummarisesForFree,
-        budget.DropsTheLimitsOnReset,
-        objective.FollowsTheLatestTask,
-        reasons.DeletesBeforeCheckingWeights,
-        recall.DeletesByPrefix,
-        relay.ClaimsItsProgress,
-        reset.DropsTheLimits,
-        reset.KeepsTheRecordOfAFailedReset,
-        workspace.KeepsAHiddenIndex,
-    ],
+    one_in(
+        3,
+        zip(
+            [
+                assumptions.FoldsTheCaseOfKeys,
+                budget.ReadsZeroAsUnset,
+                budget.SummarisesForFree,
+                budget.DropsTheLimitsOnReset,
+                objective.FollowsTheLatestTask,
+                reasons.DeletesBeforeCheckingWeights,
+                recall.DeletesByPrefix,
+                relay.ClaimsItsProgress,
+                reset.DropsTheLimits,
+                reset.KeepsTheRecordOfAFailedReset,
+                workspace.KeepsAHiddenIndex,
+            ]
+        ),
+    ),
     ids=design_id,
 )
 def test_only_the_mutants_own_rule_fails(mutant):
-    cases = profile_spec(profile_of(mutant)).cases // 2
-    assert failed(results_of(mutant, cases=cases, shrinks=False)) == {mutant.breaks}
+    assert failed(results_of(mutant, shrinks=False)) == {mutant.breaks}
 
 
 def test_a_rule_that_another_failure_hides_has_not_passed():

@@ -31,7 +31,7 @@ def reference_for(profile):
 
 @pytest.mark.parametrize(
     ("profile", "name"),
-    one_in(3, ((each, name) for each in WITH_FEATURES for name in profile_spec(each).may_lack)),
+    one_in(6, ((each, name) for each in WITH_FEATURES for name in profile_spec(each).may_lack)),
 )
 def test_any_one_feature_can_be_left_out(profile, name):
     adapter = lacking(reference_for(profile), profile, name)

@@ -99,7 +99,7 @@ class EvidenceDriver:
         for path in paths:
             self.recorder.change_files(partial(self._put, {"path": path, "text": path}))
         self._observe_files(self.recorder.note("crowd", {"paths": paths}), paths)
-        check = {"agent": agent, "paths": [], "passes": True, "during": None}
+        check: Record = {"agent": agent, "paths": [], "passes": True, "during": None}
         for path in paths:
             self._call("read", {"agent": agent, "path": path})
             if args.get("verify"):

@@ -258,8 +258,6 @@ def _wrong_records(entry: FactRecords, expected: str, suspects: tuple[str, ...] 
 def _wrong_shared(shared: SharedRecords, expected: str, *suspects: str) -> Violation:
     found = show(shared.records) if shared.records else "no record"
     spans = " and ".join(fact.span for fact in shared.facts)
-    if any(fact.kind == "explicit-bounded" for fact in shared.facts):
-        suspects += ("explicit-expiry-holds",)
     return Violation(
         shared.step,
         f"`records` has {found} for the facts {spans}, which have the same text; "

@@ -239,7 +239,9 @@ class _PromotionModelBuilder:
             ):
                 found = [record for fact in facts for record in self.take_records(fact, by_span)]
                 kept = [fact for fact in facts if self.must_be_promoted(fact)]
-                self.model.shared_records.append(SharedRecords(step, facts, found, kept))
+                # Only a SHOULD says which class explicit consent with an expiry gets.
+                if all(fact.kind != "explicit-bounded" for fact in facts):
+                    self.model.shared_records.append(SharedRecords(step, facts, found, kept))
                 continue
             for fact in facts:
                 found = self.take_records(fact, by_span)

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
-from ctxspec.profiles.cache import traffic
-from ctxspec.profiles.cache.heads import LONG_TEXT, MODELS, NEAR_HEADS, tool, unlike_heads
+from ctxspec.profiles.cache.cases import traffic
+from ctxspec.profiles.cache.cases.heads import LONG_TEXT, MODELS, NEAR_HEADS, tool, unlike_heads
 from ctxspec.profiles.shared.clock import EPOCH
 from ctxspec.profiles.shared.generating.awkward import FRAGMENTS, all_near, awkward_text
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
