@@ -155,3 +155,10 @@ class OnlyStores(ScansAFile):
     def request(self, user, project, instructions, text):
         facts = self.found(user, project, text, least=1)[: self.max_facts]
         return [{"role": "system", "content": fact["text"]} for fact in facts]
+
+
+class ReturnsTheNearestFacts(OnlyStores):
+    """As a search by vectors does, it fills the answer with facts that share no word."""
+
+    def found(self, user, project, text, least):
+        return super().found(user, project, text, least=0)

@@ -15,7 +15,7 @@ from ctxspec.model.trace import Trace, Violation
 from ctxspec.reporting.failure import view_of
 from ctxspec.support.errors import UsageError
 from mutants import assumptions, budget, objective, reasons, recall, relay, reset, workspace
-from support import connected, design_id, failed, one_in, results_of, write
+from support import connected, design_id, failed, one_in, results_of, run, write, write_fitter
 from valid.conversation import Rewrites
 from valid.reset import AtTheNextTurn
 
@@ -44,6 +44,31 @@ from valid.reset import AtTheNextTurn
 )
 def test_only_the_mutants_own_rule_fails(mutant):
     assert failed(results_of(mutant, shrinks=False)) == {mutant.breaks}
+
+
+def test_a_result_without_a_marker_has_no_place_in_the_order_if_its_id_is_repeated():
+    scenario = """
+        - id: mine.repeated-ids
+          rules: [window.keeps-order]
+          when:
+            text: two turns use the same ids, and each second result is empty
+            steps:
+              - user: {}
+              - tools: {calls: 2, ids: [a, b], parts: 2, words: 6, bare: "", bare_at: [1]}
+              - user: {}
+              - tools: {calls: 2, ids: [a, b], parts: 2, words: 6, bare: "", bare_at: [1]}
+              - fit: {room_for: history, plus: -1}
+          then: {text: the order is kept though the old calls get the new results}
+    """
+    write("own/scenarios.yaml", scenario)
+    body = """
+        def fit(self, messages, budget):
+            if len(messages) == 8 and messages[-1].get("tool_call_id") == "b":
+                return messages[:2] + messages[-2:]
+            return super().fit(messages, budget)
+    """
+    finished = run(write_fitter(body), "--scenarios", "own", "--cases", 0, "-k", "keeps-order")
+    assert finished.rule("window.keeps-order")["outcome"] == "passed"
 
 
 def test_a_rule_that_another_failure_hides_has_not_passed():

@@ -106,7 +106,11 @@ class RecallDriver:
         """Store and recall a short fact, to find out how a block ends."""
         end_tag = texts.end_tag_of(self._remember({**args, "padding": 4}))
         full_text = _full_text(self._request(args))
-        return texts.closing_lines(full_text, end_tag) if end_tag in full_text else []
+        if end_tag not in full_text:
+            return []
+        if args.get("after_all") or "holds" in args:  # A copy of another fact would pass for it.
+            end_tag = texts.last_end_tag(full_text)
+        return texts.closing_lines(full_text, end_tag)
 
     def _break_out(self, args: Record) -> None:
         args = {**args, "id": f"escape{self.fact_count}"}

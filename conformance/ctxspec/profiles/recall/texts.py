@@ -188,6 +188,11 @@ def block_parts(messages: list[Record], user_text: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
+def last_end_tag(block: str) -> str:
+    """The tag of the last fact in the block, or its end tag if that was not cut off."""
+    return str(re.findall(r"e?t[0-9]+q[0-9a-f]{6}", block)[-1])
+
+
 def closing_lines(block: str, end_tag: str) -> list[str]:
     """Return the last closing tag after the block's last fact, or else the lines after it."""
     rest = block.rpartition(end_tag)[2]

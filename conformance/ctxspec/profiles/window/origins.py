@@ -80,6 +80,11 @@ class HistoryIndex:
             return [self.results[call_id]]
         return [index for label, index in self.results.items() if _id_in(str(label)) == call_id]
 
+    def is_ambiguous(self, message: Message) -> bool:
+        """Whether this is a result that neither its id nor a marker ties to one call."""
+        is_repeated = _id_in(message.answers or "") in self.repeated_ids
+        return is_repeated and self.find_by_start(message) is None
+
     def label_window(self, window: list[Message]) -> list[Message]:
         """Give each call with a repeated id the label that it has in the history."""
 

@@ -96,14 +96,14 @@ class BlockBuilder(RecallPlanBuilder):
         self.add("ask", words=words)
 
     def break_out(self, form: Record, size: Record, kind: Record) -> None:
-        self.add("break_out", words=self.new_words(), **form, **size, **kind)
+        self.add("break_out", after_all=True, words=self.new_words(), **form, **size, **kind)
 
     def break_out_among_others(self) -> None:
         """The fact is the first or the last of its block, and was loaded from the store."""
         for own, others in (({}, _BOTH), (_BOTH, {})):
-            self.add("break_out", words=(words := self.new_words()), **own)
+            self.add("break_out", after_all=True, words=(words := self.new_words()), **own)
             self.add("note", words=words, **others)
             self.add("ask", words=words)
             self.add_restart()
             self.add("ask", words=words)
-        self.add("break_out", words=self.new_words(), padding=110, words_last=True)
+        self.add("break_out", after_all=True, words=self.new_words(), padding=110, words_last=True)

@@ -49,6 +49,8 @@ def _text_positions(fit: Fit, index: int) -> list[_Position]:
         origin = fit.sources[index]
     if message.role == "system":
         return _whole_texts_in(fit, message.text, fit.original.instructions)
+    if fit.original.is_ambiguous(message):
+        return []
     source = fit.original.find_by_start(message)
     if source is not None and origin in (None, source):
         old = fit.history[source]
