@@ -552,3 +552,17 @@
     A relay may take a line break off either end of `next_action`.
   rules: [relay.safe-point, relay.baton-complete, relay.rotates]
   outcomes: [passed]
+
+- version: 2
+  change: >-
+    A request that cuts the middle out of a message counts as a compaction.
+  rules: [conversation.requests-extend]
+  outcomes: [passed, not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: >-
+    A restart that only drops what a failed write left in memory is blamed on `failed-write`.
+  rules: [conversation.same-after-restart]
+  outcomes: [not-exercised]
+  only_after_failure: true

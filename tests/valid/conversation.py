@@ -381,3 +381,19 @@ class UndoesAFailedTurn(CompactsAtHalfInChunks):
     def branch(self, name):
         super().branch(name)
         self.state[name]["live"] = self.history()
+
+
+class CutsTheMiddleOfOldReplies(Rewrites):
+    """Only once the context is half full, and never what the summariser gets."""
+
+    def request(self):
+        messages = super().request()
+        if self.measure(messages) < self.budget / 2:
+            return messages
+        return [*map(self.cut_middle, messages[:-4]), *messages[-4:]]
+
+    def cut_middle(self, message):
+        words = (message["content"] or "").split()
+        if message["role"] != "assistant" or len(words) < 30:
+            return message
+        return message | {"content": " ".join([*words[:13], "…", *words[-13:]])}

@@ -197,6 +197,13 @@
     conversation.well-formed:
       text: A summary of only whitespace is sent as a message. An empty one is treated as an error.
       direct: strands.py:sends_a_blank_message
+    conversation.keeps-current:
+      text: >-
+        If too few messages are old enough for a summary, it cuts the middle out of the longest
+        texts. That may be the user's current message, although it would fit without the old turns.
+      direct: strands.py:cuts_the_current_message
+      documented: The docstring of `reduce_context` describes the cut.
+      is_rare: true
     conversation.summarised-first:
       text: >-
         If too few messages are old enough for a summary, it cuts the middle out of the longest

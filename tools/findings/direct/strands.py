@@ -71,6 +71,14 @@ def summarises_a_text_that_it_has_cut() -> None:
     assert "The middle." not in str([model.requests[-1], summariser.requests])
 
 
+def cuts_the_current_message() -> None:
+    current = f"{'x' * 1700} The middle. {'x' * 1700}"
+    model, _ = talk([*(turn * 2 for turn in TURNS[:3]), current], "In short.")
+    assert len(current) < LIMIT / 2
+    assert model.requests[-1][-1].startswith("xxx")
+    assert "The middle." not in str(model.requests[-1])
+
+
 def keeps_a_reply_that_it_could_not_store() -> None:
     class FullDisk(FileSessionManager):
         def _write_file(self, path: str, data: dict[str, Any]) -> None:

@@ -182,7 +182,9 @@ def requests_extend(model: ConversationModel) -> Iterator[Finding]:
             continue
         if request.messages[: len(previous.messages)] == previous.messages:
             yield PASSED
-        elif _length(request) > _length(previous) and not _changes_a_result(previous, request):
+        elif _length(request) > _length(previous) and not (
+            _changes_a_result(previous, request) or _cuts_a_middle(previous, request)
+        ):
             yield request.violation(
                 f"the request does not start with the {len(previous.messages)} messages of the "
                 "previous request, although nothing was dropped or summarised",
@@ -208,6 +210,21 @@ def _changes_a_result(previous: TurnRequest, request: TurnRequest) -> bool:
         message.role == "tool" and (message.answers, message.text) not in results
         for message in previous.messages
     )
+
+
+def _cuts_a_middle(previous: TurnRequest, request: TurnRequest) -> bool:
+    """A text that has lost its middle still has the markers at its ends."""
+    before, now = _words_between_markers(previous), _words_between_markers(request)
+    return any(now.get(marker, words) < words for marker, words in before.items())
+
+
+def _words_between_markers(request: TurnRequest) -> dict[str, int]:
+    return {
+        marker: len(inside.split())
+        for message in request.messages
+        for marker in set(MARKER.findall(message.text))
+        if (inside := message.text.partition(f"[{marker}]")[2].rpartition(f"[/{marker}]")[0])
+    }
 
 
 def _tool_call_numbers(request: TurnRequest) -> list[int]:
