@@ -117,6 +117,8 @@ def same_after_restart(model: ConversationModel) -> Iterator[Finding]:
             continue
         if not any(turns_before <= turn.number for turns_before in model.restarts):
             return  # The two runs differ before any restart, so they cannot be compared.
+        if turn.event.args["fail_write"]:
+            return  # A store that writes in the background may fail before or after a request.
         pairs = enumerate(zip(actual, expected, strict=False))
         index = next((index for index, (left, right) in pairs if left != right), 0)
         problem = (
