@@ -563,6 +563,7 @@
 - version: 2
   change: >-
     A restart that only drops what a failed write left in memory is blamed on `failed-write`.
+    A turn in which a write fails may differ.
   rules: [conversation.same-after-restart]
-  outcomes: [not-exercised]
+  outcomes: [passed, not-exercised]
   only_after_failure: true

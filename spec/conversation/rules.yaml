@@ -407,7 +407,8 @@ rules:
     statement: The requests are the same with or without a restart.
     detail: >-
       The kit runs the case again in an empty directory without restarts, and compares the roles and
-      markers of the messages. It leaves out cases with a concurrent append or a rejected request.
+      markers of the messages. It leaves out cases with a concurrent append or a rejected request,
+      and stops at a turn that differs while a write fails.
     why: Otherwise a restart brings back the full history, or loses the summary.
     mend: Store the summary and the range that it replaces together with the history.
     since: 1

@@ -215,6 +215,14 @@
       text: >-
         A summary of only whitespace replaces the old turns. The session's files keep the originals.
       direct: strands.py:takes_a_blank_summary
+    conversation.same-after-restart:
+      text: The cut is not stored, so a restart brings the whole texts back.
+      direct: strands.py:undoes_a_cut_at_a_restart
+      is_rare: true
+    conversation.requests-extend:
+      text: The request after such a restart does not start with the one before.
+      direct: strands.py:undoes_a_cut_at_a_restart
+      is_rare: true
     conversation.failed-write:
       text: >-
         If the write of a message fails, the turn raises that error, but the message stays in memory

@@ -79,6 +79,23 @@ def cuts_the_current_message() -> None:
     assert "The middle." not in str(model.requests[-1])
 
 
+def undoes_a_cut_at_a_restart() -> None:
+    def agent_in(folder: str) -> Agent:
+        return Agent(
+            Provider("Done."),
+            conversation_manager=SummarizingConversationManager(),
+            session_manager=FileSessionManager("main", folder),
+            callback_handler=None,
+        )
+
+    with TemporaryDirectory() as folder:
+        agent = agent_in(folder)
+        for text in (f"{'x' * 3000} The middle. {'x' * 3000}", *TURNS[:3]):
+            agent(text)
+        assert "The middle." not in str(agent.messages)
+        assert "The middle." in str(agent_in(folder).messages)
+
+
 def keeps_a_reply_that_it_could_not_store() -> None:
     class FullDisk(FileSessionManager):
         def _write_file(self, path: str, data: dict[str, Any]) -> None:
