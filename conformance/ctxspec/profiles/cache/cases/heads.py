@@ -84,8 +84,8 @@ def _schema_values(head: Record) -> list[Record]:
     schemas += [{"type": "object", "additionalProperties": allowed} for allowed in (False, True)]
     schemas += [{"type": "object", "required": names} for names in ([], ["a"], ["b"])]
     schemas += [{"type": "object", "required": names} for names in (["a", "b"], ["b", "a"])]
-    schemas += [{"type": "object", "$defs": {"a": kind}} for kind in kinds]
-    schemas += [{"type": "object", key: "urn:a"} for key in ("$schema", "$id", "$comment")]
+    schemas += [{"type": "object", "definitions": {"a": kind}} for kind in kinds]
+    schemas += [{"type": "object", key: "urn:a"} for key in ("id", "format", "x-note")]
     for kind in ("string", "integer"):
         nested: Record = {"type": kind}
         for _ in range(6):
