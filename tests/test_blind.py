@@ -58,6 +58,7 @@ SMALL_SET = """
 """
 
 
+@pytest.mark.slow
 def test_only_a_failure_of_the_named_rule_is_a_catch(tmp_path):
     write(tmp_path / "assumptions.py", SMALL_SET)
     done = [*trials(tmp_path, [], workers=1)]

@@ -28,11 +28,11 @@ def rule_of(mutant):
 
 
 def sampled(mutants):
-    """The default run has one mutant for every third rule."""
+    """The default run has one mutant for every fifth rule."""
     seen = set()
     for mutant in mutants:
         rule = rule_of(mutant)
-        marks = [pytest.mark.slow] * (rule.id in seen or len(seen) % 3 > 0)
+        marks = [pytest.mark.slow] * (rule.id in seen or len(seen) % 5 > 0)
         yield pytest.param(mutant, id=design_id(mutant), marks=marks)
         seen.add(rule.id)
 

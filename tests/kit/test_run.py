@@ -188,6 +188,7 @@ def test_explore_finds_a_fault_without_generated_cases_and_leaves_no_folder():
     assert not Path(".hypothesis").exists()
 
 
+@pytest.mark.slow
 def test_explore_blames_no_valid_design():
     finished = run("--cases", 0, "--explore", 3)
     assert finished.with_outcome("failed") == set()

@@ -139,11 +139,13 @@
         LangGraph's page on the error INVALID_CHAT_HISTORY treats a new message after interrupted
         tools as the caller's mistake, and says how to answer or remove the calls first.
     conversation.keeps-current:
+      is_rare: true
       text: >-
         In a long tool loop, the cut to 4,000 tokens can leave the summariser no input. It is then
         not called, and a stock sentence replaces the task.
       direct: langgraph.py:replaces_the_task_by_a_stock_sentence
     conversation.summarised-first:
+      is_rare: true
       text: >-
         The summariser's input is cut to its last 4,000 tokens, and the summary replaces the rest too.
       direct: langgraph.py:cuts_the_summarisers_input
@@ -159,6 +161,7 @@
         does not handle a second run on a busy thread, which is a like case.
       direct: langgraph.py:loses_an_acknowledged_append
     conversation.summary-shrinks:
+      is_rare: true
       text: It takes a summary of any length.
       direct: langgraph.py:takes_a_summary_of_any_length
 
@@ -182,6 +185,7 @@
         A compaction that returns no items wipes the session. The real service may never answer so.
       direct: openai_agents.py:wipes_the_session
     conversation.summary-shrinks:
+      is_rare: true
       text: It takes a compaction of any length. The real service may never return a longer one.
       direct: openai_agents.py:takes_a_compaction_of_any_length
 
@@ -241,6 +245,7 @@
       direct: pydantic_ai.py:stops_at_50_requests_by_default
   findings:
     budget.zero-allows-nothing:
+      is_rare: true
       text: >-
         A limit of 0 output tokens allows one request, and the run fails after the reply has been
         paid for. A limit of 0 requests allows none.
