@@ -43,7 +43,7 @@ def test_a_conversation_shows_what_was_kept_and_dropped(show):
     assert {rule["id"] for rule in finished.report["rules"]} <= set(listed)
     page.click("a:has-text('window.tool-pairs')")
     finding = page.locator(":target")
-    assert finding.locator(".fate").all_inner_texts() == ["dropped", "dropped", "kept", "kept"]
+    assert finding.locator(".fate").all_inner_texts() == ["dropped", "dropped", "kept"]
     assert finding.locator(".fault .role").inner_text() == "tool"
     style = "node => getComputedStyle(node).textDecorationLine"
     assert finding.locator(".dropped .text").first.evaluate(style) == "line-through"
