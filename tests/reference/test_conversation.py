@@ -77,7 +77,7 @@ def test_another_connection_may_append_while_the_summariser_works():
 def test_in_a_session_a_compaction_is_charged_and_clears_the_meter_and_the_reads():
     write("a.txt", "0")
     with Session("context.db", Limits(turns=7), count=count_words, root=".") as session:
-        conversation = session.conversation(60, lambda text: "They talked.")
+        conversation = session.conversation(60, lambda text: "They talked.", summariser_budget=100)
         session.evidence.read("a.txt")
         session.meter.report(50, 60)
         chat(conversation, 6)
@@ -219,3 +219,23 @@ def test_the_task_stays_when_a_message_comes_during_a_summary_that_fails():
         conversation.request()
         conversation.append({"role": "assistant", "content": "Done."}, task)
         assert conversation.request()[-2:] == [task, aside]
+    with Conversation("talk.db", 100, count=words, summarise=summarise) as restarted:
+        assert restarted.request()[-2:] == [task, aside]
+
+
+def test_a_summary_covers_an_older_request_that_stays():
+    """The request is trimmed once it is no longer the latest, and the next summary may fail."""
+    given = []
+
+    def summarise(text):
+        given.append(text)
+        return "Gist."
+
+    task = {"role": "user", "content": "Port the parser."}
+    with Conversation("talk.db", 100, summarise=summarise) as conversation:
+        conversation.append(task)
+        for _ in range(8):
+            conversation.request()
+            conversation.append({"role": "assistant", "content": "Still working. " * 6})
+        assert task in conversation.request()
+    assert "Port the parser." in given[0]

@@ -19,6 +19,7 @@ from ctxspec_reference.store.branches import MAIN
 from ctxspec_reference.store.chat import exchanges_of
 from ctxspec_reference.store.costs import for_messages, for_text, settle_unit, text_counter
 from ctxspec_reference.store.database import DatabaseBacked, PathOrDatabase
+from ctxspec_reference.store.pins import Holder
 from ctxspec_reference.store.span import Span
 from ctxspec_reference.support.arguments import as_folder, check_count, check_text
 from ctxspec_reference.support.counting import MessageCounter
@@ -61,8 +62,6 @@ class Conversation(DatabaseBacked):
         self._root = None if root is None else as_folder("root", root)
         self._on_forget = on_forget
         self._branch = MAIN
-        self._interrupted: dict[int, int] = {}
-        """The id of a request that came during a summary, with that of the request before it."""
         self._provider, self._tools, self._tools_cost = ProviderFeedback(), "[]", 0.0
         super().__init__(path.database if isinstance(path, History) else path, ())
         with self._closing_on_error(), self._database.transaction():
@@ -196,9 +195,10 @@ class Conversation(DatabaseBacked):
                 history.require_turn()
                 contents, last = history.contents(branch)
                 if before and contents.request and before != contents.request:
-                    self._interrupted = {contents.request[0].id: before[0].id}
+                    history.pins.replace(Holder.INTERRUPTED, before, branch)
                 before = contents.request
-                contents = projection.with_task(contents, self._interrupted)
+                interrupted = history.pins.held(Holder.INTERRUPTED, branch)
+                contents = projection.with_task(contents, interrupted)
                 trimmed = projection.trim(contents, last.start_for(budget))
                 whole = (span for span in trimmed.spans if not span.is_excerpt)
                 sent = history.table.last_id()

@@ -1,6 +1,6 @@
 """Writes spans as a conversation's request, and measures them as such."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -37,9 +37,9 @@ class Projection:
         head = [{"role": "system", "content": system}] if system else []
         return head + request_messages(others)
 
-    def with_task(self, contents: Contents, interrupted: Mapping[int, int]) -> Contents:
+    def with_task(self, contents: Contents, interrupted: Sequence[Span]) -> Contents:
         """A request that a newer one has interrupted is still the task, and stays if it fits."""
-        ids = {interrupted.get(span.id) for span in contents.request}
+        ids = {span.id for span in interrupted}
         if not (task := [span for span in contents.reminders if span.id in ids]):
             return contents
         request = [*task, *contents.request]

@@ -41,6 +41,7 @@ class PinnedSpans:
             still_open += [request for request in earlier if not _is_brief(request.text)][-1:]
         self._pins.replace(Holder.OPEN_REQUEST, set(still_open), branch)
         self._pins.replace(Holder.REQUEST, [span], branch)
+        self._pins.replace(Holder.INTERRUPTED, (), branch)
 
     def offer_objective(self, span: Span, is_certain: bool) -> None:
         """No list knows every greeting. After what may be one, the next requests are kept too."""

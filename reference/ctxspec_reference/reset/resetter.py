@@ -110,10 +110,15 @@ class Resetter:
             others = (
                 span.id for span in seed.not_included(context) if span not in contents.summary
             )
-            dropped = summarisable(self._table, reset.branch, others)
+            given = dropped = summarisable(self._table, reset.branch, others)
+            if reset.is_compaction and dropped:
+                # An older span that stays may be trimmed later, so the summary covers it too.
+                cut = max(dropped)
+                older = (span for span in context if span.id < cut and span not in contents.summary)
+                given = summarisable(self._table, reset.branch, [cut, *(each.id for each in older)])
         draft = Draft(next(iter(contents.summary), None))
         # A batch that fails again must not keep the newer spans out of the summary.
-        for ids in (backlog, dropped):
+        for ids in (backlog, given):
             if not (draft.has_failed and reset.is_compaction):
                 for batch in in_batches(self._table, ids, reset.room):
                     if not draft.take_in(batch, summarise, reset.room, seed.spare(1 / 2)):

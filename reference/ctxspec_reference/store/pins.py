@@ -22,6 +22,8 @@ class Holder(StrEnum):
     USER = "user"
     OPEN_REQUEST = "open request"
     """An earlier request that may still be the task. It stays only while there is room."""
+    INTERRUPTED = "interrupted"
+    """The request during whose summary the latest one came. It is still the task."""
     OPENING = "opening"
     """The first requests, if the objective may be a greeting. They stay while there is room."""
     CLEARED = "cleared"
@@ -30,7 +32,7 @@ class Holder(StrEnum):
 
 REQUIRED = (Holder.OBJECTIVE, Holder.REQUEST, Holder.PROJECT, Holder.USER)
 PREFERRED = (Holder.OPEN_REQUEST, Holder.OPENING)
-_OF_EACH_BRANCH = (Holder.REQUEST, Holder.OPEN_REQUEST, Holder.CLEARED)
+_OF_EACH_BRANCH = (Holder.REQUEST, Holder.OPEN_REQUEST, Holder.INTERRUPTED, Holder.CLEARED)
 _LAST_CLEARED = "SELECT coalesce(max(span), 0) FROM pins WHERE holder = ?"
 
 

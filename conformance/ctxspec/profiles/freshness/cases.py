@@ -9,7 +9,7 @@ from ctxspec.profiles.freshness.expected import ExpectedMeter
 from ctxspec.profiles.freshness.orders import ORDERS
 from ctxspec.profiles.freshness.plans import step_problem
 from ctxspec.profiles.shared.generating.awkward import all_near, some_near
-from ctxspec.profiles.shared.generating.builder import PlanBuilder
+from ctxspec.profiles.shared.generating.builder import PlanBuilder, strided
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern, nth_fails
 from ctxspec.support.values import Json, Record
 
@@ -51,8 +51,7 @@ _KINDS += [("actions",)] * (200 - len(_KINDS))
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
-    # The step through the list mixes the kinds, so that a shorter run has some of each.
-    kind, *about = _KINDS[rng.in_turn(range(len(_KINDS))) * 77 % len(_KINDS)]
+    kind, *about = rng.in_turn(strided(_KINDS, 77))
     builder = FreshnessPlanBuilder(rng, about if kind == "requesters" else _client_names(rng, kind))
     connects_all = kind.endswith(("-clients", "requesters"))
     connected = len(builder.names) - (0 if connects_all else rng.below(3))

@@ -9,7 +9,7 @@ from ctxspec.profiles.cache.cases import traffic
 from ctxspec.profiles.cache.cases.heads import LONG_TEXT, MODELS, NEAR_HEADS, tool, unlike_heads
 from ctxspec.profiles.shared.clock import EPOCH
 from ctxspec.profiles.shared.generating.awkward import FRAGMENTS, all_near, awkward_text
-from ctxspec.profiles.shared.generating.builder import PlanBuilder
+from ctxspec.profiles.shared.generating.builder import PlanBuilder, strided
 from ctxspec.profiles.shared.generating.covering import walks
 from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
 from ctxspec.support.values import Json, Record
@@ -65,8 +65,7 @@ _REPORTS = {
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
-    # The step through the list mixes the kinds, so that a shorter run has some of each.
-    kind, *about = _KINDS[rng.in_turn(range(len(_KINDS))) * 7 % len(_KINDS)]
+    kind, *about = rng.in_turn(strided(_KINDS, 7))
     # Their many requests should be small.
     is_plain = kind in (*NEAR_HEADS, "many", "many-messages", "key-order", "head-order")
     tools = 6 if new_process else rng.below(2 if is_plain else 5)

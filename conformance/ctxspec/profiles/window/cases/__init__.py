@@ -5,6 +5,7 @@ import re
 from ctxspec.model.plan import Plan, Step, restart
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.shared.generating.awkward import all_near
+from ctxspec.profiles.shared.generating.builder import strided
 from ctxspec.profiles.window.cases import mixed
 from ctxspec.support.values import Record
 
@@ -70,8 +71,7 @@ _SAME_BUDGET = Step("fit", {"room_for": "the-same"})
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
-    # The step through the list mixes the kinds, so that a shorter run has some of each.
-    kind, mix = _KINDS[rng.in_turn(range(len(_KINDS))) * 139 % len(_KINDS)]
+    kind, mix = rng.in_turn(strided(_KINDS, 139))
     match kind:
         case "mixed":
             plan = mixed.mixed_case(rng, mix)
