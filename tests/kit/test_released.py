@@ -1,9 +1,10 @@
-"""What has been released stays: spec version 1, and the files that users have stored.
+"""What has been released stays: each frozen spec version, and the files that users have stored.
 
 tests/stored/ holds what each release wrote. test_stored.py opens the reference's files.
 """
 
 import json
+import os
 import subprocess
 import sys
 import tarfile
@@ -106,6 +107,24 @@ def test_a_baseline_and_a_report_of_format_1():
     compared = ctxspec("diff", STORED / "report-format-1.json", "report.json")
     assert compared.code == 0
     assert "Fixed\n  window.tool-pairs (MUST)" in compared.out
+
+
+def test_a_baseline_of_format_2():
+    adapter = write("adapter.py", (RELEASE / "manual" / "README-1.txt").read_text())
+    finished = run(adapter, "--cases", 12, "--baseline", STORED / "baseline-format-2.json")
+    assert finished.code == 0
+    assert finished.rule("window.keeps-instructions")["known"] == "Mended in 2.4."
+
+
+def test_a_recipe_with_its_saved_case_and_its_requests(monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    case, recipe = STORED / "agent-case-format-1.json", STORED / "recipe-format-1.yaml"
+    replayed = ctxspec("replay", case, "--agent", recipe)
+    assert replayed.code == 1
+    assert "FAILED agent.tool-pairs (MUST)" in replayed.out
+    linted = ctxspec("lint", STORED / "requests-format-1.jsonl")
+    assert linted.code == 1
+    assert "is unanswered" in linted.out
 
 
 @pytest.mark.slow

@@ -82,3 +82,31 @@ def test_a_project_of_format_1():
         assert [receipt.operation for receipt in evidence.receipts()] == ["read", "verify"]
         assert evidence.is_verified("a.txt")
         assert evidence.read("a.txt").is_repeat
+
+
+def test_a_database_and_notes_of_format_2():
+    shutil.copytree(STORED / "project-format-2", ".", dirs_exist_ok=True)
+    with (
+        Recall("context.db", "ana", "shop") as recall,
+        Session("context.db", root=".", recall=recall) as session,
+    ):
+        [decision] = session.workspace.find_rejected("postgres")
+        assert (decision.text, decision.reasoning) == ("Use SQLite.", "It needs no server.")
+        assert session.workspace.constraints("gen/api.py")
+        assert session.objective.pin.text == "Port the parser, and try it on staging."
+        turns = session.budget.status()["turns"]
+        assert (turns.limit, turns.spent, len(session.transactions())) == (50, 18, 7)
+        assert [question.text for question in session.memory.questions()] == [
+            "I usually work late."
+        ]
+        assert [fact.text for fact in recall.search("tabs")] == ["I prefer tabs."]
+        assert session.evidence.is_verified("a.txt")
+        talk = session.conversation(1000)
+        for branch, history in json.loads((STORED / "project-format-2.json").read_text()).items():
+            talk.switch(branch)
+            assert talk.history() == history
+            request = str(talk.request())
+            assert "They ported half of it." in request and "8443" in request
+            assert "1234" not in request  # It is sealed.
+        recall.forget("port")
+        assert "8443" not in str(talk.request())

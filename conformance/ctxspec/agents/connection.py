@@ -31,6 +31,7 @@ from ctxspec.transport.target import files_among
 PROFILE = "agent"
 
 _Result = TypeVar("_Result")
+LOG_FORMAT = 1  # of the lines that `--requests` writes
 _KEPT_OUTPUT = 4000  # characters
 
 
@@ -124,7 +125,7 @@ class _CaseConnection(Connection):
             return self._agent
         case = {"case": self._case_id, "attempt": self._runner.attempts[self._case_id]}
         self._runner.attempts[self._case_id] += 1
-        return replace(self._agent, log=lambda record: log(case | record))
+        return replace(self._agent, log=lambda record: log(case | {"format": LOG_FORMAT} | record))
 
     async def _close(self, case: AgentCase) -> None:
         self._output = case.output[-_KEPT_OUTPUT:]
