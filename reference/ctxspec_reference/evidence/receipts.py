@@ -161,9 +161,10 @@ class Evidence(DatabaseBacked):
             target = (self._root / path).resolve()
         except (OSError, RuntimeError, ValueError) as error:
             raise InvalidInput(field, str(error)) from None
-        if not target.is_relative_to(self._root) or target == self._root:
+        depth = len(self._root.parts)
+        if target.parts[:depth] != self._root.parts or len(target.parts) == depth:
             raise InvalidInput(field, f"{path} is not inside {self._root}")
-        return target.relative_to(self._root).as_posix()
+        return "/".join(target.parts[depth:])
 
     def _read_bytes(self, field: str, name: str) -> bytes:
         path = self._root / name

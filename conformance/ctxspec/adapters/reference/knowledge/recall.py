@@ -1,11 +1,21 @@
 """The `recall` profile, tested on a `Session` with a `Recall`."""
 
+from functools import cache
 from pathlib import Path
 
 import ctxspec
 import ctxspec_reference as library
 from ctxspec.adapters.reference.base import Named, library_id
 from ctxspec.support.values import Record
+from ctxspec_reference.store.database import Database
+
+
+@cache
+def _empty_history() -> Database:
+    """Every request uses this one, since making it would take most of a request's time."""
+    database = Database(":memory:")
+    library.Session(database, count=library.count_words).close()
+    return database
 
 
 class ReferenceRecall(Named, ctxspec.Recall):
@@ -33,11 +43,14 @@ class ReferenceRecall(Named, ctxspec.Recall):
         self._recall(user, None).forget_user()
 
     def request(self, user: str, project: str, instructions: str, text: str) -> list[Record]:
-        recall = self._recall(user, project)
-        with library.Session(":memory:", count=library.count_words, recall=recall) as session:
+        recall, history = self._recall(user, project), _empty_history()
+        with history.transaction() as connection:
+            session = library.Session(history, count=library.count_words, recall=recall)
             session.append("system", instructions)
             session.append("user", text)
-            return session.turn().messages()
+            messages = session.turn().messages()
+            connection.rollback()  # The next request is a first turn too.
+        return messages
 
     def close(self) -> None:
         for recall in self._scopes.values():
