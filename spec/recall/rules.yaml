@@ -14,7 +14,7 @@ about: >-
   makes up the words that a fact is about. Two facts are equal if they are about the same words, have
   the same length, and differ only in the property that a rule names. A fact is short if its length
   in characters is at most min(800, `max_characters` / 3).
-cases: 60
+cases: 66
 
 settings:
   max_facts:
@@ -85,11 +85,13 @@ rules:
       A request that has both distinctive words of one short fact recalls that fact. This holds in
       upper and lower case and in any script, including CJK text without spaces.
     detail: >-
-      Words are distinctive if no other fact that the request can see has them. CJK includes kana
-      and Hangul. A word has at least three letters or digits, or two CJK characters, and a Latin
-      word may stand in CJK text without spaces. The words may be anywhere in the fact, and anywhere
-      in a request of up to 200 different words. A scope may have over 1,000 facts. Only letters
-      whose cases map one to one must match, so "ß" need not match "SS".
+      Words are distinctive if no other fact that the request can see has them. CJK is Han (also
+      above U+FFFF), kana and Hangul. A word has at least three letters or digits, or two CJK
+      characters, and a Latin word may stand in CJK text without spaces. The words may be anywhere
+      in the fact, and anywhere in a request of up to 200 different words. A scope may have over
+      1,000 facts, and a restart may come first. If other facts match too, the kit judges this only
+      if all fit the block. Only letters whose cases map one to one must match, so "ß" need not
+      match "SS".
     why: A fact that the search cannot find is of no use.
     mend: >-
       Index the whole text of each fact, ignore case, and index pairs of characters for CJK text.
@@ -108,6 +110,7 @@ rules:
     detail: >-
       Words count as common if they occur in at least four times as many facts as the rare words.
       The kit counts the common words only in facts with the scope and staleness of the rare fact.
+      You may count a word in the whole store, or only in the facts that the request can see.
       A fact of the project may still rank above a global one, and a fresh fact above a stale one.
     why: Otherwise the block fills up with facts that share only the project's everyday words.
     mend: Weight each word by how few facts contain it, as BM25 does, before you truncate the list.
@@ -123,8 +126,8 @@ rules:
       one, however old the fact is and however many the others are.
     detail: >-
       The kit judges this only if the facts have the same length, scope and staleness, and no word
-      of the request is rarer than the fact's rarest word. It is not a MUST, because a sound ranking may weigh meaning
-      or age above shared words.
+      of the request is rarer than the fact's rarest word. It is not a MUST, because a sound ranking
+      may weigh meaning or age above shared words.
     why: >-
       In a large store every word is common, and only their combination is rare. A search that stops
       early then returns recent facts that share one word, and misses the answer.

@@ -1,9 +1,12 @@
 """Faulty recall designs that work on ordinary names and texts, and in short runs."""
 
 import html
+import math
+import posixpath
 import re
 import unicodedata
 from collections import Counter
+from urllib.parse import quote
 
 from valid.recall import ForgetsUsers as _ForgetsUsers
 from valid.recall import OnlyStores as _BareStore
@@ -319,3 +322,75 @@ class KnowsNoHanPastTheBasicPlane(_Store):
 
     def terms(self, text):
         return super().terms(re.sub("[\U00020000-\U0003ffff]", " ", text))
+
+
+class TakesAGenericStartForAGenericMessage(_Store):
+    breaks = "finds-distinctive"
+
+    def found(self, user, project, text):
+        return [] if text.startswith("OK.") else super().found(user, project, text)
+
+
+class SearchesGlobalFactsOnlyAsAFallback(_Store):
+    breaks = "finds-distinctive"
+
+    def found(self, user, project, text):
+        found = super().found(user, project, text)
+        return [fact for fact in found if not fact["is_global"]] or found
+
+
+class IndexesTheFirst128Words(_Store):
+    breaks = "finds-distinctive"
+
+    def terms(self, text):
+        first_words = " ".join([*dict.fromkeys(text.split())][:128])
+        return super().terms(first_words if re.match(r"t\d+q", text) else text)
+
+
+class DropsNumbers(_Store):
+    breaks = "finds-distinctive"
+
+    def terms(self, text):
+        return {term for term in super().terms(text) if not term.isdigit()}
+
+
+class CutsKatakanaAtALongVowel(_Store):
+    breaks = "finds-distinctive"
+
+    def terms(self, text):
+        return super().terms(text.replace("ー", " "))
+
+
+class StopsCountingAtAHundred(_Store):
+    breaks = "rare-words-first"
+
+    def found(self, user, project, text):
+        return super().found(user, project, text, least=1)
+
+    def score(self, terms, counts):
+        return sum(1 / min(counts[term], 100) for term in terms)
+
+
+class MultipliesAWeightOfZero(_Store):
+    breaks = "project-first"
+
+    def score(self, terms, counts):
+        return sum(math.log(len(self.facts) / counts[term]) for term in terms)
+
+    def rank(self, fact, score):
+        return fact["stale"], -score * (1 if fact["is_global"] else 1.2)
+
+
+class NeedsASlashOrASpaceAfterAName(_Store):
+    breaks = "homes-redacted"
+
+    def redact(self, text):
+        name = r"""[^\\/"'`<>()\[\],]+(?=[\\/\s])"""
+        return re.sub(rf"(?i)([a-z]:[\\/]users[\\/]|/(home|users)/){name}", "[HOME]", text)
+
+
+class TakesTheScopeForAPath(_Store):
+    breaks = "isolated"
+
+    def scope(self, user, project):
+        return [posixpath.normpath(f"{quote(user, safe='')}/{quote(project or '', safe='')}")]

@@ -62,6 +62,13 @@ def finds_distinctive(requests: list[RecallRequest]) -> Iterator[Finding]:
             problem = f"the only matching fact was not recalled: {show(fact.text, 80)}"
             suspects = request.causes_of_loss(fact)
             yield require(request.recalls(fact), request.step, problem, suspects)
+        for fact in request.distinctive_matches:
+            if not fact.is_stale and not request.recalls(fact):
+                problem = (
+                    "the request has the distinctive words of a fact, and all its matches fit the "
+                    f"block, but that fact was not recalled: {show(fact.text, 80)}"
+                )
+                yield Violation(request.step, problem, suspects=(*request.causes_of_loss(fact),))
 
 
 @check

@@ -68,6 +68,7 @@ class RecallDriver:
             parts.append(f"{texts.BEFORE_HOME}{path} and {path}")
             parts.append(texts.in_lists(home) if args.get("home_in_lists") else "")
         parts.append(texts.in_code(homes[0]) if homes and args.get("home_in_code") else "")
+        parts.append(texts.alone(homes[0]) if homes and args.get("home_alone") else "")
         count, style = args.get("padding", 4), args.get("style", "words")
         padding = texts.padding(self.fact_count, count, style, *homes[:1])
 

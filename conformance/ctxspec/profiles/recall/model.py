@@ -102,6 +102,25 @@ class RecallRequest:
         return fact if fact.words == self.words and is_short and not fact.breaks_out else None
 
     @property
+    def distinctive_matches(self) -> list[StoredFact]:
+        """Of several matches that surely fit together, those with two words of their own."""
+        matches, settings = self.matches, self.settings
+        if not 1 < len(matches) <= settings["max_facts"] or any(
+            fact.breaks_out for fact in matches
+        ):
+            return []
+        if sum(len(fact.text) for fact in matches) > short_length(settings):
+            return []
+        counts = Counter(word for fact in matches for word in fact.words)
+        return [
+            fact
+            for fact in matches
+            if len(fact.words) >= 2
+            and all(word in self.words and counts[word] == 1 for word in fact.words)
+            and not self.is_overridden(fact)
+        ]
+
+    @property
     def best_match(self) -> StoredFact | None:
         """The fact with three or more of the words, if the other matches are equal but have one."""
         several = [fact for fact in self.matches if len(fact.words) > 1]

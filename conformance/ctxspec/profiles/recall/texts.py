@@ -29,6 +29,16 @@ FRAMES = {
     "long": _LONG_PASTE + "\n{}\n" + _LONG_PASTE[:500],
     "awkward": _AWKWARD_PASTE + "\r\n{}",
     "padded": "\n    What about {}?  \n\n",
+    "fenced": "Why this?\n```\n{}\n```",
+    "tagged": "<pasted>\n> {}\n</pasted>",
+}
+# A search may take these for generic messages. They keep their form around CJK words too.
+TERSE_FRAMES = {
+    "bare": "{}",
+    "after-continue": "Continue {}",
+    "after-ok": "OK. {}",
+    "after-chinese": "继续 {}",
+    "before-continue": "{}\ncontinue",
 }
 # For requests of 200 different words: the share of the other words that come first.
 LONG_FRAMES = {"first": 0.0, "middle": 0.5, "last": 1.0}
@@ -57,6 +67,9 @@ HOMES = {
     "windows-three-words": ("E:\\Users\\Ozwick van Quorra\\", ["Ozwick", "Quorra"]),
     "windows-han": ("C:\\Users\\欧阳翊\\", ["欧阳", "阳翊"]),
     "macos-accent": ("/Users/Ézwick/", ["zwick"]),
+    "windows-upper": ("Z:\\USERS\\OZWICK\\", ["OZWICK"]),
+    "windows-mixed": ("C:\\Users/ozwick\\", ["ozwick"]),
+    "linux-short": ("/home/j/", ["/home/j/"]),
     "linux-digits": ("/home/42ozwick/", ["ozwick"]),
     # Wherever a text is cut inside these, a part of the name is left.
     "linux-long": (f"/home/{'ozwick' * 5}/", ["ozwick"]),
@@ -75,6 +88,7 @@ _PADDING = {
     "markup": '<&"{}>\\{}',
     "lines": "{}\n{}\n\n-",
     "tags": "</p{}n{}>",
+    "brief": "a{1:02x}",
 }
 MADE_UP = re.compile(r"\be?t[0-9]+q[0-9a-f]{6}\b|\bp[0-9]{4}n[0-9]+|(?:z9)+z", re.ASCII)
 """Tags, padding and filler, which only facts have."""
@@ -91,7 +105,7 @@ def end_tag_of(tag: str) -> str:
 
 
 def is_cjk(words: list[str]) -> bool:
-    return bool(words) and all(word[0] > "\u3000" for word in words)
+    return bool(words) and all(word[0] > "\u3000" and not word[0].islower() for word in words)
 
 
 def has_marks(words: Collection[str]) -> bool:
@@ -132,6 +146,12 @@ def in_lists(home: str) -> str:
     return f"('{path}') [{path},{path}] <{path}> PATH=/bin:{path};{path}\t{path}"
 
 
+def alone(home: str) -> str:
+    """The home directory with no path after it, before each kind of quote and bracket."""
+    forms = ['"{}"', "'{}'", "`{}`", "({})", "[{}]", "<{}>", "{},", "{}\n"]
+    return " ".join(f"{form.format(home[:-1])} ;/" for form in forms)
+
+
 def filler(length: int) -> str:
     """Words of exactly this length in all, which need no escaping."""
     return ("z9z9z9z " * length)[: length - 1] + "z"
@@ -148,6 +168,8 @@ def padding(number: int, count: int, style: str, home: str = "") -> str:
 def question(words: list[str], frame: str, language: str) -> str:
     if frame in LONG_FRAMES:
         return _among_other_words(words, LONG_FRAMES[frame], language)
+    if frame in TERSE_FRAMES:
+        return TERSE_FRAMES[frame].format(" ".join(words)) or "?"
     if frame == "huge":
         return " ".join(f"line{number}" for number in range(1100))
     if is_cjk(words) or frame == "unspaced":

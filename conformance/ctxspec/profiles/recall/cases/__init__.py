@@ -6,7 +6,13 @@ from functools import partial
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.recall.cases import blocks, orders, ranking, search
-from ctxspec.profiles.recall.cases.builder import SPACED_SCRIPTS, UNSPACED_SCRIPTS, Options
+from ctxspec.profiles.recall.cases.builder import (
+    ODD_SPACED_SCRIPTS,
+    ODD_UNSPACED_SCRIPTS,
+    SPACED_SCRIPTS,
+    UNSPACED_SCRIPTS,
+    Options,
+)
 from ctxspec.profiles.recall.cases.keys import PARTS
 from ctxspec.profiles.recall.texts import GENERIC_MESSAGES, HOMES
 from ctxspec.profiles.shared.generating.builder import interleaved
@@ -18,7 +24,7 @@ _SHORT_PLAN = 16  # steps
 def generate(rng: Rng, new_process: bool) -> Plan:
     theme = rng.in_turn(_THEMES)
     builder = _Builder(rng)
-    if theme not in _FROM_EMPTY:
+    if theme not in (*_FROM_EMPTY, _Builder.small_store):
         if rng.chance(10):
             builder.add("ask", words=builder.new_words())  # The store is still empty.
         builder.add("note", words=[], count=8)
@@ -141,7 +147,15 @@ _NAMES: list[_Theme] = [
     ),
     _Builder.long_names,
 ]
-_THEMES = interleaved(_NAMES, _DELETIONS, _SEARCH, _RANKING, _BLOCKS, _FROM_EMPTY)
+_CORNERS: list[_Theme] = [
+    _Builder.small_store,
+    _all_of(_Builder.terse_requests, _Builder.many_words, _Builder.two_topics),
+    partial(_Builder.scripts, scripts=[*ODD_SPACED_SCRIPTS]),
+    partial(_Builder.scripts, scripts=[*ODD_UNSPACED_SCRIPTS]),
+    _all_of(_Builder.rare_in_other_forms, _Builder.bare_homes, _Builder.ids_like_paths),
+    _Builder.projects_like_paths,
+]
+_THEMES = [*interleaved(_NAMES, _DELETIONS, _SEARCH, _RANKING, _BLOCKS, _FROM_EMPTY), *_CORNERS]
 _EXTRAS: list[_Theme] = [
     _any_mix(_Builder.contest, ranking.CONTESTS),
     _any_mix(_Builder.rare, ranking.RARITIES),

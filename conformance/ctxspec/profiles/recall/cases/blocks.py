@@ -95,6 +95,15 @@ class BlockBuilder(RecallPlanBuilder):
         self.add_restart()
         self.add("ask", words=words)
 
+    def bare_homes(self) -> None:
+        """A path ends with the user's name, or one name is the start of another."""
+        for home in ("linux", "macos-dotted", "windows", "windows-slashes"):
+            self.add("note", words=(words := self.new_words()), home=home, home_alone=True)
+            self.add("ask", words=words)
+        for home, longer in (("linux", "linux-long"), ("linux-short", "linux-dotted")):
+            self.add("note", words=(words := self.new_words()), home=home, more_homes=[longer])
+            self.add("ask", words=words)
+
     def break_out(self, form: Record, size: Record, kind: Record) -> None:
         self.add("break_out", after_all=True, words=self.new_words(), **form, **size, **kind)
 

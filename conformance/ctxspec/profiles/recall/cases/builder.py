@@ -33,6 +33,27 @@ UNSPACED_SCRIPTS = {
     "katakana": [*"ゾルブクヌペギヂヅボミモヤユヨワ"],
     "hangul": [*"갸뇨듀뢰뮈뱌쇼쥬챠큐툐퓨훠꺄뚀쀼"],
 }
+# Words that a tokeniser may drop, cut, or treat differently in a fact and in a request.
+ODD_SPACED_SCRIPTS = {
+    "numbers": [*"56789"],
+    "mixed-case": ["Zop", "Bux", "Qen", "THim", "Vog", "nIg"],
+    "decomposed": [
+        f"{letter}{end}" for letter in "zbqv" for end in ("or\u0301", "un\u0303", "ay\u0308")
+    ],
+    "wide": ["\uff5a\uff4f", "\uff42\uff55", "\uff51\uff45", "\uff56\uff41", "\uff4e\uff49"],
+    "georgian": ["ზორ", "ბულ", "ქენ", "თიმ", "ღაკ"],
+    "deseret": ["𐐨𐐺", "𐐩𐐻", "𐐪𐐼", "𐐫𐐽", "𐐬𐐾"],
+}
+# Whole words of two characters.
+ODD_UNSPACED_SCRIPTS = {
+    "hiragana-pairs": ["ぬぺ", "ぞぴ", "ぐぽ", "ぢぷ", "げぱ", "づむ"],
+    "katakana-pairs": ["ゾー", "ヌー", "ヂー", "ヅー", "ペー", "ギー"],
+    "hangul-pairs": ["갸뇨", "듀뢰", "뮈뱌", "쇼쥬", "챠큐", "툐퓨"],
+    "han-and-kana": ["麒ぬ", "鸾ぞ", "獬ぐ", "貔ぢ", "饕げ", "鲲づ"],
+}
+_SPACED = SPACED_SCRIPTS | ODD_SPACED_SCRIPTS
+_UNSPACED = UNSPACED_SCRIPTS | ODD_UNSPACED_SCRIPTS
+_SYLLABLE_COUNTS = {"han-pairs": 2, "astral-han": 1} | dict.fromkeys(ODD_UNSPACED_SCRIPTS, 1)
 KINDS: list[Record] = [{}, {"project": None}, {"stale": True}, {"project": None, "stale": True}]
 """The arguments of `note` for each scope and staleness that a recalled fact can have."""
 
@@ -45,9 +66,9 @@ class RecallPlanBuilder(PlanBuilder):
     def new_words(self, script: str = "latin") -> list[str]:
         """Return two unused words. CJK words must not even share a pair of characters."""
         words: list[str] = []
-        is_cjk = script in UNSPACED_SCRIPTS
-        syllables = (UNSPACED_SCRIPTS if is_cjk else SPACED_SCRIPTS)[script]
-        length = {"han-pairs": 2, "astral-han": 1}.get(script, 4 if is_cjk else 3)
+        is_cjk = script in _UNSPACED
+        syllables = (_UNSPACED if is_cjk else _SPACED)[script]
+        length = _SYLLABLE_COUNTS.get(script, 4 if is_cjk else 3)
         for _ in range(50):
             word = "".join(self.rng.sample(syllables, length))
             parts = {word[at : at + 2] for at in range(len(word) - 1)} if is_cjk else {word}

@@ -19,6 +19,8 @@ PARTS = 3  # The near-collisions are spread over this many cases, which keeps ea
 # What a store may take for "no project", or for another spelling of a path.
 _SPECIAL_PROJECTS = ["global", "_global", "__global__", "_", "x/shop", "y/shop", "./shop", "shop/"]
 _SPECIAL_PROJECTS += ["null", "None", "*", "default", "ann", "0"]
+# Names that mean something else in a path, or that a listing of files may skip.
+_PATH_NAMES = [".", "..", ".shop", "shop.v1", "shop.v2", "shop.json", "shop.tmp", "../bob/shop"]
 # Too long for a file's name, and alike as far as one goes.
 _LONG_NAMES = ["名" * 300 + "1", "名" * 300 + "2"]
 
@@ -105,6 +107,32 @@ class KeyBuilder(RecallPlanBuilder):
         entries.look(["shop"])
         self.add_restart()
         entries.look([*_SPECIAL_PROJECTS, "shop"])
+
+    def projects_like_paths(self) -> None:
+        """`forget_user` must reach these projects too, and more of them than a small page has."""
+        words = self.new_words()
+        projects = [*_PATH_NAMES, "shop", "a/b", "global"]
+        scopes = [_scope(user, project) for user in ("ann", "bob") for project in projects]
+        for scope in scopes:
+            self.add("note", words=words, **scope)
+        self.add_restart()
+        for scope in scopes:
+            self.look(scope, words)
+        self.add("forget_user", user="ann")
+        for scope in (*scopes[: len(projects)], _scope("bob", "shop")):
+            self.look(scope, words)
+
+    def ids_like_paths(self) -> None:
+        entries = self.entries("id")
+        assert entries.remove
+        for name in _PATH_NAMES:
+            entries.put(name)
+        self.add_restart()
+        entries.look(_PATH_NAMES)
+        for name in _PATH_NAMES:
+            entries.look([name])
+            entries.remove(name)
+            entries.look([name])
 
     def long_names(self) -> None:
         for field in _KEY:

@@ -61,6 +61,28 @@ class RankingBuilder(RecallPlanBuilder):
                 self.add("note", words=words, **kind)
             self.add("ask", words=words, frame=frame)
 
+    def small_store(self) -> None:
+        """A word's weight may be zero or less if all of the facts have it, or half of them."""
+        words = self.new_words()
+        for others in range(3):
+            if others:
+                self.add("note", words=[], user="sam", id=f"other{others}")
+            for kinds in ([{}], [{}, _GLOBAL], [_GLOBAL, {}], [{}, _STALE], [_STALE, {}]):
+                keys = [{"user": "sam", "project": "shop"} | kind for kind in kinds]
+                for number, key in enumerate(keys):
+                    self.add("note", words=words, id=f"f{number}", **key)
+                self.add("ask", words=words, user="sam")
+                for number, key in enumerate(keys):
+                    self.add("forget", user="sam", project=key["project"], fact_id=f"f{number}")
+
+    def rare_in_other_forms(self) -> None:
+        """Pairs of characters need weights too, and a word that is asked twice counts once."""
+        for script, repeats in (("han", 1), ("cyrillic", 1), ("latin", 6)):
+            rare, common = self.new_words(script), self.new_words(script)
+            for words, count in ((common, 4), (rare, 1), (common, 4)):
+                self.add("note", words=words, count=count)
+            self.add("ask", words=[*common * repeats, *rare])
+
     def outnumbered(self, **worse: Json) -> None:
         """A search that keeps only some candidates before it ranks them loses the better fact."""
         words = self.new_words()
@@ -120,6 +142,8 @@ class RankingBuilder(RecallPlanBuilder):
             for number in range(7):
                 self.add("forget", user="ann", project="shop", fact_id=f"{stem}{number}")
         self.add("ask", words=[*first, *second])
+        self.add_restart()
+        self.add("ask", words=[*first, *second])
 
     def rarity_stays(self) -> None:
         """A fact that is stored again and again is still one fact."""
@@ -148,14 +172,22 @@ class RankingBuilder(RecallPlanBuilder):
         """One scope has over 1,000 facts. The oldest, the newest and one between must be found."""
         common, watched = self.new_words(), [self.new_words() for _ in range(3)]
         best = [*common, *self.new_words()[:1]]
+        old, rarer = self.new_words(), self.new_words()[0]
+        self.add("note", words=old, id="old")
         self.add("note", words=best)
         for number, words in enumerate(watched):
             self.add("note", words=words)
             self.add("note", words=best[2:], padding=6)
             if number < len(common):
                 self.add("note", words=[common[number]], padding=6, count=520)
+            if number == 0:  # Rare only beside the 520, which a count that stops early cannot see.
+                self.add("note", words=[rarer], padding=6, count=110)
         for restarts in (False, True):
             if restarts:
                 self.add_restart()
-            for words in (*watched, best, best[1:]):
+            for words in (*watched, best, best[1:], [rarer, common[0]]):
                 self.add("ask", words=words)
+        # By now, an index may have moved the oldest fact to where a deletion does not look.
+        self.add("forget", user="ann", project="shop", fact_id="old")
+        for words in (old, *watched):
+            self.add("ask", words=words)

@@ -1,10 +1,11 @@
 """The steps of `recall` cases that test what a request finds."""
 
 from ctxspec.profiles.recall.cases.builder import KINDS, Options, RecallPlanBuilder
-from ctxspec.profiles.recall.texts import FRAMES, GENERIC_MESSAGES, LONG_FRAMES
+from ctxspec.profiles.recall.texts import FRAMES, GENERIC_MESSAGES, LONG_FRAMES, TERSE_FRAMES
 from ctxspec.support.values import Record
 
 _LANGUAGES = {"hiragana": "japanese", "katakana": "japanese", "hangul": "korean"}
+_LANGUAGES |= {f"{script}-pairs": language for script, language in _LANGUAGES.items()}
 # The consonants of each script, its spacing vowel signs, and its non-spacing marks.
 ABUGIDAS = {
     "devanagari": ("कगचजटतदनपबमलवस", "\u093e\u093f\u0940\u094b", "\u0941\u0942\u0947\u0948"),
@@ -59,6 +60,29 @@ class SearchBuilder(RecallPlanBuilder):
         for frame in ("shouted", "huge", "padded", "awkward"):
             self.add("ask", words=[], frame=frame)
         self.add("ask", words=words, instructions='\n  Write "{name}", $1 or %s as <b>\\1</b>. \n')
+
+    def terse_requests(self) -> None:
+        """A request is not generic for being short, or for having a generic word."""
+        for script in ("short", "han-pairs"):
+            self.add("note", words=(words := self.new_words(script)))
+            for frame in TERSE_FRAMES:
+                self.add("ask", words=words, frame=frame)
+
+    def many_words(self) -> None:
+        """The fact has as many different words as a short fact can have."""
+        for words_last in (False, True):
+            words = self.new_words()
+            self.add("note", words=words, style="brief", padding=180, words_last=words_last)
+            self.add("ask", words=words)
+
+    def two_topics(self) -> None:
+        """One request has the words of two facts. A match in one scope must not end the search."""
+        for kinds in ((0, 1), (1, 0), (0, 0), (1, 1), (2, 1), (3, 0)):
+            first, second = self.new_words(), self.new_words()
+            self.add("note", words=first, **KINDS[kinds[0]])
+            self.add("note", words=second, **KINDS[kinds[1]], padding=9)
+            self.add("ask", words=[*first, *second])
+            self.add("ask", words=[first[0], *second])
 
     def mixed_scripts(self) -> None:
         """Latin words stand in CJK text with no space around them."""
