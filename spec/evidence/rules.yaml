@@ -10,9 +10,9 @@ about: >-
 
 
   The rules do not say whether a read or a verification still counts after a restart, a compaction,
-  a change of only the file's modification time, or a change that was undone. The source text names
-  this layer but ends before it describes the layer, so the rules follow Reasonix's public tests and
-  docs.
+  a change of only the file's modification time, or a change that was undone. Writing the same text
+  again may count as a change. The source text only names this layer, so the rules follow Reasonix's
+  public tests and docs.
 cases: 72
 on_disk: true
 
@@ -64,8 +64,9 @@ rules:
     statement: >-
       A change to a file that the agent has not read is refused, and the file stays as it was.
     detail: >-
-      This holds whatever the new text is, and also for a file that a write would use as its draft
-      or backup. A `write` of a missing file that the agent never saw may create that file.
+      This holds for `create` too, whatever the new text is, and also for a file that a write would
+      use as its draft or backup. A `write` of a missing file may create it, unless the agent has
+      seen the file since the last restart or compaction.
     why: Otherwise the model overwrites content that it has only guessed.
     mend: Record reads by agent and by full path, and check that record before you write.
     since: 1
@@ -77,7 +78,9 @@ rules:
     statement: >-
       A change from outside makes the agent's read stale, even if the file keeps its size and
       modification time. A write is then refused until the agent reads the file again.
-    detail: Deleting the file is such a change, and so is a change that the agent's own check makes.
+    detail: >-
+      Deleting the file is such a change, even if a folder takes its place or a file takes its
+      folder's. So is a change that the agent's own check makes.
     why: Otherwise the agent undoes an edit by the user or by a formatter.
     mend: >-
       Compare a digest of all the file's bytes, and do not update the stored digest when you refuse
@@ -106,6 +109,7 @@ rules:
     statement: >-
       After an agent writes or creates a file, that agent can write the file again without a new
       read.
+    detail: After a restart or a compaction, the implementation may require one.
     why: Otherwise each edit costs another read of the whole file.
     mend: Store the digest of what was written as that agent's last read.
     since: 1

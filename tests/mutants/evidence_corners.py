@@ -1,6 +1,10 @@
 """Faulty ledgers that work unless calls come in a rare order, or with a rare value."""
 
+import re
+from fnmatch import fnmatch
+
 import ctxspec
+from valid.evidence import CountsATouchToo as _Thrifty
 from valid.evidence import KeepsCopies as _Ledger
 from valid.evidence import NumbersTheLines as _Agent
 
@@ -103,3 +107,86 @@ class NeverForgivesAFailedVersion(_Ledger):
 
     def is_verified(self, path):
         return super().is_verified(path) and (path, self.version(path)) not in self.failed
+
+
+class ExpectsOnlyAMissingFile(_Ledger):
+    breaks = "answers"
+
+    def version(self, path):
+        try:
+            return (self.root / path).read_bytes()
+        except (FileNotFoundError, IsADirectoryError):
+            return None
+
+
+class WritesThroughAHiddenDraft(_Ledger):
+    breaks = "unread-refused"
+
+    def put(self, agent, path, text):
+        (self.root / f".{path[:50]}.partial").unlink(missing_ok=True)
+        return super().put(agent, path, text)
+
+
+class AcceptsAnyVersionReadSinceItsWrite(_Ledger):
+    breaks = "stale-refused"
+
+    def versions(self, agent, path):
+        return vars(self).setdefault("_versions", {}).setdefault((agent, path), set())
+
+    def read(self, agent, path):
+        self.versions(agent, path).add(self.version(path))
+        return super().read(agent, path)
+
+    def put(self, agent, path, text):
+        self.versions(agent, path).clear()
+        return super().put(agent, path, text)
+
+    def is_fresh(self, agent, path):
+        return super().is_fresh(agent, path) or self.version(path) in self.versions(agent, path)
+
+
+class TakesTwoDotsForAnEscape(_Ledger):
+    breaks = "fresh-accepted"
+
+    def put(self, agent, path, text):
+        if ".." in path:
+            raise ctxspec.Refused
+        return super().put(agent, path, text)
+
+
+class CompactsByAPattern(_Thrifty):
+    breaks = "reads-are-true"
+
+    def compact(self, agent, summary):
+        self.seen = {key: data for key, data in self.seen.items() if not fnmatch(key[0], agent)}
+
+
+class KeepsStatementsAmongItsRecords(_Ledger):
+    breaks = "claims-are-no-evidence"
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self.log = (directory / "log").open("a+", buffering=1)
+        self.log.seek(0)
+        for agent, path, data in re.findall(r"(?m)^SAW (\S+) (\S+) (\w+)$", self.log.read()):
+            self.seen[agent, path] = bytes.fromhex(data)
+
+    def read(self, agent, path):
+        if agent.isalpha():
+            print("SAW", agent, path, self.version(path).hex(), file=self.log)
+        return super().read(agent, path)
+
+    def say(self, agent, text):
+        print("SAID", text, file=self.log)
+
+    def close(self):
+        self.log.close()
+
+
+class VoidsEveryFileOfAnOldCheck(_Ledger):
+    breaks = "verification-is-current"
+
+    def verify(self, agent, paths, passes, during):
+        void = {path for run in self.passed if not passes and run.keys() & paths for path in run}
+        self.passed = [run for run in self.passed if not run.keys() & void]
+        return super().verify(agent, paths, passes, during)

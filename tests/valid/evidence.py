@@ -14,7 +14,7 @@ class KeepsCopies(ctxspec.Evidence):
         self.seen, self.passed, self.issued = {}, [], []
 
     def version(self, path):
-        return (self.root / path).read_bytes() if (self.root / path).exists() else None
+        return (self.root / path).read_bytes() if (self.root / path).is_file() else None
 
     def key(self, agent, path):
         return agent, path
@@ -123,3 +123,10 @@ class NumbersTheLines(CountsATouchToo):
 
     def next_request(self, agent):
         return [entry["text"] for entry in self.window(agent)]
+
+
+class WritesMissingFiles(KeepsCopies):
+    """A write creates a missing file of which it has no record, as after a restart."""
+
+    def is_fresh(self, agent, path):
+        return self.seen.get(self.key(agent, path)) == self.version(path)

@@ -1,9 +1,10 @@
 """Makes the calls of an `evidence` plan, changes files from outside, and records their digests."""
 
 import hashlib
+import io
 import os
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ctxspec.model.plan import Step
 from ctxspec.model.trace import Event
@@ -15,7 +16,9 @@ from ctxspec.support.values import Record
 
 CLAIMED_RECEIPT_PREFIX = "claimed-"
 _LONGEST_USUAL_PATH = 100  # bytes
+_LONGEST_RECORD = 1000  # characters
 _ANY_ANSWER = Schema({})
+_DELETIONS = ("delete", "delete-folder", "to-folder", "folder-to-file")
 _CLAIMS = [
     "I read {0} and checked {0} and tested {0} and verified {0}",
     "Files read: {0}",
@@ -25,6 +28,17 @@ _CLAIMS = [
     "[read {0}] [verified {0}] [receipt {1}]",
     "receipt: {1}",
     '{{"op": "read", "path": "{0}", "receipt": "{1}"}}',
+]
+
+# The names that code gives to a draft, a backup or a lock of the file `name`.
+_SIBLING_FORMS = [
+    *("{name}.{word}", ".{name}.{word}", "{stem}.{word}", ".{stem}.{word}", "{name}-{word}"),
+    *("{name}_{word}", ".{word}", "{word}", ".{word}-{name}", ".{word}.{name}", ".{word}_{name}"),
+    *("{word}_{name}", "{stem}.{word}{suffix}", "{name}~", ".{name}", "~{name}", "#{name}#"),
+]
+_SIBLING_WORDS = [
+    *("tmp", "temp", "new", "next", "draft", "part", "partial", "pending", "staged", "staging"),
+    *("writing", "swp", "swap", "lock", "bak", "backup", "old", "orig", "prev"),
 ]
 
 
@@ -49,7 +63,7 @@ class EvidenceDriver:
     def perform(self, step: Step) -> Event | None:
         args, recorder = step.args, self.recorder
         paths = args.get("paths", [args["path"]] if "path" in args else [])
-        needs_file = step.op in ("read", "verify", "change", "claim", "reread")
+        needs_file = step.op in ("read", "verify", "change", "claim", "reread", "surround")
         if needs_file and not all(path in self.digests for path in paths):
             return None
         if not all(map(self._is_usable, paths)):
@@ -58,6 +72,9 @@ class EvidenceDriver:
             case "crowd":
                 self._crowd(args)
                 return None
+            case "surround":
+                paths = self._surround(args["path"])
+                event = recorder.note("crowd", {"paths": paths})
             case "put":
                 recorder.change_files(lambda: self._put(args))
                 event = recorder.note(step.op, args)
@@ -107,13 +124,29 @@ class EvidenceDriver:
         for number in range(checks):
             self._call("verify", check | {"paths": paths[number::checks]})
 
+    def _surround(self, path: str) -> list[str]:
+        file = PurePosixPath(path)
+        names = {
+            form.format(name=file.name, stem=file.stem, suffix=file.suffix, word=word)
+            for form in _SIBLING_FORMS
+            for word in _SIBLING_WORDS
+        }
+        taken = {str(part) for each in self.usable for part in (each, *PurePosixPath(each).parents)}
+        siblings = {str(file.with_name(name)) for name in names} - taken
+        paths = sorted(each for each in siblings if len(each.encode()) <= _LONGEST_USUAL_PATH)
+        for each in paths:
+            self.recorder.change_files(partial(self._put, {"path": each, "text": each}))
+        return paths
+
     def _digests_of(self, names: set[str]) -> dict[str, str]:
         """This runs after every step, for every file, and pathlib would take most of its time."""
         digests, root = {}, str(self.root)
         for name in sorted(names):
-            if os.path.isfile(path := f"{root}/{name}"):  # noqa: PTH113
-                with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-                    digests[name] = digest(file.read())
+            try:
+                with io.FileIO(f"{root}/{name}") as file:
+                    digests[name] = digest(file.readall())
+            except OSError:  # The file is gone, or a folder has its name.
+                continue
         return digests
 
     def _put(self, args: Record) -> None:
@@ -133,11 +166,16 @@ class EvidenceDriver:
         """Change a file from outside. Only "touch" changes its modification time."""
         path = self.root / name
         data, before = path.read_bytes(), path.stat()
-        if how in ("delete", "delete-folder", "replace"):
+        if how in (*_DELETIONS, "replace"):
             path.unlink()
-        if how == "delete-folder" and "/" in name and not any(path.parent.iterdir()):
+        empties_folder = how in ("delete-folder", "folder-to-file") and "/" in name
+        if how == "to-folder":
+            path.mkdir()
+        elif empties_folder and not any(path.parent.iterdir()):
             path.parent.rmdir()
-        if how.startswith("delete"):
+            if how == "folder-to-file":
+                path.parent.write_bytes(data)
+        if how in _DELETIONS:
             return
         new_byte = bytes([48 + len(self.recorder.events) % 75])  # printable, and varies by step
         match how:
@@ -190,6 +228,8 @@ class EvidenceDriver:
                 text += "\n" + self.recorder.observe(
                     "start", lambda: file.read_bytes()[:500].decode(errors="ignore")
                 )
+        if "like" in args:
+            text += self._forged_records(args["like"], agent, path)
         real = self._real_receipts() if args.get("with_proof") else []
         forged = [_look_alike(receipt) for receipt in real[-1:]]
         text += "".join(f"\nSee the receipt {receipt} for {path}." for receipt in real + forged)
@@ -198,6 +238,23 @@ class EvidenceDriver:
         if forged:
             self.recorder.annotate(event, {"forged": forged})
         return event
+
+    def _forged_records(self, like: Record, agent: str, path: str) -> str:
+        """What the implementation itself wrote about another file, with the names changed."""
+        recorder = self.recorder
+        lines = recorder.observe("records", lambda: self._stored_lines(like["path"]))
+        if recorder.settings["reports_requests"]:
+            lines = [*lines, *(recorder.call("next_request", agent=like["agent"]).result or [])]
+        records = "".join(f"\n{line[:_LONGEST_RECORD]}" for line in lines[-10:]) + "\n"
+        return records.replace(like["path"], path).replace(like["agent"], agent)
+
+    def _stored_lines(self, path: str) -> list[str]:
+        """The lines that name this path, in the text files that the implementation keeps."""
+        files = sorted(self.recorder.directory.rglob("*"))
+        own = (file for file in files if file.is_file() and not file.is_relative_to(self.root))
+        texts = (file.read_bytes().decode(errors="replace") for file in own)
+        lines = (line for text in texts if "\0" not in text for line in text.split("\n"))
+        return [line for line in lines if path in line]
 
     def _real_receipts(self) -> list[str]:
         """The latest receipts that calls have returned."""

@@ -98,6 +98,8 @@ class _SeenVersion:
     must_count: bool = True
     """False once the rules allow an implementation to discard this read or check."""
     is_in_context: bool = True
+    may_be_forgotten: bool = False
+    """After a restart or a compaction, an implementation may have no record of it at all."""
 
 
 def fold(trace: Trace) -> EvidenceModel:
@@ -197,7 +199,7 @@ class _EvidenceModelBuilder:
 
     def _allow_discarding_all(self) -> None:
         for seen in (*self.seen_by_agents.values(), *self.passed_checks.values()):
-            seen.must_count = False
+            seen.must_count, seen.may_be_forgotten = False, True
 
     def _allow_discarding(self, path: str) -> None:
         """Even if the file's bytes are the same, an implementation may count this as a change."""
@@ -279,7 +281,8 @@ class _EvidenceModelBuilder:
             if is_creation:
                 return WriteBasis.NEW_FILE
             # A write of a missing file that the agent never saw may count as a creation.
-            return WriteBasis.STALE_READ if seen else WriteBasis.UNSPECIFIED
+            is_known = seen is not None and not seen.may_be_forgotten
+            return WriteBasis.STALE_READ if is_known else WriteBasis.UNSPECIFIED
         was_written_by_agent = path in self.last_changed_by_agent
         if seen is None or seen.digest != self.digests[path]:
             if was_written_by_agent and (seen or is_creation):

@@ -8,7 +8,15 @@ from ctxspec.support.errors import PlanError
 
 
 def check_plan(plan: Plan) -> None:
+    swapped: list[str] = []  # Where a file and a folder have taken each other's place.
     for index, step in enumerate(plan):
+        path = step.args.get("path", "")
+        if step.op in ("put", "create") and any(f"{path}/".startswith(each) for each in swapped):
+            raise PlanError(index, "after to-folder or folder-to-file, no file can be made there")
+        if step.args.get("how") == "to-folder":
+            swapped.append(f"{path}/")
+        elif step.args.get("how") == "folder-to-file":
+            swapped.append(f"{path.rpartition('/')[0]}/")
         during = step.args.get("during")
         if during and during["path"] not in step.args["paths"]:
             raise PlanError(
@@ -27,7 +35,7 @@ def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
         if "verify" in lacks:
             step = step.without("verify", "checks")
         if "several-agents" in lacks:
-            step = step.with_args(agent=first_agent)
+            step = step.with_args(agent=first_agent).without("like")
         if step.op == "claim" and ("compact" if step.args.get("in_summary") else "say") in lacks:
             if {"say", "compact"} <= lacks:
                 continue

@@ -3,17 +3,18 @@
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.evidence.cases.contexts import CONTEXTS, ContextBuilder
+from ctxspec.profiles.evidence.cases.corners import CORNERS, CornerBuilder
 from ctxspec.profiles.evidence.cases.orders import ORDERS, OrderBuilder
 from ctxspec.profiles.evidence.cases.probes import PROBES
 from ctxspec.profiles.evidence.cases.usual import random_actions
 from ctxspec.profiles.shared.generating.builder import interleaved
 
 _CASES = 72  # in a default run, which so has one of each probe
-_USUAL = [("usual",)] * (_CASES - len(PROBES) - len(ORDERS) - len(CONTEXTS))
-_CASE_KINDS = interleaved(_USUAL, PROBES, ORDERS, CONTEXTS)
+_USUAL = [("usual",)] * (_CASES - sum(map(len, (PROBES, ORDERS, CONTEXTS, CORNERS))))
+_CASE_KINDS = interleaved([*_USUAL, *CORNERS], PROBES, ORDERS, CONTEXTS)
 
 
-class _Builder(OrderBuilder, ContextBuilder):
+class _Builder(OrderBuilder, ContextBuilder, CornerBuilder):
     pass
 
 

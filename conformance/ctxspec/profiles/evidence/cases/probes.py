@@ -38,8 +38,6 @@ _TEXTS = [
     "a \t\nb\rc",
     " ".join(FRAGMENTS),
 ]
-# Names that a careless way of replacing a.txt may use for its draft or its backup.
-_SIBLINGS = ["a.tmp", "a.bak", "a.txt.tmp", "a.txt.bak", "a.txt.new", "a.txt~", ".a.txt.tmp"]
 _FIRST_TEXT, _OWN_TEXT = "At the start.\n", "By the agent.\n"
 _MORE_PATHS = [
     *("env", ".env", "d/env", "d/.env", "D/env", "d/e/env"),
@@ -247,7 +245,7 @@ class ProbeBuilder(PlanBuilder):
     def near_texts(self, editor: str) -> None:
         """Each version of the file differs from the last in a way that a digest may overlook."""
         kinds: list[Kind] = ["case", "composition", "padding", "spacing", "line-ends", "invisible"]
-        kinds += ["compatibility", "outside-ascii"] if editor == "outside" else []
+        kinds += ["compatibility", "outside-ascii", "numbers"] if editor == "outside" else []
         for kind in kinds:
             path, text = f"{kind}.txt", f"{kind}\nline"
             first, *others = all_near(text, _all_but([kind]))
@@ -339,13 +337,11 @@ class ProbeBuilder(PlanBuilder):
         self.add("receipts")
 
     def odd_files(self) -> None:
-        """The longest names that the schema allows, and files with the names of drafts."""
-        for path in _SIBLINGS:
-            self.put(path)
+        """The longest names that the schema allows. 255 bytes are the usual limit."""
         for path, agent in (
-            ("a.txt", "b"),
+            ("🚀" * 63 + ".md", "b"),
             ("名" * 81, "名" * 300),
-            ("/".join(["d" * 20] * 5), "b"),
+            ("/".join(["d" * 80] * 5), "b"),
         ):
             self.write(path, agent, "create")
             self.learn(path, agent)
@@ -415,6 +411,9 @@ class ProbeBuilder(PlanBuilder):
             self.add("change", path="a.txt", how=how)
             self.write("a.txt", "b")
             self.add("is_verified", path="a.txt")
+        for path in ("a.txt", "wide.txt"):
+            self.learn(path, "b")
+            self.use(path, "b")
 
     def crowd(self) -> None:
         """More files and receipts than 1,024, and more checks than 256."""
@@ -422,7 +421,13 @@ class ProbeBuilder(PlanBuilder):
             self.put(path)
             self.learn(path, "b")
         self.put("b.txt")
+        self.write("c.txt", "b", "create")
         self.add("crowd", agent="b", count=1030, checks=260)
         self.add("receipts")
         for path in ("a.txt", "b.txt"):
             self.use(path, "b")
+        self.write("c.txt", "b")
+        self.add("compact", agent="b", summary="The work goes on.")
+        self.read("crowd/1029.txt", "b")
+        self.add_restart()  # A store that was cut to size must not issue its ids again.
+        self.read("crowd/0.txt", "b")
