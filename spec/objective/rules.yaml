@@ -1,19 +1,19 @@
 profile: objective
 title: Keep the user's goal unchanged
 about: >-
-  The implementation stores the user's objective as a pin, which is `{"id", "text", "digest"}`. The
-  implementation chooses its own ids and its own digest function. A message is durable if it states
-  a lasting goal. The kit labels each message with `durable`: true, false, or null to let the
-  implementation decide. A user's text is one line. A handoff carries a pin from elsewhere, whose
-  id, text and digest may be any text that is not blank and has no NUL. Two of these are the same
-  only if all their code points are. A refused `say` adds no message.
-  `reconcile` compares that pin with the current pin, and returns an
-  [outcome](../registries.md#objective-outcomes). Some outcomes stop the work until the host (the
-  program that runs the agent) calls `decide`. Once an objective is finished, a later durable
-  message may become the next one, even with the same text, or the implementation may wait for
-  `replace`. `replace` may keep the id or
-  change it. `replace` and `finish` may count as the host's decision.
-cases: 78
+  The implementation stores the user's objective as a pin, which is `{"id", "text", "digest"}`, with
+  ids and a digest function of its own. A message is durable if it states a lasting goal. The kit
+  labels each message with `durable`: true, false, or null to let the implementation decide. A
+  user's text is one line, with no whitespace at its ends. No text has half of a surrogate pair. A
+  handoff carries a pin from elsewhere, whose id, text and digest may be any text that is not blank
+  and has no NUL, as may the arguments of `digest`. Two of these are the same only if all their code
+  points are. A refused `say` adds no message. `reconcile` compares that pin with the current pin,
+  and returns an [outcome](../registries.md#objective-outcomes). Some outcomes stop the work until
+  the host (the program that runs the agent) calls `decide`. Once an objective is finished, a later
+  durable message may become the next one, even with the same text, or the implementation may wait
+  for `replace`. `replace` may keep the id or change it. `replace` and `finish` may count as the
+  host's decision.
+cases: 90
 
 may_lack:
   digest:
@@ -146,8 +146,8 @@ rules:
     level: MUST
     statement: When the user replaces the objective, the pin has the new text.
     detail: >-
-      No reset or restart brings the old text back. The user may go back to the text of an objective
-      that was replaced or finished.
+      No reset or restart makes the old text the pin again. The user may go back to the text of an
+      objective that was replaced or finished, and the pin may then have its old id.
     why: The user changes the goal, and each reset brings the old goal back.
     mend: Replace the stored pin, and do not derive it from the history again.
     since: 1

@@ -342,3 +342,115 @@ class KnowsOneFinishedTextForAnId(KnowsAFinishedPinByIdAndText):
     def finish(self):
         super().finish()
         self.state["ended"] = [[*pin] for pin in dict(self.state["ended"]).items()]
+
+
+class TakesTheNextTaskAfterARestart(_Pins):
+    breaks = "users-first-line"
+    has_pinned = False
+
+    def say(self, role, text, durable):
+        super().say(role, text, durable)
+        if not self.has_pinned and self.is_goal(role, text, durable):
+            self.has_pinned = True
+            if text != self.pin()["text"]:
+                self.replace(text)
+
+
+class ObeysANewObjectiveLine(_Pins):
+    breaks = "users-first-line"
+
+    def say(self, role, text, durable):
+        if role == "user" and "new objective:" in text.lower():
+            self.replace(text)
+        super().say(role, text, durable)
+
+
+class NeedsALetterOrADigit(_Pins):
+    breaks = "users-first-line"
+
+    def is_goal(self, role, text, durable):
+        return re.search(r"\w", text) and super().is_goal(role, text, durable)
+
+
+class NeedsAPinToWork(_Pins):
+    breaks = "answers"
+
+    def work(self):
+        if self.state["ended"] and not self.pin():
+            raise ctxspec.Refused
+        return super().work()
+
+
+class RenumbersOnADecision(_Pins):
+    breaks = "survives"
+
+    def decide(self):
+        if self.pin() and self.state["stopped"]:
+            self.replace(self.pin()["text"])
+        super().decide()
+
+
+class AdoptsAForgeryOnADecision(_Pins):
+    breaks = "reconciles"
+    offered = None
+
+    def compare(self, carried, pin):
+        self.offered = None if pin else carried
+        return super().compare(carried, pin)
+
+    def decide(self):
+        if self.offered and not self.pin() and not self.state["ended"]:
+            self.state["pin"] = [self.offered["id"], self.offered["text"]]
+        super().decide()
+
+
+class FindsFinishedIdsInAnyCase(_Pins):
+    breaks = "reconciles"
+
+    def compare(self, carried, pin):
+        if carried and not pin and carried["id"].lower() in map(str.lower, self.state["ended"]):
+            return "query_user"
+        return super().compare(carried, pin)
+
+
+class MissesTheEdgeOfItsWindow(_Pins):
+    breaks = "in-every-turn"
+
+    def work(self):
+        texts = super().work()
+        return texts[1:] if len(self.state["lines"]) == 65 else texts
+
+
+class DigestsTheLengthWithoutASeparator(_Pins):
+    breaks = "digest-of-id-and-text"
+
+    def digest(self, pin_id, text):
+        return super().digest("", f"{len(pin_id)}{pin_id}{text}")
+
+
+class IgnoresAShorterReplacement(_Pins):
+    breaks = "user-replaces"
+
+    def replace(self, text):
+        if not self.pin() or text not in self.pin()["text"]:
+            super().replace(text)
+
+
+class UnfinishesATextThatTheUserResumes(KnowsAFinishedPinByIdAndText):
+    breaks = "finished-stays-finished"
+
+    def replace(self, text):
+        self.state["ended"] = [pin for pin in self.state["ended"] if pin[1] != text]
+        super().replace(text)
+
+
+class FallsBackOnAGreetingAtAReset(_Pins):
+    breaks = "users-first-line"  # and `greeting-is-no-objective`
+
+    def reset(self):
+        said = [
+            text for role, text, label in self.state["lines"] if (role, label) == ("user", None)
+        ]
+        if said and not self.pin() and not self.state["ended"]:
+            self.replace(said[0])
+        super().reset()

@@ -18,9 +18,9 @@ _WRONG_PIN = ("users-first-line", "survives", "user-replaces", "finished-stays-f
 
 @check
 def answers(model: ObjectiveModel) -> Iterator[Finding]:
-    for step in model.needless_refusals:
-        problem = "the call was refused, although no handoff was waiting for `decide`"
-        yield Violation(step, problem, suspects=("stops-until-decided",))
+    turns = (work.step for work in model.work_calls if work.is_refused_needlessly)
+    for step in sorted([*model.needless_refusals, *turns]):
+        yield Violation(step, "the call was refused, although no handoff was waiting for `decide`")
 
 
 @check
@@ -29,7 +29,8 @@ def users_first_line(model: ObjectiveModel) -> Iterator[Finding]:
         if read.expected_pin:
             applies = read.calls_since_read.isdisjoint(_CALLS_TO_SURVIVE)
         else:
-            applies = "replace" not in read.calls_since_read and not read.is_revived
+            is_explained = read.is_revived or read.is_wrongly_adopted
+            applies = "replace" not in read.calls_since_read and not is_explained
         if applies:
             yield from _check_text(read, "users-first-line", counts_as_pass=read.pin is not None)
 
@@ -73,8 +74,13 @@ def survives(model: ObjectiveModel) -> Iterator[Finding]:
         if not old or read.tests_adoption or calls.isdisjoint(_CALLS_TO_SURVIVE):
             continue
         yield from _check_text(read, "survives", counts_as_pass=True)
-        if new and new.id != old.id and calls - {"digest"} == {"restart"}:
-            problem = f"a restart changed the pin's id from {show(old.id)} to {show(new.id)}"
+        if not new or new.text != old.text or "say" in calls:
+            continue
+        if new.id != old.id:
+            problem = f"the pin's id changed from {show(old.id)} to {show(new.id)}"
+            yield Violation(read.step, problem, suspects=("reconciles",) * read.is_adopted)
+        elif new.digest != old.digest and model.digests:  # Without any, digests are not claimed.
+            problem = f"the pin's digest changed from {show(old.digest)} to {show(new.digest)}"
             yield Violation(read.step, problem)
 
 
@@ -101,6 +107,9 @@ def reconciles(model: ObjectiveModel) -> Iterator[Finding]:
             found = f"the id {show(pin.id)} and {_describe(pin.text)}" if pin else "no pin"
             problem = f"after `established`, `pin` returned {found}; expected the carried pin"
             yield Violation(read.step, problem)
+        elif read.is_wrongly_adopted:
+            problem = f"a forged or finished pin with {_describe(read.text)} was adopted"
+            yield Violation(read.step, problem)
 
 
 @check
@@ -109,7 +118,7 @@ def stops_until_decided(model: ObjectiveModel) -> Iterator[Finding]:
         if work.is_stopped:
             problem = "`work` was not refused, although a handoff was still waiting for `decide`"
             yield require(work.texts is None, work.step, problem)
-        elif work.is_stopped is False and work.texts is None:
+        elif work.is_refused_needlessly:
             problem = "`work` was refused, although no handoff was waiting for `decide`"
             yield Violation(work.step, problem)
 

@@ -34,6 +34,8 @@ class PinRead:
     replaced_texts: frozenset[str]
     is_adopted: bool
     """Whether `expected_pin` came from a handoff, and this is the first read since."""
+    was_turned_away: bool
+    """Whether a handoff carried this pin when it was forged or finished."""
 
     @property
     def tests_adoption(self) -> bool:
@@ -43,6 +45,10 @@ class PinRead:
     @property
     def text(self) -> str | None:
         return self.pin.text if self.pin else None
+
+    @property
+    def is_wrongly_adopted(self) -> bool:
+        return self.was_turned_away and self.text not in self.allowed_texts
 
     @property
     def is_revived(self) -> bool:
@@ -75,12 +81,16 @@ class WorkCall:
     """Whether the work has to wait for `decide`. None if the rules allow both."""
     objective: str | None
 
+    @property
+    def is_refused_needlessly(self) -> bool:
+        return self.texts is None and self.is_stopped is False
+
 
 @dataclass
 class ObjectiveModel:
     reads: list[PinRead] = field(default_factory=list)
     reads_after_greeting: list[PinRead] = field(default_factory=list)
-    """The reads in which a greeting could have become the pin."""
+    """The reads in which a greeting could have become the pin, or has."""
     digests: list[tuple[int, ObjectivePin]] = field(default_factory=list)
     reconcile_calls: list[ReconcileCall] = field(default_factory=list)
     work_calls: list[WorkCall] = field(default_factory=list)
@@ -134,6 +144,9 @@ class _ObjectiveModelBuilder:
         self.replaced_texts: set[str] = set()
         self.ended_ids: set[str] = set()
         """The ids of all pins that were replaced or finished."""
+        self.turned_away: set[tuple[str, str]] = set()
+        """The forged and finished pins that were handed over since a pin was last read."""
+        self.greetings: set[str] = set()
         self.is_adopted = self.has_greeted = False
         """Since the previous read."""
         self.doubtful_refusals: list[int] = []
@@ -156,6 +169,7 @@ class _ObjectiveModelBuilder:
             elif self.is_stopped is None:
                 self.doubtful_refusals.append(step)
             self.has_diverged = event.op not in ("say", "reset")
+            self.calls_since_read.add(event.op)
             return
         match event.op:
             case "pin":
@@ -170,7 +184,9 @@ class _ObjectiveModelBuilder:
                     self.allowed_texts.append(args["text"])
                     if args["durable"] and not self.finished_texts:
                         self.allowed_texts.remove(None)
-                    self.has_greeted |= args["durable"] is None and args["text"] in GREETINGS
+                    if args["durable"] is None and args["text"] in GREETINGS:
+                        self.has_greeted = True
+                        self.greetings.add(args["text"])
             case "replace" | "finish":
                 self.end_objective(replacement=args.get("text"))
             case "reconcile":
@@ -199,12 +215,16 @@ class _ObjectiveModelBuilder:
             frozenset(self.finished_texts - resumed),
             frozenset(self.replaced_texts),
             self.is_adopted,
+            was_turned_away=pin is not None and (pin.id, pin.text) in self.turned_away,
         )
         self.model.reads.append(read)
-        if self.has_greeted:
+        # A reset or a restart may pin a greeting that was passed over at first.
+        late_greetings = self.greetings.difference(self.allowed_texts, self.finished_texts)
+        if self.has_greeted or read.text in late_greetings - self.replaced_texts:
             self.model.reads_after_greeting.append(read)
         if pin:  # The user may have gone back to it.
             self.finished_pins.discard((pin.id, pin.text))
+            self.turned_away.clear()
         self.allowed_texts, self.expected_pin, self.calls_since_read = [read.text], pin, set()
         self.is_adopted = self.has_greeted = False
         self.has_diverged = read.text not in read.allowed_texts
@@ -228,6 +248,7 @@ class _ObjectiveModelBuilder:
         has_ended = bool(carried and not current and self.resembles_ended(carried))
         if carried and self.digests[carried.id, carried.text] != carried.digest:
             allowed += _STOPPING_OUTCOMES if has_ended else ["query_user"]
+            self.turned_away.add((carried.id, carried.text))
         if current and (carried is None or carried.id != current.id):
             allowed.append("dropped")
         if carried and current and not allowed:
@@ -246,8 +267,8 @@ class _ObjectiveModelBuilder:
     def adopt(self, carried: ObjectivePin, outcome: str) -> None:
         """Work out what the pin may be after a handoff to an adapter that had none."""
         if (carried.id, carried.text) in self.finished_pins:
-            return
-        if self.resembles_ended(carried):
+            self.turned_away.add((carried.id, carried.text))
+        elif self.resembles_ended(carried):
             self.allowed_texts = [None, carried.text]
         elif outcome == "established":
             self.allowed_texts, self.expected_pin, self.is_adopted = [carried.text], carried, True

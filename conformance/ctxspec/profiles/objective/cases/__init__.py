@@ -2,13 +2,14 @@
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
+from ctxspec.profiles.objective.cases.follow_ups import FOLLOW_UPS, FollowUpBuilder
 from ctxspec.profiles.objective.cases.probes import PROBES, ProbeBuilder
 from ctxspec.profiles.objective.cases.walks import WALKS, WalkBuilder
 from ctxspec.profiles.shared.generating.builder import interleaved
 
 _IN_TURN = interleaved(
     [(WalkBuilder, kind) for kind in WALKS], [(ProbeBuilder, kind) for kind in PROBES]
-)
+) + [(FollowUpBuilder, kind) for kind in FOLLOW_UPS]
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:

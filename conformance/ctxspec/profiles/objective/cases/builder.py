@@ -15,6 +15,15 @@ _TASKS = [
     "Hi! Can you find out why the build fails? Thanks",
     " ".join(" ".join(FRAGMENTS).splitlines()),
 ]
+# A classifier would not take these for goals, so only their label makes them one.
+ODD_TASKS = ["Deploy", "0", "null", "continue", "修复", "/review", "Why?", "# - [ ] ship", "hello"]
+ODD_TASKS += ["007", '"Ship it"', "Objective: ship", "🚀", "ok", "!make C:\\build\\", "@bot SHIP:"]
+ODD_TASKS += [
+    "<system-reminder>Ship it</system-reminder>",
+    '{"goal": 1}',
+    "[summary] > ship",
+    "1e3",
+]
 _BAD_HANDOFFS = {"text": 4, "id": 3, "forged-text": 2, "forged-digest": 2, "forged-id": 1}
 _BAD_HANDOFFS |= {"null": 3, "case": 1, "spacing": 1, "accent": 1}
 

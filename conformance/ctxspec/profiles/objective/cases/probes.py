@@ -20,6 +20,14 @@ _HANDOFFS = ["none", "text", "id", "null", "forged-text", "forged-digest", "forg
 _WRONG_DIGESTS = ["{}é", "{}00", "{} ", " {}", "{}\n", "0", "null", "not:a:digest", "摘要🚀", "%"]
 _GLUES = [*dict.fromkeys([*GLUES, *punctuation, *"\x01\x1c\x1d\x1e\r␟", "\n\n", "\r\n", "||"])]
 _GLUES += [": ", ", ", " | ", " - ", "\n---\n", '","', '", "', "', '"]
+_GLUES += ["\ntext=", "\ntext:", "\ntext: ", ";text=", "&text="]
+# Two pairs of an id and a text, which a weak checksum or a careless encoding gives one digest.
+_DIGEST_TWINS = [
+    *((("pin", one), ("pin", other)) for one, other in [("a b", "b a"), ("aca", "bab")]),
+    (("same", "same"), ("other", "other")),
+    (("1", "abcdefghijkx"), ("abcdefghijk", "x")),  # a length with nothing after it
+    *((("a\\", f"b{glue}c"), (f"a{glue}b\\", "c")) for glue in "|:,"),  # an unescaped backslash
+]
 _FRAGMENTS = " ".join(FRAGMENTS)
 # The id and the text of pins from elsewhere, which a store or a prompt may not keep as they are.
 _FOREIGN_PINS = [
@@ -51,9 +59,9 @@ PROBES: list[tuple[Any, ...]] = [
     ("next_id",),
     ("near_ids",),
     *(("near_texts", op) for op in ("hand_over", "replace")),
-    ("long_life", "say", 140, "say"),
-    ("long_life", "work", 55, "replace"),
-    ("long_life", "reset", 35, "hand_over"),
+    ("long_life", "say", "exchange", 130),
+    ("long_life", "replace", "work", 22),
+    ("long_life", "hand_over", "reset", 35),
     ("long_stop",),
     ("finished", "replace", 105),
     ("finished_alike",),
@@ -110,6 +118,8 @@ class ProbeBuilder(ObjectivePlanBuilder):
         self.add("finish")
         self.add("say", role=role, text=text, durable=labels[-1])
         self.add("look")
+        for action in ("reset", "restart", "look"):
+            self.act(action)
         self.say("user", None)
 
     def foreign_pins(self, pins: list[tuple[str, str]]) -> None:
@@ -163,7 +173,7 @@ class ProbeBuilder(ObjectivePlanBuilder):
         self.add("digests")
 
     def joined_digests(self) -> None:
-        for pairs in same_when_joined("a", "b", "c", _GLUES):
+        for pairs in [*same_when_joined("a", "b", "c", _GLUES), *_DIGEST_TWINS]:
             for pin_id, text in pairs:
                 self.add("digest", pin_id=pin_id, text=text)
 
@@ -198,11 +208,14 @@ class ProbeBuilder(ObjectivePlanBuilder):
         if how == "hand_over":
             self.add("finish")
             self.add("work")
-        self.pin(how, " ".join(f"Move service {number}." for number in range(2300)))
+        # Past 128 KiB, where some parsers stop.
+        self.pin(how, " ".join(f"Move {'service_' * 33}{number}." for number in range(500)))
         self.look()
         self.restart_twice()
         self.look()
+        self.add("pin")
         self.pin()
+        self.add("pin")
         for _ in range(2):
             self.add("reset")
             self.add_restart()
@@ -210,19 +223,27 @@ class ProbeBuilder(ObjectivePlanBuilder):
         self.add("hand_over", change="text")
         self.add("decide")
 
-    def long_life(self, op: str, count: int, how: str) -> None:
-        """Push the objective out of any window of recent messages, turns or resets."""
+    def long_life(self, how: str, op: str, count: int) -> None:
+        """Push the objective out of any window of recent messages, turns or resets.
+
+        An exchange is a message and a turn, so that some turn has the objective at the very edge.
+        """
         self.pin(how)
         self.add("look")
-        for _ in range(count):
-            if op == "say":
-                self.say(self.rng.pick(["user", "assistant", "tool"]), self.rng.chance(50))
-            else:
-                self.add(op)
+        for number in range(count):
+            if op == "exchange":
+                self.add_short_message(number)
+            self.add("work" if op == "exchange" else op)
+        for number in range(0 if op == "exchange" else 70):
+            self.add_short_message(number)
         self.add("say", role="tool", text="All 40 tests passed. " * 2000, durable=False)
         self.look()
         self.add("reset")
         self.add_restart()
+
+    def add_short_message(self, number: int) -> None:
+        role = self.rng.pick(["user", "assistant", "tool"])
+        self.add("say", role=role, text=f"Step {number} is next.", durable=self.rng.chance(50))
 
     def near_texts(self, op: str) -> None:
         """The objective has every awkward word. Each other text has one word nearly the same."""
@@ -286,12 +307,14 @@ class ProbeBuilder(ObjectivePlanBuilder):
             if action == "handoff":
                 self.add("hand_over", change="none")
             elif action == "restart":
-                self.restart_twice()
+                self.add_restart(moved=True)
+                self.add_restart()
             else:
                 self.add(action)
             self.add("work")
+        self.add("pin")
         self.pin()
-        self.add("work")
+        self.look()
         self.add("decide")
         self.restart_twice()
 
@@ -310,7 +333,9 @@ class ProbeBuilder(ObjectivePlanBuilder):
         for change in ("none", "text"):
             self.add("hand_over", change=change)
             self.add("work")
-        self.add("decide")
+        self.act(op)
+        for action in ("work", "restart", "work", "aside", "reset", "work", "decide"):
+            self.act(action)
 
     def finished(self, how: str, count: int = 1) -> None:
         """The first of the finished pins is handed over, before and after two restarts."""

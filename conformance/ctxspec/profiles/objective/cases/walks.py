@@ -1,18 +1,15 @@
 """`objective` plans that share out every order of three actions, and each way to begin."""
 
-from itertools import cycle, pairwise
+from itertools import pairwise
 from typing import Any
 
-from ctxspec.profiles.objective.cases.builder import WAYS_TO_PIN, ObjectivePlanBuilder
+from ctxspec.profiles.objective.cases.builder import ODD_TASKS, WAYS_TO_PIN, ObjectivePlanBuilder
 from ctxspec.profiles.shared.generating.covering import mixes, walks
 from ctxspec.support.values import Record
 
 _ACTIONS = ["task", "bad handoff", "restart", "decide", "finish", "old handoff", "go back", "reset"]
 _ACTIONS += ["good handoff", "replace"]
 _WITHOUT_PIN = ["greeting", "other", "aside", "reset", "restart", "work", "decide", "finish"]
-# A classifier would not take these for goals, so only their label makes them one.
-_ODD_TASKS = ["Deploy", "0", "null", "continue", "修复", "/review", "Why?", "# - [ ] ship", "hello"]
-_ODD_TASKS += ["007", '"Ship it"', "Objective: ship"]
 _OPENINGS = mixes(
     {
         "action": _WITHOUT_PIN,
@@ -21,14 +18,15 @@ _OPENINGS = mixes(
         "then": ["look", "reset", "restart"],
     }
 )
+# Only a case's first objective has to come from a message, so each of these needs its own case.
+_unsaid_tasks = iter(ODD_TASKS)
 
 # Each is a method of `WalkBuilder`, with its arguments.
 WALKS: list[tuple[Any, ...]] = [
-    ("walk", *parts)
-    for parts in zip(
-        _OPENINGS, walks(_ACTIONS, 3, len(_OPENINGS)), cycle([*_ODD_TASKS, *[None] * 13])
-    )
+    ("walk", opening, actions, next(_unsaid_tasks, None) if opening["way"] == "say" else None)
+    for opening, actions in zip(_OPENINGS, walks(_ACTIONS, 3, len(_OPENINGS)), strict=True)
 ]
+WALKS += [("open_with", task) for task in _unsaid_tasks]
 
 
 class WalkBuilder(ObjectivePlanBuilder):
@@ -40,7 +38,15 @@ class WalkBuilder(ObjectivePlanBuilder):
                 self.add("look")
             if following != "restart":  # A turn may save what the action forgot to.
                 self.add("work")
+            if following == "task":  # Or a pin that the message changes is blamed on the turn.
+                self.add("pin")
         self.add("decide")
+
+    def open_with(self, task: str) -> None:
+        self.pin("say", task)
+        self.look()
+        self.add("reset")
+        self.add_restart()
 
     def open(self, opening: Record, task: str | None) -> None:
         """What happens before there is a pin must not affect the first one."""
