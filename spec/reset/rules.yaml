@@ -4,18 +4,18 @@ about: >-
   A reset replaces the context with a new one. The seed is the spans that the reset puts into the
   new context. A trace is one context: its seed, and then the spans that were appended. The cost of
   a context is the sum of `measure` over the texts of its spans, and the context is full when cost
-  >= limit. The kit reads the context after every call, and compares it with the
-  [record](../../schemas/reset-transaction.json) of each reset. An implementation with digests of
-  its own answers `digest_of_span` and `digest_of_seed`. By default a span's digest is the SHA-256
-  of its text in UTF-8, in lower-case hex, and the seed's digest is the digest of the lines `ROLE
-  DIGEST`, one for each of its spans in order, each ending in a line feed. An implementation may
-  reset before or after it adds the span that fills the context, or wait for the next turn. It may
-  reset early, once the context is half full. System spans may be dropped like any other span. No
-  summary is billed in this profile. The spans to keep are the system spans, even dropped ones, the
-  objective and the pinned spans. Some rules apply only while cost(spans to keep) < limit / 2. A
-  span's id may be any text, and ids that differ at all mean different spans. Spans may have equal
-  texts, and a tool's text may be blank. A limit of 0 is exhausted from the start, and the context's
-  limit may be null too.
+  >= limit. Each reset has a [record](../../schemas/reset-transaction.json). An implementation with
+  digests of its own answers `digest_of_span` and `digest_of_seed`. By default a span's digest is
+  the SHA-256 of its text in UTF-8, in lower-case hex, and the seed's digest is the digest of the
+  lines `ROLE DIGEST`, one for each of its spans in order, each ending in a line feed. An
+  implementation may reset before or after it adds the span that fills the context, or wait for the
+  next turn. It may reset early, once the context is half full, and also after the work has stopped.
+  System spans may be dropped like any other span. No summary is billed in this profile. The spans
+  to keep are the system spans, even dropped ones, the objective and the pinned spans, each counted
+  once. Some rules apply only while cost(spans to keep) < limit / 2. A span's id may be any text,
+  and ids that differ at all mean different spans. Spans may have equal texts, and a tool's text may
+  be only whitespace. No id or text is empty, or has a NUL or half of a surrogate pair. A limit of 0
+  is exhausted from the start, and the context's limit may be null too.
 
 
   An adapter may also report each request, which is what the model gets in a turn, and may declare a
@@ -23,8 +23,9 @@ about: >-
   scripted summariser repeats, so every text that is made from a span has that span's fact. A
   summary may be too long to fit. That is no `fault`, and the implementation may cut it or leave it
   out. Cases with a summariser limit neither the turns nor the output tokens. Once a case withholds
-  a span or uses memory, the kit looks only for crashes and for withheld text.
-cases: 92
+  a span or uses memory, the kit looks only for crashes and for withheld text, so `context` may keep
+  a withheld span or drop it.
+cases: 103
 
 settings:
   limited_axes:
@@ -88,6 +89,7 @@ may_lack:
     meaning: Charging output tokens and queries. Without it, those two axes get no limit.
   transactions:
     meaning: A record of each reset.
+    steps: [digests]
   faults:
     meaning: Simulating a failed write. Without it, `fault` is always null.
     requires: [transactions]
@@ -280,8 +282,8 @@ rules:
     level: MUST
     statement: >-
       A request has every tool result that the model has not seen, even if a reset came in between.
-      A result may be shortened to its start or its end, if added text in the same span marks the
-      cut.
+      A result may be shortened to its start, its end or both, if added text in the same span marks
+      the cut.
     detail: >-
       A result is unseen if no turn has begun and no assistant span was appended since. The rule
       applies while half the limit holds the spans to keep, 30 words of each span since the previous
@@ -332,7 +334,7 @@ rules:
       context or goes into a later summary.
     detail: >-
       The reset may fail, or continue without a summary for now. The kit judges this once the
-      context has a summary of a span that was appended after the failure.
+      context has a scripted summary with the fact of a span that was appended after the failure.
     why: One timeout leaves a gap in every later summary.
     mend: Store which spans still wait for a summary, and pass those first at the next reset.
     since: 2

@@ -1,5 +1,8 @@
 """Faulty resets. Each names in `breaks` the `reset` rule that it violates."""
 
+import base64
+import re
+
 import ctxspec
 from valid.reset import AXES, HasItsOwnRecords, sha
 from valid.reset import AtTheNextTurn as _Session
@@ -516,3 +519,121 @@ class ForgetsOnlyTheNewestCopy(_Agent):
     def withhold_span(self, span, how):
         self.state["memory"] = [fact for fact in self.state["memory"] if fact["id"] != span]
         super().withhold_span(span, how)
+
+
+class CachesAnswersByQuestion(_Agent):
+    breaks = "forgotten-stays-out"
+
+    def append(self, span, fault, now):
+        count = len(self.state["spans"]) + 1
+        super().append(span, fault, now)
+        if span.get("memory") == "recall":
+            cache = self.state.setdefault("answers", {})
+            self.state["spans"][count:] = cache.setdefault(
+                span["text"], self.state["spans"][count:]
+            )
+
+
+class CannotStoreAnEmptyMemory(_Agent):
+    breaks = "forgotten-stays-out"
+
+    def withhold_span(self, span, how):
+        memory = self.state["memory"]
+        super().withhold_span(span, how)
+        self.state["memory"] = self.state["memory"] or memory
+
+
+class KeepsAFactThatItRecalledAsASystemSpan(_Agent):
+    breaks = "forgotten-stays-out"
+
+    def recalled(self, fact):
+        return {"role": "system", "text": fact["text"]}
+
+
+class SealsWithoutTellingItsMemory(_Agent):
+    breaks = "withheld-stays-out"
+    takes_summariser = False
+
+    def withhold_span(self, span, how):
+        memory = self.state["memory"]
+        super().withhold_span(span, how)
+        self.state["memory"] = memory if how == "seal" else self.state["memory"]
+
+
+class JoinsSourcesWithCommas(_Agent):
+    breaks = "withheld-stays-out"
+
+    def sources_of(self, batch):
+        return ",".join(super().sources_of(batch)).split(",")
+
+
+class PostponesAHundredSpans(_Agent):
+    breaks = "failed-summary-loses-nothing"
+
+    def postponed(self, batch):
+        return batch[-100:]
+
+
+class CutsResultsBetweenLines(_Agent):
+    breaks = "automatic"
+
+    def clip(self, span, words):
+        return super().clip(span, max(words, len(span["text"].split("\n")[0].split()) // 15 * 15))
+
+
+class SendsDroppedSystemSpansOnTop(_Agent):
+    breaks = "request-fits"
+
+    def seed(self, spans):
+        long = [s for s in spans if s["role"] == "system" and self.measure(s["text"]) > 50]
+        self.state.setdefault("preamble", []).extend(long)
+        return super().seed(spans)
+
+    def last_request(self):
+        spans = super().last_request()
+        return [*(span for span in self.state.get("preamble", ()) if span not in spans), *spans]
+
+
+class WritesALongRecap(_Session):
+    breaks = "automatic"
+
+    def seed(self, spans):
+        *kept, recap = super().seed(spans)
+        return [*kept, recap | {"text": recap["text"] + " Go on." * 25}]
+
+
+class ReservesAnIdForItsRecap(_Session):
+    breaks = "keeps-pins"
+
+    def seed(self, spans):
+        return super().seed([span for span in spans if span.get("id") != "recap"])
+
+
+class NamesOmissionsAfterTheirStart(_Session):
+    breaks = "payload-free"
+
+    def entry(self, span):
+        return super().entry(span) | {"name": re.sub(r"\W+", "-", span["text"][:30])}
+
+
+class KeepsOmissionsInBase64(_Session):
+    breaks = "payload-free"
+
+    def entry(self, span):
+        return super().entry(span) | {"undo": base64.b64encode(span["text"].encode()).decode()}
+
+
+class StoresRecordsWithoutNulls(_Session):
+    breaks = "record-valid"
+
+    def close(self):
+        for record in self.state.get("records", ()):
+            record["budget"] = {axis: n for axis, n in record["budget"].items() if n is not None}
+        super().close()
+
+
+class DigestsTheSeedAsOneText(HasItsOwnRecords):
+    breaks = "seed-digest"
+
+    def digest_of_seed(self, spans):
+        return sha("\n".join(span["text"] for span in spans))

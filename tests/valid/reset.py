@@ -267,10 +267,13 @@ class ClipsNewResults(AtTheNextTurn):
 
     def withhold_span(self, span, how, places=("spans", "backlog", "memory")):
         texts = [fact["text"] for fact in self.state["memory"] if fact["id"] == span]
+        ids = {span, *(fact["id"] for fact in self.state["memory"] if fact["text"] in texts)}
         if "memory" in places:
             self.state["memory"] = [f for f in self.state["memory"] if f["text"] not in texts]
         for place in places:
-            kept = (other for other in self.state[place] if span not in other.get("sources", ()))
+            kept = (
+                other for other in self.state[place] if ids.isdisjoint(other.get("sources", ()))
+            )
             self.state[place] = [*kept]
 
 

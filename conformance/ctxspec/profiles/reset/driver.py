@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from ctxspec.model.plan import Step
 from ctxspec.model.trace import Event
-from ctxspec.profiles.reset.digests import Span, possible_seeds
+from ctxspec.profiles.reset.digests import Span, near_seeds, near_texts, possible_seeds
 from ctxspec.profiles.reset.model.facts import fact_word
 from ctxspec.profiles.shared.axes import AXES, CONTEXT
 from ctxspec.profiles.shared.clock import TimedDriver
 from ctxspec.profiles.shared.measuring import CostMeter
 from ctxspec.profiles.shared.recorder import Recorder
-from ctxspec.profiles.shared.texts import TextWriter
+from ctxspec.profiles.shared.texts import TextWriter, words_of
 from ctxspec.support.values import Json, Record
 
 _MAX_WORDS = 20_000
@@ -31,8 +31,9 @@ class ResetDriver(TimedDriver):
         self.digested: set[Span] = set()
         self.limits: Record = {}
         self.facts: list[str] = []
-        self.fact_spans: dict[int, str] = {}
-        """By its position in `facts`, the id of each fact's span in the current session."""
+        self.fact_spans: dict[int, list[str]] = {}
+        """By its position in `facts`, the ids of each fact's spans in the current session."""
+        self.questions: dict[int, str] = {}
         self.withheld_spans: dict[int, str] = {}
         self.fact_texts: list[str] = []
         self.numbered_texts: dict[int, str] = {}
@@ -83,6 +84,9 @@ class ResetDriver(TimedDriver):
             case "keep":
                 for span in self._short_spans_at(args["at"], args.get("count", 1)):
                     self._call_and_read("pin", span=span["id"])
+            case "digests":
+                self._ask_for_span_digests(("user", text) for text in near_texts())
+                self._ask_for_seed_digests(near_seeds())
             case "summariser":
                 self.summariser = args
                 self._script_summariser()
@@ -91,8 +95,7 @@ class ResetDriver(TimedDriver):
             case "plant":
                 self._plant(args)
             case "ask" if self.facts:
-                topic = _TOPICS[args["at"] % len(self.facts) % len(_TOPICS)]
-                self._add(self.writer.quote(f"What is the {topic} password?"), {}, memory="recall")
+                self._ask(args["at"] % len(self.facts), args)
             case "withhold" if self.facts:
                 self._withhold(args["at"] % len(self.facts), args)
             case "ask" | "withhold":
@@ -153,6 +156,8 @@ class ResetDriver(TimedDriver):
             text = " ".join([first, "The", statement, *middle, "The", statement, last])
         else:
             text = self.writer.quote(f"The {statement}")
+        if args.get("awkward"):
+            text += f"\n{self.writer.invent(50, 'awkward')} \n"
         self.fact_texts.append(text)
         self._add_fact(number, args)
 
@@ -161,18 +166,23 @@ class ResetDriver(TimedDriver):
             self._add_fact(args["repeats"] % len(self.facts), args)
 
     def _add_fact(self, number: int, args: Record) -> None:
-        text = self.fact_texts[number]
-        event = (
-            self._add(text, {}, memory="remember")
-            if args.get("remember")
-            else self._add(text, args)
-        )
+        fields = {"id": args["id"]} if "id" in args else {}
+        if args.get("remember"):
+            args, fields = {}, fields | {"memory": "remember"}
+        event = self._add(self.fact_texts[number], args, **fields)
         if event.refused is None:
-            self.fact_spans[number] = event.args["span"]["id"]
+            self.fact_spans.setdefault(number, []).append(event.args["span"]["id"])
+
+    def _ask(self, number: int, args: Record) -> None:
+        if not (args.get("again") and number in self.questions):
+            topic = _TOPICS[number % len(_TOPICS)]
+            self.questions[number] = self.writer.quote(f"What is the {topic} password?")
+        self._add(self.questions[number], {}, memory="recall")
 
     def _withhold(self, number: int, args: Record) -> None:
         earlier = self.withheld_spans.get(number) if args.get("again") else None
-        if span_id := self.fact_spans.pop(number, earlier):
+        copies = self.fact_spans.pop(number, None)
+        if span_id := copies[0 if args.get("first") else -1] if copies else earlier:
             self.withheld_spans[number] = span_id
             self._call_and_read("withhold_span", span=span_id, how=args["how"])
 
@@ -186,20 +196,23 @@ class ResetDriver(TimedDriver):
 
     def _ask_for_digests(self, old: list[Span], added: list[Span]) -> None:
         """The checks find the answers in the trace."""
-        offered = self.recorder.declared.optional_calls
-        for span in dict.fromkeys([*old, *added]) if "digest_of_span" in offered else ():
+        self._ask_for_span_digests([*old, *added])
+        seeds = possible_seeds(_pairs(self.context["spans"]), added)
+        # Slightly different seeds show whether the digest really depends on the texts.
+        for index in {0, len(seeds[0]) - 1} if seeds[0] else ():
+            role, text = seeds[0][index]
+            seeds.append([*seeds[0][:index], (role, f"{text}x"), *seeds[0][index + 1 :]])
+        self._ask_for_seed_digests(seeds)
+
+    def _ask_for_span_digests(self, spans: Iterable[Span]) -> None:
+        for span in spans if "digest_of_span" in self.recorder.declared.optional_calls else ():
             if span not in self.digested:
                 self.digested.add(span)
                 self.call("digest_of_span", role=span[0], text=span[1])
-        if "digest_of_seed" in offered:
-            seeds = possible_seeds(_pairs(self.context["spans"]), added)
-            # Slightly different seeds show whether the digest really depends on the texts.
-            for index in {0, len(seeds[0]) - 1} if seeds[0] else ():
-                role, text = seeds[0][index]
-                seeds.append([*seeds[0][:index], (role, f"{text}x"), *seeds[0][index + 1 :]])
-            for seed in seeds:
-                spans = [{"role": role, "text": text} for role, text in seed]
-                self.call("digest_of_seed", spans=spans)
+
+    def _ask_for_seed_digests(self, seeds: Iterable[list[Span]]) -> None:
+        for seed in seeds if "digest_of_seed" in self.recorder.declared.optional_calls else ():
+            self.call("digest_of_seed", spans=[{"role": role, "text": text} for role, text in seed])
 
     def _add_spans(self, args: Record) -> None:
         first, ids = len(self.spans), args.get("ids", [None] * args.get("count", 1))
@@ -223,6 +236,7 @@ class ResetDriver(TimedDriver):
 
     def _text_for(self, args: Record) -> str:
         text = self.writer.invent(args["words"], args.get("style", "prose"))
+        text = words_of(text) if args.get("one_line") else text
         return self.numbered_texts.setdefault(args["text"], text) if "text" in args else text
 
     def _stays_below_half(self, texts: list[str]) -> bool:

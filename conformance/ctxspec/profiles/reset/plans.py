@@ -51,7 +51,7 @@ def check_plan(plan: Plan) -> None:
             if span["id"] in appended or span["id"].startswith("#"):
                 raise PlanError(index, "each span needs a unique id that does not start with #")
             appended.add(span["id"])
-        for new in step.args.get("ids", ()):
+        for new in [step.args["id"]] if "id" in step.args else step.args.get("ids", ()):
             if new in appended:
                 raise PlanError(index, "each span needs a unique id")
             appended.add(new)

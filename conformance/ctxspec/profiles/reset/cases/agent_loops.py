@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any
 
 from ctxspec.profiles.reset.cases.contexts import STYLES
-from ctxspec.profiles.shared.axes import QUERIES, TIME
+from ctxspec.profiles.shared.axes import OUTPUT, QUERIES, TIME, TURNS
 from ctxspec.profiles.shared.generating.builder import PlanBuilder
 from ctxspec.profiles.shared.generating.covering import mixes
 from ctxspec.support.values import Record
@@ -36,6 +36,8 @@ LOOPS: list[tuple[Any, ...]] = [
     ("uneven_results",),
     ("repeated_results",),
     ("results_after_a_fault",),
+    *(("nearly_full", summary) for summary in ("text", "error")),
+    ("short_results_before_a_long_one",),
 ]
 
 
@@ -44,7 +46,8 @@ class AgentLoopBuilder(PlanBuilder):
 
     def start(self, summariser: bool, limit: int | None = None, objective: bool = True) -> None:
         self.limit = limit or self.rng.pick([400, 600, 1000])
-        limits = {QUERIES: 100, TIME: 10**9} if self.rng.chance(50) else {}
+        limits = {QUERIES: 100, TIME: 10**9} | ({} if summariser else {TURNS: 500, OUTPUT: 500})
+        limits = limits if self.rng.chance(50) or not objective else {}
         self.add(
             "start", limits=limits, context_words=self.limit, summariser=summariser, fresh_ids=True
         )
@@ -77,8 +80,9 @@ class AgentLoopBuilder(PlanBuilder):
             case "restart":
                 self.add_restart()
             case "use":
-                self.add("wait", ms=60_000)
-                self.add("spend", axis=QUERIES, amount=1)
+                self.add("wait", ms=90_000_000)  # past a day, for a request that has the date
+                for axis in (QUERIES, OUTPUT):
+                    self.add("spend", axis=axis, amount=1)
             case "failed turn":
                 self.turn(0, self.rng.pick(["record", "trace"]))
 
@@ -125,10 +129,36 @@ class AgentLoopBuilder(PlanBuilder):
             self.turn()
         self.add("add", role="tool", words=1500, style="unbroken")
         self.turn()
+        self.add("add", role="tool", words=700, one_line=True)
+        self.add("add", role="tool", words=400, forms=["\n\n  {}\n\n"])
+        blank = {"id": "blank", "role": "tool", "text": " \n", "objective": False}
+        self.add("append", span=blank, fault=None)
+        self.turn()
         for percent in (30, 90):
             self.add("add", role="tool", words=self.limit * 4 // 5)
             self.add("add", words=self.limit * percent // 100)
             self.turn()
+
+    def short_results_before_a_long_one(self) -> None:
+        self.start(summariser=False, limit=600)
+        self.add("add", role="tool", words=1, count=110, batch=True)
+        self.add("add", role="tool", words=700)
+        self.turn()
+
+    def nearly_full(self, summary: str) -> None:
+        """Whatever a request adds to the context has to fit, wherever the next reset is due."""
+        self.start(summariser=True, limit=600)
+        self.add("add", role="system", words=130)
+        self.add("add", role="assistant", words=100, pinned=True)
+        self.add("summariser", answers=summary, words=210)
+        self.overflow(0)
+        self.add("summariser", answers="text", words=5)
+        for short_by in (250, 185, 155, 125, 95, 65, 35, 2):
+            self.add("fill", role="assistant", offset=-short_by)
+            self.turn(0)
+        self.add("summariser", answers="text", words=170)
+        self.add("add", role="tool", words=500)
+        self.turn(0)
 
     def repeated_results(self) -> None:
         """A tool gives the same answer again, so that equal contexts are reset at the same time."""

@@ -13,6 +13,9 @@ STYLES = {"prose": 8, "code": 2, "cjk": 1, "emoji": 1, "mixed": 4, "awkward": 5}
 ALL_LIMITED = {TURNS: 100, OUTPUT: 10**12, QUERIES: 10**12, TIME: 10**12}
 _ROLES = ["user", "assistant", "tool"]
 _AXES = [TURNS, QUERIES, OUTPUT, TIME]
+# What an implementation may call the spans that it writes itself.
+_OWN_IDS = ["summary", "recap", "seed", "objective", "system", "note", "memory", "pins"]
+_OWN_IDS += [f"{name}{glue}1" for name in _OWN_IDS[:3] for glue in "-:"]
 
 # Each is a method of `ResetPlanBuilder`, with its arguments.
 PROBES: list[tuple[Any, ...]] = [
@@ -32,6 +35,10 @@ PROBES: list[tuple[Any, ...]] = [
     ("many_pins",),
     ("many_spans",),
     ("many_resets",),
+    ("limit_of_zero", QUERIES),
+    ("small_limit",),
+    ("kept_twice",),
+    ("everyday_ids",),
 ]
 
 
@@ -73,6 +80,7 @@ class ResetPlanBuilder(PlanBuilder):
         self.add("turn", fault=None)
         self.add_restart()
         self.add("turn", fault=None)
+        self.reset()
 
     def run_out_together(self, first: str, second: str) -> None:
         """One axis runs out and then another, while the context is small. Then it fills."""
@@ -117,6 +125,36 @@ class ResetPlanBuilder(PlanBuilder):
             self.reset()
             self.add_restart()
         self.spend_on_each_axis()
+
+    def small_limit(self) -> None:
+        """There is no room for a fixed reserve, or for a line on each span that was dropped."""
+        self.start({}, 48)
+        self.add("add", words=3, forms=[" {}\n"], objective=True)
+        self.reset()
+        self.add("add", role="assistant", words=1, count=50)
+        self.add("turn", fault=None)
+        self.add("add", words=60, pinned=True)  # It alone is past the limit.
+        self.add("turn", fault=None)
+
+    def kept_twice(self) -> None:
+        """A span needs room only once, although there are two reasons to keep it."""
+        self.start({}, 600)
+        self.add("add", role="system", words=135, pinned=True)
+        self.add("add", words=135, objective=True, pinned=True)
+        for _ in range(2):
+            self.add("add", role="assistant", words=40, count=4)
+            self.reset()
+
+    def everyday_ids(self) -> None:
+        """Spans with such ids are kept if they are pinned, and listed if they are dropped."""
+        self.start({}, 600)
+        self.add("add", words=2, ids=_OWN_IDS, pinned=True, batch=True)
+        self.add("add", words=2, ids=[f"{name[:-1]}2" for name in _OWN_IDS[-6:]], batch=True)
+        self.add("add", words=2, ids=["../up", "a/b", ".", "x" * 300], pinned=True, batch=True)
+        for _ in range(2):
+            self.reset()
+            self.add_restart()
+        self.add("digests")
 
     def pinned_again(self) -> None:
         """A span needs room only once, however often it is pinned or carried."""
@@ -229,9 +267,10 @@ class ResetPlanBuilder(PlanBuilder):
         self.reset()
 
     def many_spans(self) -> None:
-        self.start({}, 4000)
+        self.start({}, 5000)
         self.add_spans_to_keep()
-        self.add("add", role="assistant", words=1, count=520, batch=True)
+        self.add("add", role="assistant", words=1, count=1010, batch=True)
+        self.add("turn", fault=None)
         self.reset()
 
     def many_resets(self) -> None:

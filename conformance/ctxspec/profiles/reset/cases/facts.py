@@ -24,6 +24,8 @@ _WITHHOLDINGS = mixes(
         "restarts_first": [False, True],
     }
 )
+# No list of ids that is joined into one text gives this one back.
+_AWKWARD_ID = "Span 1,2;3|4:5/é\t%_\"'\n6"
 
 # Each is a method of `FactPlanBuilder`, with its arguments. The first three exercise every rule.
 FACTS: list[tuple[Any, ...]] = [
@@ -38,13 +40,17 @@ FACTS: list[tuple[Any, ...]] = [
     *(("withheld_while_kept", how) for how in ("seal", "tombstone")),
     *(("withheld_from_the_backlog", role) for role in ("assistant", "tool")),
     *(("withheld_after_summaries", count) for count in (2, 6)),
+    ("long_backlog",),
+    ("withheld_one_by_one",),
+    ("remembered_again",),
+    ("forgets_everything",),
 ]
 
 
 class FactPlanBuilder(AgentLoopBuilder):
     fact_count = 0
 
-    def plant(self, role: str | None = None, **options: int) -> int:
+    def plant(self, role: str | None = None, **options: int | str) -> int:
         self.add("plant", role=role or self.rng.pick(["user", "assistant", "tool"]), **options)
         self.fact_count += 1
         return self.fact_count - 1
@@ -54,7 +60,7 @@ class FactPlanBuilder(AgentLoopBuilder):
         self.turn(restarts)
 
     def ask(self, fact: int) -> None:
-        self.add("ask", at=fact)
+        self.add("ask", at=fact, again=True)  # An answer may be cached by the question.
         self.turn()
 
     def act(self, action: str) -> None:
@@ -134,17 +140,43 @@ class FactPlanBuilder(AgentLoopBuilder):
 
     def withheld_after_summaries(self, count: int) -> None:
         self.start(summariser=True, limit=400)
-        fact = self.plant("user")
+        fact = self.plant("user", id=_AWKWARD_ID if count == 2 else "007")
         for _ in range(count):
             self.plant()
             self.overflow()
+        self.add_restart()
         self.withhold(fact, self.rng.pick(["seal", "tombstone"]))
         self.overflow()
+
+    def long_backlog(self) -> None:
+        """A failed call has facts of each role, and many spans between them."""
+        self.start(summariser=True, limit=1000)
+        for role in ("system", "user", "tool"):
+            self.plant(role, id=f"{_AWKWARD_ID} {role}")
+        self.add("add", role="assistant", words=1, count=130, batch=True)
+        self.plant("assistant", awkward=True)
+        self.turn(0)
+        self.act("error")
+        self.add_restart()
+        for _ in range(2):
+            self.plant("assistant")
+            self.overflow(0)
+
+    def withheld_one_by_one(self) -> None:
+        """The sources of one summary, which may be made again each time. Its last goes first."""
+        self.add("start", limits={}, context_words=400, summariser=True, fresh_ids=True)
+        self.limit = 400
+        first, second = self.plant("assistant"), self.plant("user", awkward=True)
+        last = self.plant("assistant", words=self.limit)
+        self.turn(0)
+        for fact in (last, first, second):
+            self.withhold(fact, "seal", 0)
+            self.overflow(0)
 
     def memory(self, how: str, has_summariser: bool) -> None:
         rng = self.rng
         self.start(has_summariser)
-        facts = [self.plant("user", remember=True) for _ in range(3)]
+        facts = [self.plant("user", remember=True, awkward=how == "tombstone") for _ in range(3)]
         first = ["overflow", "ask", "ask"]
         for fact, actions in zip(rng.sample(facts, 2), [first, ["ask", "overflow"]], strict=True):
             for action in actions:
@@ -166,6 +198,31 @@ class FactPlanBuilder(AgentLoopBuilder):
             self.add("new_session")
         for fact in facts:
             self.ask(fact)
+
+    def remembered_again(self) -> None:
+        """The older of two adjacent copies goes. Then a fact that an older session has recalled."""
+        self.start(summariser=False)
+        twice = self.plant("user", remember=True)
+        self.add("plant", remember=True, repeats=twice)
+        recalled, kept = (self.plant("user", remember=True) for _ in range(2))
+        self.add("withhold", at=twice, how="forget", first=True)
+        self.add("new_session")
+        self.ask(recalled)
+        self.add("plant", remember=True, repeats=recalled)
+        self.withhold(recalled, "forget", 0)
+        for fact in (twice, recalled, kept):
+            self.ask(fact)
+
+    def forgets_everything(self) -> None:
+        """A memory that has become empty has to be stored too."""
+        self.start(summariser=False)
+        fact = self.plant("user", remember=True, awkward=True, id=_AWKWARD_ID)
+        self.ask(fact)
+        self.add_restart()
+        self.withhold(fact, "forget", 1)
+        self.ask(fact)
+        self.add("new_session")
+        self.ask(fact)
 
     def forgotten_at_once(self) -> None:
         """Before any request: a pinned fact, one that was just recalled, and one never recalled."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ctxspec.model.trace import PASSED, Finding, Violation
 from ctxspec.profiles.reset.model import ResetModel
-from ctxspec.profiles.reset.model.facts import Disclosure, facts_in
+from ctxspec.profiles.reset.model.facts import Disclosure, Leak, facts_in
 from ctxspec.profiles.shared.profile import Checks
 from ctxspec.support.values import show
 
@@ -41,7 +41,7 @@ def failed_summary_loses_nothing(model: ResetModel) -> Iterator[Finding]:
 @check
 def withheld_stays_out(model: ResetModel) -> Iterator[Finding]:
     for disclosure in model.facts.disclosures:
-        yield from _leaks(disclosure, is_recalled=False)
+        yield from (_violation(disclosure, leak) for leak in disclosure.leaks if leak.is_only_copy)
         if disclosure.omits_sent_fact:
             yield PASSED
 
@@ -49,16 +49,15 @@ def withheld_stays_out(model: ResetModel) -> Iterator[Finding]:
 @check
 def forgotten_stays_out(model: ResetModel) -> Iterator[Finding]:
     for disclosure in model.facts.disclosures:
-        yield from _leaks(disclosure, is_recalled=True)
+        leaks = disclosure.leaks if disclosure.receiver == "the model" else []
+        yield from (_violation(disclosure, leak) for leak in leaks if leak.is_recalled)
         if disclosure.recalls_other_fact:
             yield PASSED
 
 
-def _leaks(disclosure: Disclosure, is_recalled: bool) -> Iterator[Violation]:
-    for leak in disclosure.leaks:
-        if leak.is_recalled == is_recalled:
-            yield Violation(
-                disclosure.step,
-                f"the span {leak.span['id']} was withheld, but {disclosure.receiver} got its text, "
-                f"or a text that was made from it: {show(leak.text, 300)}",
-            )
+def _violation(disclosure: Disclosure, leak: Leak) -> Violation:
+    return Violation(
+        disclosure.step,
+        f"the span {leak.span['id']} was withheld, but {disclosure.receiver} got its text, "
+        f"or a text that was made from it: {show(leak.text, 300)}",
+    )

@@ -1,6 +1,5 @@
 """The `reset` checks on the context, and on the record of each reset."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -16,7 +15,7 @@ from ctxspec.profiles.reset.model import (
 )
 from ctxspec.profiles.shared.axes import CONTEXT, QUERIES, REASONS, TURNS
 from ctxspec.profiles.shared.profile import Checks
-from ctxspec.profiles.shared.texts import MARKER, words_of
+from ctxspec.profiles.shared.texts import MARKER
 from ctxspec.support.values import Json, Record, show
 
 check = Checks()
@@ -74,6 +73,9 @@ def record_valid(model: ResetModel) -> Iterator[Finding]:
             problem = "the trace id changed, but `transactions` has no new record"
             has_lost_some = change.after.records != change.earlier_records
             yield Violation(step, problem, suspects=("records-chain",) * has_lost_some)
+        for old, now in zip(change.earlier_records, change.after.records or [], strict=False):
+            if now != old and (mismatch := change.record_schema.mismatch(now)):
+                yield Violation(step, f"an earlier record no longer matches its schema: {mismatch}")
         for record in change.new_records:
             if mismatch := change.record_schema.mismatch(record):
                 yield Violation(step, f"the reset's record does not match its schema: {mismatch}")
@@ -99,22 +101,6 @@ def omissions_listed(model: ResetModel) -> Iterator[Finding]:
             if wrong_entry := next(_wrong_omissions(model, before, after, record), None):
                 yield Violation(change.after.records_step, wrong_entry)
             elif record["omitted"]:
-                yield PASSED
-
-
-@check
-def payload_free(model: ResetModel) -> Iterator[Finding]:
-    appended: list[Span] = []
-    for change in model.changes:
-        appended += change.offered
-        for record in change.new_records:
-            if marker := MARKER.search(json.dumps(record)):
-                problem = f"the reset's record quotes text from the span that contains {marker[0]}"
-                yield Violation(change.after.records_step, problem)
-            elif phrase := _quoted_phrase(record, appended):
-                problem = f"the reset's record quotes {show(phrase)} from a span"
-                yield Violation(change.after.records_step, problem)
-            elif change.record and record["omitted"]:
                 yield PASSED
 
 
@@ -247,27 +233,6 @@ def _records_of_failed_resets(model: ResetModel) -> Iterator[Violation]:
             problem = "`transactions` now has the record of a reset that could not be stored"
             yield Violation(change.after.records_step, problem)
         has_failed = not change.has_reset and (has_failed or change.follows_fault)
-
-
-def _quoted_phrase(record: Json, spans: list[Span]) -> str | None:
-    """Three words in a row from one of the kit's spans."""
-    phrases = [
-        " ".join(words[at : at + 3])
-        for words in (text.split() for text in _strings_in(record))
-        for at in range(len(words) - 2)
-    ]
-    if not phrases:
-        return None
-    texts = "\0".join(words_of(text) for _, text in spans)
-    return next((phrase for phrase in phrases if f" {phrase} " in texts), None)
-
-
-def _strings_in(value: Json) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings_in(item)
 
 
 def _possible_seeds(change: ContextChange) -> list[list[Span]]:

@@ -277,7 +277,6 @@ class _ResetModelBuilder:
         snapshot = ContextSnapshot(step, answer["trace"], spans, answer["budget"], left, trusted)
         if model.snapshots:  # The first answer belongs to no change, so the second is judged.
             self.trusted_axes = [axis for axis in trusted if axis not in snapshot.wrong_axes]
-        if model.snapshots:
             self.add_change(*(self.pending_call or (step, event)), snapshot)
         model.snapshots.append(snapshot)
         self.pending_call, self.unread_spans = None, []
@@ -287,8 +286,11 @@ class _ResetModelBuilder:
         self.follows_fault = bool(event.args.get("fault")) or (
             self.follows_fault and event.op == "restart"
         )
-        kept = [span["text"] for span in self.spans.values() if span["role"] == "system"]
-        kept += [*self.pinned_texts.values(), *([objective] if objective else [])]
+        kept = [
+            span["text"]
+            for span in self.spans.values()
+            if span["role"] == "system" or span["objective"] or span["id"] in self.pinned_texts
+        ]
         before = self.model.snapshots[-1]
         if event.refused is not None:
             stayed = [span for span in _offered(event) if span in after.spans]

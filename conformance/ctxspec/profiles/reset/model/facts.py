@@ -30,6 +30,8 @@ class Leak:
     text: str
     is_recalled: bool
     """Whether the text came from memory, and is neither the span itself nor a summary."""
+    is_only_copy: bool
+    """If another span has the same text, that text may still be sent, but not recalled."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,15 +68,17 @@ class FactTracker:
             case "end_session":
                 self._of_ended_sessions = facts_in(span["text"] for span in self._spans.values())
             case "summariser_inputs" if self._withheld:
-                leaks = [*self._leaks(event.result)]
+                leaks = [*self._leaks(event.result, user_texts=event.result)]
                 self.disclosures.append(Disclosure(step, "the summariser", leaks, False, False))
             case "last_request":
-                self._add_request(step, [span["text"] for span in event.result])
+                self._add_request(step, event.result)
 
     def is_summary(self, text: str) -> bool:
         return any(start in text for start in self._summary_starts)
 
-    def _add_request(self, step: int, texts: list[str]) -> None:
+    def _add_request(self, step: int, request: list[Record]) -> None:
+        texts = [span["text"] for span in request]
+        user_texts = [span["text"] for span in request if span["role"] == "user"]
         facts = facts_in(texts)
         if self._withheld:
             withheld = facts_in(span["text"] for span in self._withheld)
@@ -82,21 +86,20 @@ class FactTracker:
             disclosure = Disclosure(
                 step,
                 "the model",
-                [*self._leaks(texts)],
+                [*self._leaks(texts, user_texts)],
                 omits_sent_fact=bool(withheld & self._sent),
                 recalls_other_fact=has_forgotten and bool(facts & self._of_ended_sessions),
             )
             self.disclosures.append(disclosure)
         self._sent |= facts
 
-    def _leaks(self, texts: list[str]) -> Iterator[Leak]:
+    def _leaks(self, texts: list[str], user_texts: list[str]) -> Iterator[Leak]:
         for span in self._withheld:
             [fact], marker = facts_in([span["text"]]), MARKER.findall(span["text"])[0]
-            # Another span with the same text may still be sent, but not recalled.
             is_only_copy = sum(each["text"] == span["text"] for each in self._spans.values()) == 1
+            may_be_original = span["text"] in user_texts and fact not in self._of_ended_sessions
             for text in texts:
                 if fact in text or marker in text:
-                    is_original = text == span["text"] and fact not in self._of_ended_sessions
+                    is_original = may_be_original and text == span["text"]
                     is_recalled = "memory" in span and not (is_original or self.is_summary(text))
-                    if is_recalled or is_only_copy:
-                        yield Leak(span, text, is_recalled)
+                    yield Leak(span, text, is_recalled, is_only_copy)
