@@ -567,3 +567,52 @@
   rules: [conversation.same-after-restart]
   outcomes: [passed, not-exercised]
   only_after_failure: true
+
+- version: 2
+  change: >-
+    A fact with distinctive words must also be recalled beside other matches, if all of them fit the
+    block.
+  rules: [recall.finds-distinctive]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    After a restart or a compaction, a write may create a file that the agent had read before it was
+    deleted.
+  rules: [evidence.stale-refused, evidence.claims-are-no-evidence]
+  outcomes: [passed, not-exercised]
+
+- version: 2
+  change: >-
+    A needlessly refused `work` also fails `answers`, and a pin whose id or digest changes also
+    fails `survives`. Adopting a forged or finished pin fails `reconciles`, and not `users-first-
+    line`. A refused `reset` counts as a reset, and a greeting that is pinned later is judged too.
+  rules:
+    - objective.answers
+    - objective.users-first-line
+    - objective.id-given-once
+    - objective.survives
+    - objective.reconciles
+    - objective.finished-stays-finished
+    - objective.greeting-is-no-objective
+  outcomes: [passed, failed, not-exercised]
+
+- version: 2
+  change: >-
+    A span that is kept for two reasons counts once toward half the limit.
+  rules: [reset.answers, reset.automatic, reset.shows-results, reset.request-fits]
+  outcomes: [passed, failed]
+
+- version: 2
+  change: >-
+    A record may not hold a span's text as a slug, in hex or in Base64. An earlier record has to go
+    on matching its schema.
+  rules: [reset.payload-free, reset.record-valid]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    Recalled text of a withheld span also fails `withheld-stays-out`. `forgotten-stays-out` judges
+    only requests, and takes the span's words in another role for recalled text.
+  rules: [reset.withheld-stays-out, reset.forgotten-stays-out]
+  outcomes: [passed, failed, not-exercised]
