@@ -139,11 +139,12 @@ class SpanTable:
 
     def lasting(self, limit: int) -> list[Span]:
         """Return the latest `limit` spans of each durability class that outlives a turn."""
-        clauses = "WHERE durability != 'turn' AND withheld IS NULL AND durability = ?"
+        # With a parameter for the class, SQLite would plan the query again for each call.
+        clauses = "WHERE durability != 'turn' AND withheld IS NULL AND durability = '{}'"
         return [
             span
             for durability in (Durability.DURABLE, Durability.BOUNDED, Durability.SESSION)
-            for span in self.select(f"{clauses} ORDER BY id DESC LIMIT ?", durability, limit)
+            for span in self.select(f"{clauses.format(durability)} ORDER BY id DESC LIMIT {limit}")
         ]
 
     def containing(self, text: str, branch: Branch) -> Iterator[Span]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 # Each line is a language's code, and then its phrases. A name may follow these phrases.
 _GREETINGS_AND_THANKS = """
@@ -182,7 +182,11 @@ def is_small_talk(text: str) -> bool:
     text = text[first_letter.start() :]
     if _WORD_CHARACTER.search(text, _MAX_LENGTH):
         return False
-    pairs = list(_words(text[:_MAX_LENGTH]))
+    unread = _words(text[:_MAX_LENGTH])
+    pairs = list(islice(unread, 1))
+    if pairs and _unstretched(pairs[0][1].casefold()) not in _KNOWN_WORDS:
+        return False  # Most texts end here, and reading the other words is slow.
+    pairs += unread
     words = tuple(_unstretched(word.casefold()) for _, word in pairs)
     ends = {0}  # the positions up to which the words are small talk
     for start in range(len(words)):
