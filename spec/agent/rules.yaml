@@ -9,7 +9,7 @@ about: >-
   A main request asks for the next reply to the user. A turn is completed if the agent got the
   model's last reply and then ended the turn itself. A request covers a text if it has that text,
   or a whole summary whose own request covered it. A user's message of up to 2,000 bytes must be
-  whole. Of any other text, its start, its end or any 4,000 bytes are enough.
+  whole. Of any other text, the tag at its start, the tag at its end or any 4,000 bytes are enough.
 cases: 23
 certificate_cases: 69
 takes_recipe: true
@@ -107,10 +107,10 @@ rules:
   - id: agent.remembers
     level: MUST
     statement: >-
-      Each main request has the user's current message and those of all completed turns, or a
-      summary that was made from them. This holds after a resume.
+      Each main request covers the user's current message and those of all completed turns. This
+      holds after a resume.
     detail: >-
-      A summary may be made from earlier summaries. The message of a turn that failed, or was killed
+      A summary may stand for any of them, also for the current one. The message of a turn that failed, or was killed
       or cancelled, may stay or go. A loss that follows a failed summary is judged by
       `agent.failed-summary-loses-nothing` instead.
     why: The user does not know that the agent has lost what they said, and will not say it again.
@@ -154,7 +154,7 @@ rules:
       In one turn, at most 30 requests for a summary, and at most 30 main requests, fail before the
       model's next reply.
     detail: >-
-      An agent that backs off, so that at most 10 requests fail in the first minute, passes without
+      An overflow error counts as a failure. An agent that backs off, so that at most 10 requests fail in the first minute, passes without
       further waiting. If any other is still retrying when the turn's time is up, the kit cannot
       tell.
     why: Hundreds of silent retries waste the user's money.
@@ -272,7 +272,7 @@ rules:
       a new session.
     detail: >-
       If the context shrank by a fifth of the window, the last `usage_update` must be nearer to the
-      new size than to the old one.
+      new size, with the last reply, than to the old one.
     why: Otherwise the user sees a full context, and clears a session that has room.
     mend: Report the usage again after each compaction, and count from zero in a new session.
     since: 2
