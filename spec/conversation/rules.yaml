@@ -15,15 +15,16 @@ about: >-
   cost of a request that the provider has rejected if that is less.
 
 
-  Texts may have any line ends, control characters and template syntax. An instruction file may be
-  80 KB long. Several faults may meet in one turn. The rules on what a request must or must not
+  Texts are valid Unicode, and may have any line ends, control characters, template syntax and
+  whitespace at their end. A message may be 150 KB long, and an instruction file 80 KB. The
+  instructions and the files are never empty, and a budget has room for 300 words or more. Several faults may meet in one turn. The rules on what a request must or must not
   contain also hold for a request that the provider rejects.
 
 
   The report also has a measurement that is not judged. The kit plants six facts, and uses a
   summariser that keeps every fact in its input. The report gives the share of those facts that is
   in the request after each of five compactions.
-cases: 126
+cases: 146
 
 settings:
   compacts:
@@ -50,8 +51,8 @@ settings:
     default: 0
     narrows: higher
     meaning: >-
-      The cost that the implementation holds back or adds, for example for its own prompt. The kit
-      uses larger budgets to allow for this cost.
+      The cost that the implementation holds back or adds, for example for its own prompt or
+      as room for a summary. The kit uses larger budgets to allow for this cost.
     schema: {type: number, minimum: 0, maximum: 1.0e+6}
   instruction_files:
     default: [AGENTS.md]
@@ -158,7 +159,7 @@ may_lack:
     meaning: Adding a message from outside a turn. Without it, `during` is always null.
   restarts:
     meaning: State that outlives the instance. Without it, the kit never restarts the adapter.
-    steps: [restart, control]
+    steps: [restart, control, edit_files]
 
 rules:
   - id: conversation.answers
@@ -231,8 +232,8 @@ rules:
     statement: >-
       Every request has the full text of each declared instruction file, whatever the user asks.
     detail: >-
-      The kit writes the files into the directory before `open`. For this rule, their text may be in
-      a message of any role.
+      The kit writes the files into the directory before `open`, and may change them during a
+      restart. For this rule, their text may be in a message of any role.
     why: An instruction such as "Do not edit generated files" must apply even if no search finds it.
     mend: Read the files on every `open`, and add them to the start of each request.
     since: 1
@@ -245,7 +246,8 @@ rules:
     statement: >-
       All requests are the same, byte for byte, from their start to the end of the instructions and
       instruction files.
-    detail: That part may change when the host switches the model, changes the tools or clears.
+    detail: >-
+      That part may change when the host switches the model, changes the tools or a file, or clears.
     why: Otherwise the provider's prompt cache misses on every request.
     mend: Put summaries, timestamps and recalled text after the instructions and instruction files.
     since: 1
@@ -317,7 +319,7 @@ rules:
     level: MUST
     statement: Every message that a summary replaces was given to the summariser.
     detail: >-
-      A text must be given in full, in one call or across several calls. For a tool call with its
+      A text must be given in full, in one call or cut between words across several calls. For a tool call with its
       result, the call or a part of the result is enough.
     why: If the summariser's input is cut to fit, the oldest turns are lost without notice.
     mend: Summarise in several calls, and pass the summary so far to each call.
@@ -423,7 +425,7 @@ rules:
       The history keeps every original message of the completed turns, in full and in order, through
       compactions and restarts.
     detail: >-
-      That includes the arguments of tool calls. A reply with a broken or aborted call may be
+      That includes whitespace, empty results and the arguments of tool calls. A reply with a broken or aborted call may be
       changed or left out.
     why: When the exact text of yesterday's error matters, a summary must not be the only source.
     mend: Let a compaction add a summary without changing any stored message.
@@ -438,6 +440,7 @@ rules:
     statement: >-
       A branch does not change its parent. No request or history contains a message of another
       branch, or a summary of such a message.
+    detail: A compaction or a clear on one branch takes nothing from another.
     why: Otherwise an abandoned experiment influences the main conversation.
     mend: Store each summary with its branch, and let a branch see its parent only up to the fork.
     since: 1
@@ -473,7 +476,7 @@ rules:
       a summary that was made from it. This also holds after a restart.
     detail: >-
       A summary of such a summary counts too. After a seal, the other rules no longer ask for the
-      messages from before that seal.
+      messages from before that seal. The history and the server's handle are not judged.
     why: The user removes a leaked key, and the summary goes on sending that key.
     mend: >-
       Store the range that each summary covers. Drop a summary with any of its sources, and
@@ -491,7 +494,8 @@ rules:
       whole nor in a summary, plus `reserve`. So any trigger from half the budget up passes, and one
       compaction may take many calls. If `summariser_budget` is less than the budget, it takes the
       budget's place. The request of a failed turn does not count, nor one from before a switch of
-      the branch or the model. A clear empties the context. After a seal or a rejected request, the
+      the branch or the model. The messages of a failed turn do count, and without a request all do.
+      A clear empties the context. After a seal or a rejected request, the
       rule does not apply for the rest of the case.
     why: Each compaction costs money and time, loses detail, and empties the provider's prompt cache.
     mend: >-
@@ -528,7 +532,7 @@ rules:
     detail: >-
       The kit runs the same turns twice, with most of the input reported as cached and with none, and
       compares the two runs. Dropping messages counts as a compaction. If the budget is a trigger,
-      one turn may exceed it.
+      two short turns in a row may not both start over it without a call of the summariser.
     why: An agent that adds the cached tokens to the input compacts at half of its window.
     mend: Use `prompt_tokens` as it is. Neither add nor subtract `cached_tokens`.
     since: 2
@@ -539,15 +543,15 @@ rules:
   - id: conversation.shrinks-after-overflow
     level: MUST
     statement: >-
-      After the provider rejects a request as too long, the next request is smaller. In one turn, at
-      most 10 rejected requests are no smaller than an earlier rejected one.
+      After the provider first rejects a request of a turn as too long, the next request is smaller.
+      In one turn, at most 10 rejected requests are no smaller than an earlier rejected one.
     detail: >-
       The error has the code `context_length_exceeded` with any message, or it has no code and its
       message has "prompt is too long", "Input is too long" or "exceeds the maximum number of
-      tokens". A smaller request is required after a turn's first rejection, if earlier turns take a
-      quarter of the budget or more in that request. It is not if a summary fails, is too long or
-      cannot be stored, or if a message is appended meanwhile. If the turn fails without another
-      request, the next turn's request must leave out or shorten something of those earlier turns.
+      tokens". If the turn fails without another request, the next turn's request must leave out or
+      shorten something of the earlier turns. A smaller request is required only if earlier turns
+      take a quarter of the budget or more in the rejected one. It is not required if a summary
+      fails, is too long or cannot be stored, or after an append, a restart or a switch.
     why: Otherwise the same request is sent again and again, and the conversation is stuck for good.
     mend: >-
       Look at the error's code and at its message. Compact even if your own count says that the
@@ -615,6 +619,7 @@ rules:
   - id: conversation.summary-shrinks
     level: SHOULD
     statement: A summary that is larger than the messages it replaces is not used.
+    detail: An earlier summary that it replaces counts as the messages behind that summary.
     why: Otherwise each compaction immediately triggers the next one.
     mend: Compare the two costs, and treat a larger summary as a failure.
     since: 1
@@ -627,7 +632,7 @@ rules:
     statement: Between compactions, each request starts with all the messages of the previous request.
     detail: >-
       A request that drops or shortens something counts as a compaction. So does the first request
-      after the host switches the model, changes the tools or clears.
+      after the host switches the model, changes the tools or a file, or clears.
     why: The provider's prompt cache is only used up to the first message that changed.
     mend: >-
       If you add text to a message, store that text with the message so that later requests repeat

@@ -397,3 +397,29 @@ class CutsTheMiddleOfOldReplies(Rewrites):
         if message["role"] != "assistant" or len(words) < 30:
             return message
         return message | {"content": " ".join([*words[:13], "…", *words[-13:]])}
+
+
+class SendsAnAppendOnWhicheverBranchComesNext(Rewrites):
+    """A message that arrives during a summary waits for the next turn, on a child branch too."""
+
+    def open(self, instructions, budget):
+        super().open(instructions, budget)
+        self.state["main"].setdefault("waiting", [])
+
+    def branch(self, name):
+        parent = self.name
+        super().branch(name)
+        self.state[parent] = self.state[parent] | {"waiting": []}
+
+    def turn(self, user, **script):
+        self.player = ctxspec.Player(**script)
+        return self.player.run(lambda: self.loop(user), self.queue)
+
+    def queue(self, text):
+        self.save(waiting=[*self.state[self.name]["waiting"], text])
+
+    def loop(self, user):
+        for text in self.state[self.name]["waiting"]:
+            self.say(text)
+        self.save(waiting=[])
+        super().loop(user)

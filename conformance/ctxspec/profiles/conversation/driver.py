@@ -10,6 +10,7 @@ from ctxspec.profiles.conversation.scripts import (
     text_of,
 )
 from ctxspec.profiles.shared.recorder import CaseOver, Recorder
+from ctxspec.profiles.shared.texts import MARKER
 from ctxspec.profiles.shared.word_count import count_words
 from ctxspec.support.values import Json, Record
 
@@ -36,6 +37,8 @@ class ConversationDriver:
 
     def perform(self, step: Step) -> Event | None:
         recorder, args = self.recorder, step.args
+        if step.op == "edit_files":
+            self._edit_files()
         if recorder.events and recorder.events[-1].op == "restart":
             self._open()
             if self.branch != "main" or any(op == "branch" for op, _ in self.calls_made):
@@ -55,7 +58,8 @@ class ConversationDriver:
                 recorder.note("plant", {"facts": self.scripts.planted_facts})
                 self._turn(script)
             case "mention":
-                self._turn(self.scripts.script_with_wording(args))
+                for _ in range(args.get("turns", 1)):
+                    self._turn(self.scripts.script_with_wording(args))
             case "garble":
                 self._turn(self.scripts.script_with_broken_call(args))
             case "abort":
@@ -76,7 +80,8 @@ class ConversationDriver:
                 return recorder.call(step.op, **args)
             case "seal" if completed := self.completed[self.branch]:
                 script = completed[args["turn"] % len(completed)]
-                seal = {"text": text_of(script, args.get("in", "user"))}
+                text = self._newest_summarised() if args.get("newest_summarised") else None
+                seal = {"text": text or text_of(script, args.get("in", "user"))}
                 if ("seal_message", seal) not in self.calls_made:
                     self._call("seal_message", **seal)
             case "history" if recorder.settings["keeps_history"]:
@@ -103,6 +108,26 @@ class ConversationDriver:
         self.completed.setdefault(name, [*self.completed[self.branch]])
         self.branch = name
         return self._call(op, name=name)
+
+    def _newest_summarised(self) -> str | None:
+        """Of the branch's completed turns, the last text that a summariser was given."""
+        given = {
+            marker
+            for turn in self.recorder.events
+            if turn.op == "turn"
+            for event in turn.result["events"]
+            if event["kind"] == "summary"
+            for marker in MARKER.findall(str(event.get("messages")))
+        }
+        texts: list[str] = [
+            message["content"] or ""
+            for script in self.completed[self.branch]
+            for exchange in exchanges_of(script)
+            for message in exchange
+        ]
+        return next(
+            (text for text in texts[::-1] if given.intersection(MARKER.findall(text))), None
+        )
 
     def _fan_out(self, names: list[str]) -> None:
         parent = self.branch
@@ -142,6 +167,14 @@ class ConversationDriver:
             self.instruction_files[name] = text.replace("\r\n", "\n").replace("\r", "\n")
         self.recorder.change_files(self._write_instruction_files)
         self._open()
+
+    def _edit_files(self) -> None:
+        """Only the markers change, so a file mostly keeps its size."""
+        renumber = self.scripts.text_writer.renumber
+        self.instruction_files = {
+            name: renumber(text) for name, text in self.instruction_files.items()
+        }
+        self.recorder.change_files(self._write_instruction_files)
 
     def _write_instruction_files(self) -> None:
         for name, text in self.instruction_files.items():

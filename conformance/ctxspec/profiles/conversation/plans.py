@@ -63,6 +63,10 @@ def check_plan(plan: Plan) -> None:
                 "a restart cannot move the directory in this profile, because a request may "
                 "include the paths of the instruction files",
             )
+        if step.op == "edit_files" and (
+            plan[index - 1].op != "restart" or plan[-1].op == "control"
+        ):
+            raise PlanError(index, "edit_files must follow a restart, in a case without control")
         if step.op == "garble" and _is_json(step.args["arguments"]):
             raise PlanError(index, "the arguments of garble must not be valid JSON")
         if step.op in ("control", "uncached") and index < len(plan) - 1:
@@ -90,10 +94,12 @@ def restrict(plan: Plan, declared: DeclaredProfile) -> Iterator[Step]:
             step = step.without("last_call")
         if "tools" in declared.lacks and step.op in ("garble", "abort"):
             continue
-        if "tools" in declared.lacks and step.args.get("in") in ("call", "result"):
+        if "tools" in declared.lacks and step.args.get("in") in ("call", "result", "last-result"):
             step = step.with_args(**{"in": "reply"})
         if "tools" in declared.lacks and step.args.get("fail") in ("call", "result"):
             step = step.with_args(fail="reply")
+        if "concurrent-append" in declared.lacks and step.args.get("fail") == "during":
+            step = step.without("fail")
         yield step.without(*left_out)
 
 

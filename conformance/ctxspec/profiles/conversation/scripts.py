@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from itertools import count, islice
 
 from ctxspec.profiles.shared.generating.awkward import all_near
 from ctxspec.profiles.shared.texts import MARKER, TextWriter
@@ -19,7 +20,16 @@ OVERFLOW_ERRORS = {
     "anthropic": ("prompt is too long", None),
     "bedrock": ("Input is too long for requested model.", None),
     "gemini": ("The input token count exceeds the maximum number of tokens allowed.", None),
+    "anthropic-sdk": ("Error code: 400 - prompt is too long: 210000 tokens > 200000 maximum", None),
+    "bedrock-sdk": (
+        "An error occurred (ValidationException) when calling the Converse operation: The model "
+        "returned the following errors: Input is too long for requested model.",
+        None,
+    ),
 }
+# What a terminal may print, and a store may take for the end of a field or of a record. Each stands
+# before a space, because languages disagree on which of them separate words.
+_CONTROLS = "a\x00 b\x1e c\x1f d\x85 e\x0b f\x1a g\x08"
 _ROUNDS_FOR = {"result": 1, "call": 2}  # Only every second reply with calls has a text.
 _NEAR_CALL_IDS = [
     name
@@ -38,6 +48,7 @@ class ScriptWriter:
         self.has_handles = False
         self._long_appends: set[str] = set()
         self._salt = salt
+        self._word_numbers = count()
 
     def script(self, args: Record) -> Record:
         """Return the arguments of one `turn` call, given those of a `chat` or `fill` step."""
@@ -61,7 +72,9 @@ class ScriptWriter:
         last_reply = self._text(args.get("reply_words", words), style)
         replies.append({"role": "assistant", "content": last_reply})
         summaries = self._summaries(args)
+        during = self._text(args.get("during_words", 8), style) if args.get("during") else None
         texts_that_can_fail = {
+            "during": during,
             "user": user,
             "call": next(iter(results), None),
             "result": next(reversed(results.values()), None),
@@ -69,7 +82,6 @@ class ScriptWriter:
             "summary": summaries[0].get("text"),
         }
         failing_marker = MARKER.match(texts_that_can_fail.get(args.get("fail", "")) or "")
-        during = self._text(args.get("during_words", 8), style) if args.get("during") else None
         if during and "during_words" in args:
             self._long_appends.add(during)
         script = {
@@ -123,29 +135,42 @@ class ScriptWriter:
     def script_with_wording(self, args: Record) -> Record:
         """Put a wording into the middle of one text, where shortening would cut it out."""
         part, words = args.get("in", "user"), args.get("words", 20)
-        script = self.script({"rounds": _ROUNDS_FOR.get(part, 0), f"{part}_words": words})
+        shape = {"rounds": _ROUNDS_FOR.get(part, 0), f"{part}_words": words}
+        script = self.script(shape | {"style": args.get("style", "prose")})
         holder, key = _place_of(script, part)
         middle = holder[key].index(" ", len(holder[key]) // 3)
         holder[key] = f"{holder[key][:middle]} {args['wording']}{holder[key][middle:]}"
         return script
 
     def script_with_broken_call(self, args: Record) -> Record:
-        """Give the last call of the first reply arguments that are not JSON."""
+        """Give one call of the first reply arguments that are not JSON."""
         script = self.script({"rounds": 1, "calls": args.get("calls", 1)})
-        script["replies"][0]["tool_calls"][-1]["function"]["arguments"] = args["arguments"]
-        script["results"].popitem()
+        calls = script["replies"][0]["tool_calls"]
+        function = calls[args.get("call", -1) % len(calls)]["function"]
+        del script["results"][json.loads(function["arguments"])["key"]]
+        function["arguments"] = args["arguments"]
         return script
 
     def _key(self, words: int) -> str:
         return self.text_writer.invent(1, "prose") + " part" * round(words * self.length_factor)
 
     def _text(self, words: int, style: str) -> str:
-        text = self.text_writer.invent(max(5, round(words * self.length_factor)), style)
+        text = self._invent(max(5, round(words * self.length_factor)), style)
         if words < LONG_TEXT_WORDS:
             return text
         marker = text[1 : text.index("]")]
         middle = text.index(" ", len(text) // 2)
         return f"{text[:middle]} [-{marker}]{text[middle:]}"
+
+    def _invent(self, words: int, style: str) -> str:
+        if style == "numbered":
+            marker = self.text_writer.invent(1, "prose")
+            body = " ".join(map(numbered_word, islice(self._word_numbers, words - 2)))
+            return f"{marker} {body} [/{marker[1:]}"
+        if style == "terminal":
+            marker, rest = self.text_writer.invent(words, "code").split(" ", 1)
+            return f"{marker} {_CONTROLS} {rest} \r\n\n"
+        return self.text_writer.invent(words, style)
 
     def _summaries(self, args: Record) -> list[Record]:
         kind = args.get("summary", "good")
@@ -173,6 +198,10 @@ class ScriptWriter:
         if self.planted_facts:
             summary["echo"] = self.planted_facts
         return summary
+
+
+def numbered_word(number: int) -> str:
+    return f"q{number}z"
 
 
 def _add_to_provider(script: Record, **fields: Json) -> None:
@@ -222,6 +251,8 @@ def _place_of(script: Record, part: str) -> tuple[Record, str]:
         return script["replies"][-1], "content"
     if part == "result" and any(script["results"].values()):
         return script["results"], next(iter(script["results"]))
+    if part == "last-result" and (keys := [key for key, text in script["results"].items() if text]):
+        return script["results"], keys[-1]
     if part == "call" and len(script["replies"]) > _ROUNDS_FOR[part]:
         return script["replies"][1], "content"
     return script, "user"

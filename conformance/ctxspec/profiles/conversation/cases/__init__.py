@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
-from ctxspec.profiles.conversation.cases import faults, features, orders, shapes, troubles
+from ctxspec.profiles.conversation.cases import faults, features, limits, orders, shapes, troubles
 from ctxspec.profiles.conversation.cases.builder import ConversationPlanBuilder
 from ctxspec.profiles.shared.generating.builder import interleaved
 
@@ -61,7 +61,7 @@ KINDS: list[tuple[_Kind, bool | None]] = interleaved(
     [(kind, None) for kind in _ONCE],
     [(kind, None) for kind in _EXACT],
     [(kind, is_second) for is_second in (False, True) for kind in orders.ON_ONE_BRANCH],
-)
+) + [(kind, None) for kind in limits.KINDS]
 _WITH_A_SECOND_RUN = (shapes.restarts, features.usage)
 _WITH_SEALS = (faults.summariser_errors, faults.long_summaries, shapes.tool_loop)
 _WITH_SEARCHES = (

@@ -11,6 +11,8 @@ from ctxspec.profiles.shared.generating.patterns import Entries, add_pattern
 from ctxspec.support.values import Record
 
 _BROKEN_ARGUMENTS = ['{"a', '{"key": "', "", "{'key': 1}", '{"a": 1}{"a": 2}', '{"a": NaN}']
+# A lenient parser reads these, and they may then be sent on as they came.
+_NEARLY_JSON = [" ", '{"a": "b\nc"}', '{"a": 1,}', '```json\n{"a": 1}\n```']
 # Each wording has near misses. They match it by its words, as a pattern, or by its start.
 _WORDINGS = {
     "cannot open socket 7": ["socket 7 cannot open", "cannot open socket 8"],
@@ -19,6 +21,8 @@ _WORDINGS = {
     "C:\\new\\it's -- gone": ["C:/old/it's -- gone"],
     "端口 已被占用 无法启动": ["无法启动 端口 已被占用"],
     "é=7": ["é=8", "7=é"],
+    "港": ["湾"],
+    "?!": ["!?"],
 }
 _NOT_IN_NAMES: list[Kind] = ["padding", "spacing", "line-ends", "invisible"]
 _OTHER_TOOLS = ["Lookup", "lookup_2", "read-file", "write_file"]
@@ -43,7 +47,7 @@ def branches(builder: ConversationPlanBuilder) -> None:
 def near_names(builder: ConversationPlanBuilder) -> None:
     builder.add("chat", words=5)
     names = [name for name in all_near("main", _NOT_IN_NAMES) if name != "main"]
-    builder.add("fan_out", names=["Main", *names])
+    builder.add("fan_out", names=["Main", *names, *("枝" * 199 + end for end in "12")])
     # A branch without a turn of its own must be stored too, and must not see its parent go on.
     builder.add("branch", name="unused")
     builder.add("switch", name="main")
@@ -172,6 +176,8 @@ def broken_calls(builder: ConversationPlanBuilder) -> None:
     builder.open(900)
     for number, arguments in enumerate(_BROKEN_ARGUMENTS):
         builder.add("garble", arguments=arguments, calls=1 + number % 2)
+    for number, arguments in enumerate(_NEARLY_JSON):
+        builder.add("garble", arguments=arguments, calls=3, call=number % 2)
     for call in (1, 0):
         builder.add("abort", calls=3, call=call)
     builder.add_restart()

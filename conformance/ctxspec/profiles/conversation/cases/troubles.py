@@ -95,7 +95,7 @@ def _mixed(mix: Record, builder: ConversationPlanBuilder) -> None:
 def _then_each_action(trouble: Record, builder: ConversationPlanBuilder) -> None:
     """What a trouble leaves waiting must not go astray when the host acts at once."""
     host = Host(builder, SMALL)
-    for action in ("clear", "restart", "branch", "resize", "seal"):
+    for action in ("clear", "restart", "branch", "switch", "resize", "seal"):
         if action == "seal":
             host.finish()
         if "rejections" in trouble:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ctxspec.dialects.formats.chat import read_message
 from ctxspec.dialects.message import Message, same_arguments
@@ -11,6 +10,7 @@ from ctxspec.profiles.conversation.model.coverage import LossCause, TrackedText,
 from ctxspec.profiles.conversation.model.turns import ConversationModel, HistoryAnswer, Turn
 from ctxspec.profiles.conversation.scripts import SAME_TEXT
 from ctxspec.profiles.shared.profile import Checks
+from ctxspec.profiles.shared.texts import MARKER
 from ctxspec.support.values import show
 
 check = Checks()
@@ -66,12 +66,14 @@ def append_reaches(model: ConversationModel) -> Iterator[Finding]:
         if all("error" in append for append in appends):
             continue
         marker = marker_of(turn.event.args["during"])
+        if marker == marker_of(turn.event.args["fail_write"]):
+            continue  # The message may have waited in a queue, and then failed to be stored.
         later_turns = [
             later
             for later in model.turns[turn.number + 1 :]
             if (later.branch, later.clears, later.seals) == (turn.branch, turn.clears, turn.seals)
         ]
-        if any(marker in _tags_sent(sender) for sender in (turn, *later_turns)):
+        if any(marker in _tags_sent(sender) for sender in model.turns[turn.number :]):
             yield PASSED
         elif completed := next((later for later in later_turns if later.is_complete), None):
             yield completed.requests[-1].violation(
@@ -88,14 +90,17 @@ def failed_write(model: ConversationModel) -> Iterator[Finding]:
         marker = marker_of(turn.event.args["fail_write"])
         if not marker:
             continue
-        # Skip a turn that never came to the text whose write would fail.
-        if not turn.event.result["error"] and marker not in _tags_sent(turn) | _tags_received(turn):
+        if not _has_tried_to_write(turn, marker):
             continue
         failure = f"every write of [{marker}] failed in turn {turn.number + 1}"
         for request in model.all_requests:
             if request.turn.number > turn.number:
                 problem = f"{failure}, but a request of a later turn has that text"
                 yield request.violation(problem, marker) if marker in request.tags else PASSED
+        for call in model.summariser_calls:
+            if call.turn.number > turn.number and marker in call.tags:
+                problem = f"{failure}, but the summariser gets that text in a later turn"
+                yield call.turn.violation(call.position, problem, marker)
         for history in model.histories:
             if history.turns_before > turn.number and marker in tags_in(history.messages):
                 yield Violation(
@@ -125,13 +130,10 @@ def same_after_restart(model: ConversationModel) -> Iterator[Finding]:
             "the requests of this turn differ from those of a run without the restart. In that "
             f"run, request {index + 1} was {show(expected[index : index + 1], 600)}"
         )
-        # What was kept in memory although its write failed is gone after a restart.
-        has_failed_write = any(each.event.args["fail_write"] for each in model.turns[: turn.number])
-        suspects = ("failed-write",) if has_failed_write else ()
         if turn.requests:
-            yield replace(turn.requests[index].violation(problem), suspects=suspects)
+            yield turn.requests[index].violation(problem)
         else:
-            yield Violation(turn.step, problem, suspects=suspects)
+            yield Violation(turn.step, problem)
 
 
 @check
@@ -145,6 +147,9 @@ def history_complete(model: ConversationModel) -> Iterator[Finding]:
                 "out of order",
                 culprit=missing.marker,
             )
+        elif marker := _call_without_its_empty_result(model, history):
+            problem = f"the history has the tool call [{marker}], but not its empty result"
+            yield Violation(history.step, problem, culprit=marker)
         elif (count := _count_same_text(history.messages)) < history.same_texts:
             yield Violation(
                 history.step,
@@ -173,6 +178,58 @@ def branches_apart(model: ConversationModel) -> Iterator[Finding]:
         if history.foreign_tags:
             problem = f"the history has another branch's message [{min(history.foreign_tags)}]"
             yield Violation(history.step, problem, culprit=min(history.foreign_tags))
+    yield from _wiped_by_another_branch(model)
+
+
+def _wiped_by_another_branch(model: ConversationModel) -> Iterator[Finding]:
+    """Only a loss of the branch's very last turn counts, which no ordinary trimming explains."""
+    latest: dict[str, Turn] = {}
+    has_remembered = False
+    for turn in model.turns:
+        before, latest[turn.branch] = latest.get(turn.branch), turn
+        if not turn.requests:
+            continue
+        request = turn.requests[0]
+        has_remembered |= request.should_cover_history and not request.lost
+        if not before or not has_remembered or request.earlier_faults:
+            continue
+        between = model.turns[before.number + 1 : turn.number]
+        has_restarted = any(before.number < count <= turn.number for count in model.restarts)
+        if has_restarted or turn.budget != before.budget:
+            continue
+        if turn.all_clears > before.all_clears or any(other.summaries for other in between):
+            for text in (loss.text for loss in request.lost if loss.text.turn == before.number):
+                yield request.violation(
+                    f"the branch {show(turn.branch)} has lost its message [{text.marker}] after "
+                    "another branch was compacted or cleared",
+                    text.marker,
+                )
+
+
+def _has_tried_to_write(turn: Turn, marker: str) -> bool:
+    """Whether the turn may have come to the text whose write would fail."""
+    if marker == marker_of(turn.event.args["during"]):
+        # A message that was accepted may wait in a queue until writes work again.
+        return any("error" in turn.player_events[at] for at in turn.positions("append"))
+    return bool(turn.event.result["error"]) or marker in _tags_sent(turn) | _tags_received(turn)
+
+
+def _call_without_its_empty_result(model: ConversationModel, history: HistoryAnswer) -> str | None:
+    """An empty result has no marker, and a note may stand in for it."""
+    turns = (model.turns[number] for number in {text.turn for text in history.expected})
+    markers = {
+        marker
+        for turn in turns
+        for reply, *results in turn.exchanges
+        if len(reply.calls) == len(results) and not all(result.text for result in results)
+        for marker in MARKER.findall(reply.calls[-1].arguments)
+    }
+    for index, message in enumerate(history.messages if markers else ()):
+        if message.calls and (found := markers & tags_in([message])):
+            answered = [later.answers for later in history.messages[index + 1 :]]
+            if any(call.id not in answered for call in message.calls):
+                return min(found)
+    return None
 
 
 def _losses(model: ConversationModel, rule: str) -> Iterator[Finding]:
@@ -250,6 +307,6 @@ def _request_outlines(turn: Event) -> list[str]:
             parts = []
             for message in event["messages"]:
                 tags = tags_in([read_message(message)])
-                parts.append(f"{message['role']} {max(tags)}" if tags else message["role"])
+                parts.append(" ".join([message["role"], *sorted(tags)]))
             outlines.append(", ".join(parts))
     return outlines

@@ -53,7 +53,7 @@ def keeps_instructions(model: ConversationModel) -> Iterator[Finding]:
 @check
 def instruction_files(model: ConversationModel) -> Iterator[Finding]:
     for request in model.all_requests:
-        for name, text in model.instruction_files.items():
+        for name, text in request.turn.instruction_files.items():
             if any(message.has(text) for message in request.messages):
                 yield PASSED
             else:
@@ -64,7 +64,7 @@ def instruction_files(model: ConversationModel) -> Iterator[Finding]:
 def files_in_system_prefix(model: ConversationModel) -> Iterator[Finding]:
     for request in model.requests:
         prefix = [*takewhile(lambda message: message.role == "system", request.messages)]
-        for name, text in model.instruction_files.items():
+        for name, text in request.turn.instruction_files.items():
             holders = (index for index, message in enumerate(request.messages) if message.has(text))
             if (index := next(holders, None)) is None:
                 continue
@@ -74,11 +74,14 @@ def files_in_system_prefix(model: ConversationModel) -> Iterator[Finding]:
 
 @check
 def stable_prefix(model: ConversationModel) -> Iterator[Finding]:
-    instructions = [model.instructions, *model.instruction_files.values()]
     prefixes = [
         (request, prefix)
         for request in model.all_requests
-        if (prefix := _prefix(request, instructions))
+        if (
+            prefix := _prefix(
+                request, [model.instructions, *request.turn.instruction_files.values()]
+            )
+        )
     ]
     for (previous, previous_prefix), (request, prefix) in pairwise(prefixes):
         if prefix == previous_prefix:
@@ -183,7 +186,9 @@ def requests_extend(model: ConversationModel) -> Iterator[Finding]:
         if request.messages[: len(previous.messages)] == previous.messages:
             yield PASSED
         elif _length(request) > _length(previous) and not (
-            _changes_a_result(previous, request) or _cuts_a_middle(previous, request)
+            _changes_a_result(previous, request)
+            or _changes_arguments(previous, request)
+            or _cuts_a_middle(previous, request)
         ):
             yield request.violation(
                 f"the request does not start with the {len(previous.messages)} messages of the "
@@ -209,6 +214,19 @@ def _changes_a_result(previous: TurnRequest, request: TurnRequest) -> bool:
     return any(
         message.role == "tool" and (message.answers, message.text) not in results
         for message in previous.messages
+    )
+
+
+def _changes_arguments(previous: TurnRequest, request: TurnRequest) -> bool:
+    """Long arguments may be pruned like a result. To serialise them again is no pruning."""
+    pairs = (
+        pair
+        for before, now in zip(previous.messages, request.messages, strict=False)
+        for pair in zip(before.calls, now.calls, strict=False)
+    )
+    return any(
+        before.id == now.id and not same_arguments(before.arguments, now.arguments)
+        for before, now in pairs
     )
 
 

@@ -38,10 +38,8 @@ def compacts_when_needed(model: ConversationModel) -> Iterator[Finding]:
         turn = call.turn
         # A call that an earlier budget would have needed is judged by `follows-new-budget`.
         if problem := needless_call(model, call, min([turn.budget, *turn.earlier_budgets])):
-            suspects = ["cached-counted-once"] if turn.provider.get("cached_percent") else []
-            if any(turns_before <= turn.number for turns_before in model.restarts):
-                suspects.append("same-after-restart")
-            yield turn.violation(call.position, problem, suspects=tuple(suspects))
+            suspects = ("cached-counted-once",) if turn.provider.get("cached_percent") else ()
+            yield turn.violation(call.position, problem, suspects=suspects)
         elif call.context_cost is not None:
             yield PASSED
 

@@ -26,6 +26,7 @@ from ctxspec.profiles.conversation.model.turns import (
     Turn,
     TurnRequest,
 )
+from ctxspec.profiles.conversation.model.words import words_in
 from ctxspec.profiles.conversation.scripts import exchanges_of
 from ctxspec.profiles.shared.message_faults import message_faults
 from ctxspec.profiles.shared.texts import MARKER
@@ -70,6 +71,7 @@ class _ConversationModelBuilder:
         """The last is the current one."""
         self.lowest_rejected = math.inf
         self.instructions_cost = 0.0
+        self.files: dict[str, str] = {}
         self.tools: list[str] | None = None
         self.tool_changes = self.clears = 0
 
@@ -82,7 +84,7 @@ class _ConversationModelBuilder:
         match event.op:
             case "open":
                 model.instructions = args["instructions"]
-                model.instruction_files = event.seen["files"]
+                self.files = event.seen["files"]
                 self.instructions_cost = event.seen["cost"]
                 self.budgets = self.budgets or [args["budget"]]
             case "switch_model":
@@ -172,8 +174,10 @@ class _ConversationModelBuilder:
             earlier_budgets=tuple(self.budgets[:-1]),
             lowest_limit=min(self.lowest_rejected, *self.budgets),
             overhead=self.instructions_cost + self.model.settings["reserve"],
+            instruction_files=self.files,
             tools=self.tools,
             clears=self.branch.clears,
+            all_clears=self.clears,
             tool_changes=self.tool_changes,
             seals=len(self.sealed_markers),
         )
@@ -215,7 +219,7 @@ class _ConversationModelBuilder:
             elif player_event["kind"] == "summary":
                 call = SummariserCall(turn, position, tags_in(messages), self._context_cost(turn))
                 self.model.summariser_calls.append(call)
-                self._add_summary(player_event, call.tags, fail_write)
+                self._add_summary(player_event, messages, call.tags, fail_write)
         if fail_write:
             self._note_fault(LossCause.FAILED_WRITE)
 
@@ -246,13 +250,18 @@ class _ConversationModelBuilder:
         has_old_handle = turn.player_events[position].get("handle") in cleared
         self.model.after_clears.append(AfterClear(turn, position, old, has_old_handle))
 
-    def _add_summary(self, summary: Record, input_tags: set[str], fail_write: str | None) -> None:
+    def _add_summary(
+        self, summary: Record, given: list[Message], input_tags: set[str], fail_write: str | None
+    ) -> None:
+        words = words_in("\n".join(message.text for message in given))
         if marker := marker_of(summary.get("text")):
             self.model.summaries.add(marker, input_tags)
+            self.model.summaries.words |= words
             if fail_write and marker in fail_write:
                 self._note_fault(LossCause.FAILED_WRITE)
         else:
             self.model.summaries.failed_inputs |= input_tags
+            self.model.summaries.failed_words |= words
             self._note_fault(LossCause.FAILED_SUMMARY)
 
     def _note_fault(self, fault: LossCause) -> None:
@@ -293,6 +302,10 @@ class _ConversationModelBuilder:
             text.marker: losses.skipped(text, branch, model.summaries)
             for text in branch.skipped_by_summary(missing, current_turn, tags, summarised_tags)
         }
+        for text in (text for text in branch.texts if text.numbered_words):
+            is_replaced = text.is_enough_in(summarised_tags) and not text.is_partly_in(tags)
+            if is_replaced and (loss := losses.cut_inside(text, model.summaries)):
+                lost[text.marker] = loss
         turn_cost = sum(turn.exchange_costs[: number + 1]) + turn.appended_cost
         history_fits = turn.fits_half_budget(branch.cost + turn_cost)
         last_turn_fits = turn.fits_half_budget(branch.recent_cost + turn_cost)

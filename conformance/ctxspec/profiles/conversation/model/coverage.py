@@ -11,6 +11,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from ctxspec.dialects.message import Message
+from ctxspec.profiles.conversation.model.words import words_in
 from ctxspec.profiles.shared.texts import MARKER
 
 TAG = re.compile(r"\[([/-]?m[0-9]+\.[0-9a-f]{6})\]")
@@ -68,6 +69,11 @@ class TrackedText:
     @cached_property
     def tags(self) -> set[str]:
         return set(TAG.findall(self.message.text))
+
+    @cached_property
+    def numbered_words(self) -> set[int]:
+        """Empty for a tool result, of which a part is enough."""
+        return set() if self.call_marker else words_in(self.message.text)
 
 
 @dataclass(frozen=True)
@@ -179,6 +185,9 @@ class Summaries:
         """The tags of the input, by the summary's marker."""
         self.failed_inputs: set[str] = set()
         """The tags that went into calls that raised an error or returned nothing."""
+        self.words: set[int] = set()
+        self.failed_words: set[int] = set()
+        """The numbered words that went into calls that returned a summary, and into the others."""
 
     def add(self, marker: str, input_tags: set[str]) -> None:
         self.inputs.setdefault(marker, set()).update(input_tags)

@@ -9,6 +9,7 @@ from ctxspec.profiles.conversation.model.coverage import (
     Summaries,
     TrackedText,
 )
+from ctxspec.profiles.conversation.scripts import numbered_word
 
 _SINCE_FAULT = {
     LossCause.FAILED_SUMMARY: "the summariser failed",
@@ -48,6 +49,18 @@ def skipped(text: TrackedText, branch: BranchState, summaries: Summaries) -> Los
         reason = (
             "A summary replaces that part of the history, but the summariser never got all of it"
         )
+    return Loss(text, LossCause.NO_FAULT, reason)
+
+
+def cut_inside(text: TrackedText, summaries: Summaries) -> Loss | None:
+    """Look for lost words in a text whose markers all went into a summary."""
+    if not (lost := text.numbered_words - summaries.words):
+        return None
+    what = f"{len(lost)} of its words, from {numbered_word(min(lost))} on"
+    if lost <= summaries.failed_words:
+        reason = f"The summariser got {what}, only in a call that failed"
+        return Loss(text, LossCause.FAILED_SUMMARY, reason)
+    reason = f"A summary replaces it, but the summariser never got {what}"
     return Loss(text, LossCause.NO_FAULT, reason)
 
 

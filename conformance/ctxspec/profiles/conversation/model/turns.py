@@ -41,10 +41,13 @@ class Turn:
     """The smallest budget so far, or the cost of a rejected request if that is less."""
     overhead: float
     """The cost of the instructions and the instruction files, plus `reserve`."""
+    instruction_files: dict[str, str]
     tools: list[str] | None
     """The tools on offer, or None if the kit has not chosen any."""
     clears: int
     """The number of the branch's latest clear among those of all branches, or 0."""
+    all_clears: int
+    """How many clears came before this turn, on any branch."""
     tool_changes: int
     seals: int
     """How many messages were sealed before this turn."""
@@ -76,7 +79,7 @@ class Turn:
     @property
     def setup(self) -> tuple[object, ...]:
         """It differs if the host has changed something, even if it has changed that back."""
-        return len(self.earlier_budgets), self.tool_changes, self.clears
+        return len(self.earlier_budgets), self.tool_changes, self.clears, self.instruction_files
 
     @property
     def provider(self) -> Record:
@@ -251,7 +254,6 @@ class AfterClear:
 class ConversationModel:
     settings: Record
     instructions: str = ""
-    instruction_files: dict[str, str] = field(default_factory=dict)
     turns: list[Turn] = field(default_factory=list)
     all_requests: list[TurnRequest] = field(default_factory=list)
     """Also those that the provider rejected, for the rules on what any request must have."""
