@@ -616,3 +616,39 @@
     only requests, and takes the span's words in another role for recalled text.
   rules: [reset.withheld-stays-out, reset.forgotten-stays-out]
   outcomes: [passed, failed, not-exercised]
+
+- version: 2
+  change: >-
+    A summariser call of a later turn may not get the text of a failed write.
+  rules: [conversation.failed-write]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    The history must have a result for a call whose result was empty.
+  rules: [conversation.history-complete]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A branch may not lose its last turn when another branch is compacted or cleared.
+  rules: [conversation.branches-apart]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    All markers of a message are compared, and an earlier failed write no longer hides a difference.
+  rules: [conversation.same-after-restart]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    Pruned tool arguments count as a compaction.
+  rules: [conversation.requests-extend]
+  outcomes: [passed]
+
+- version: 2
+  change: >-
+    An appended message may reach a request on a later branch.
+  rules: [conversation.append-reaches]
+  outcomes: [passed]
