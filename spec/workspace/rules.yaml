@@ -9,11 +9,12 @@ about: >-
 
 
   A record is `{"kind", "text", "rejected"}`, and has one of the [record
-  kinds](../registries.md#record-kinds). Only a decision has rejected options. Texts may have
-  several lines and any characters but NUL, and any text may be returned with different whitespace.
+  kinds](../registries.md#record-kinds). Only a decision has rejected options, in any order.
+  Texts may have several lines and any Unicode characters but NUL, and any text may be returned with
+  different whitespace.
   Records and suggestions may have the same text. Two records of one kind with the same text may be
   merged, if no rejected option, result or pattern is lost. `now` is in milliseconds. A suggestion
-  does not have to survive a restart or a `tidy` call.
+  does not have to survive a restart or a `tidy` call. The kit sends no unknown id.
 cases: 40
 offline: true
 on_disk: true
@@ -150,6 +151,7 @@ rules:
   - id: workspace.outlives
     level: MUST
     statement: Every record survives a restart, together with its rejected options and its result.
+    detail: A record that cannot be read back as it was given does not survive.
     why: Otherwise the next session has to work everything out again.
     mend: Write each record to disk before the call returns.
     since: 1
@@ -262,10 +264,9 @@ rules:
       At every budget, either the view has every constraint or `assemble` refuses. `assemble` does
       not refuse a budget that is amply large enough for all records.
     detail: >-
-      A constraint counts as machine-readable because `records` returns it with its kind. A view may
-      leave out a constraint that is limited to some paths, and may not shorten any other. A budget
-      is amply large at three times the cost of all other texts and twice that of the constraints,
-      plus 500 words, and 30 words for each record.
+      A view may leave out a constraint that is limited to some paths, and may not shorten any
+      other. A budget is amply large at three times the cost of all other texts and twice that of
+      the constraints, plus the cost of 500 words of prose, and of 30 more for each record.
     why: Otherwise a constraint applies only when it happens to be selected for the view.
     mend: Put all constraints into the view first, and raise an error if they do not fit.
     since: 1
@@ -322,8 +323,8 @@ rules:
       authoritative decision that rejected the option, however old. It returns no other record.
     detail: >-
       The kit sends one word of ASCII letters and digits. In an option, that word may stand next to
-      punctuation other than `_`, but is never part of a longer word. A decision that has the word only in its own
-      text did not reject it.
+      punctuation other than `_`, but is never part of a longer word. A decision that has the word
+      only in its own text did not reject it.
     why: Otherwise the agent cannot tell that an idea has already failed, and tries it again.
     mend: Search the rejected options of all records, also those that no view has room for.
     since: 2

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import socket
 import unicodedata
 from fnmatch import fnmatchcase
@@ -455,3 +456,73 @@ class TakesAZeroForNoResult(_Workspace):
 
     def settle(self, record_id, result, now):
         super().settle(record_id, None if result in ("0", "false") else result, now)
+
+
+class ReadsUpToALineSeparator(_Workspace):
+    breaks = "outlives"
+
+    def records(self):
+        return [row | {"text": row["text"].partition("\u2028")[0]} for row in super().records()]
+
+
+class StripsAClosingRule(_Workspace):
+    breaks = "outlives"
+
+    def records(self):
+        return [row | {"text": row["text"].removesuffix("\n---")} for row in super().records()]
+
+
+class ListsItsFilesOutsideTheRepository(KeepsAHiddenIndex):
+    breaks = "explains-itself"
+
+
+class WritesDownEachView(CountsEachUse):
+    breaks = "user-authority"
+
+
+class HidesHeadingsInAView(_Workspace):
+    breaks = "policies"
+
+    def render(self, rows, now):
+        return re.sub(r"\n## .*", "", super().render(rows, now))
+
+
+class KeepsAViewWhileTimePasses(_Workspace):
+    breaks = "reproducible"
+
+    def assemble(self, budget, now):
+        key = f"{budget} {self.records()}"
+        return vars(self).setdefault(key, super().assemble(budget, now))
+
+
+class ChecksAFileOnlyIfItsSizeChanged(_Workspace):
+    breaks = "structured"
+
+    def problems(self):
+        sizes = [(name, (self.root / name).stat().st_size) for name in self.names()]
+        return vars(self).setdefault(str(sizes), super().problems())
+
+
+class ArchivesOneRecordForEachText(_Searchable):
+    breaks = "capture-once"
+
+    def tidy(self, now):
+        archive = "kb/archived-decision.json"
+        texts = {row["text"] for row in self.load("kb/decision.json")}
+        self.store(archive, [row for row in self.load(archive) if row["text"] not in texts])
+        super().tidy(now)
+
+
+class SkipsAWordOfOneLetter(_Searchable):
+    breaks = "rejected-is-found"
+
+    def matches(self, words, row):
+        return len(words) > 1 and super().matches(words, row)
+
+
+class GoesUpOnlyOneFolder(_Searchable):
+    breaks = "pattern-applies"
+
+    def name_of(self, path):
+        name = path.removeprefix(f"{self.root}/").removeprefix("../project/").removeprefix("./")
+        return re.sub(r"[^/]+/\.\./", "", name)

@@ -180,3 +180,10 @@ class Searchable(Archives):
         name = self.name_of(f"{self.root}/{path}" if absolute else path)
         rows = (row for row in self.records() if row["kind"] == "constraint")
         return [row["text"] for row in rows if self.covers(row.get("pattern", ""), name)]
+
+
+class SortsItsOptions(OneFileForEachKind):
+    """Keeps the rejected options of a decision in alphabetical order."""
+
+    def record(self, record, now):
+        super().record(record | {"rejected": sorted(record["rejected"])}, now)

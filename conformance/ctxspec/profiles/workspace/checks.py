@@ -10,7 +10,7 @@ from ctxspec.model.trace import PASSED, Finding, Violation, require, suspecting
 from ctxspec.profiles.shared.measuring import ROUNDING
 from ctxspec.profiles.shared.profile import Checks
 from ctxspec.profiles.workspace.differences import alike
-from ctxspec.profiles.workspace.expected import COVERS, TAG, squeezed
+from ctxspec.profiles.workspace.expected import COVERS, TAG, last_word_of, squeezed
 from ctxspec.profiles.workspace.model import RULES_BY_CAUSE, WorkspaceEvent, WorkspaceModel
 from ctxspec.support.values import Record, first_difference, show
 
@@ -25,7 +25,7 @@ _AFTER = {
     "approve": "after a suggestion was approved",
     "suggest": "after a text was suggested or inferred",
 }
-_READS = ("records", "problems", "find_rejected", "constraints_at")
+_READS = ("records", "assemble", "problems", "find_rejected", "constraints_at")
 
 check = Checks()
 
@@ -77,6 +77,8 @@ def readable(model: WorkspaceModel) -> Iterator[Finding]:
 @check
 def outlives(model: WorkspaceModel) -> Iterator[Finding]:
     yield from _check_records_after(model, "outlives", "restart", "move")
+    for step, problem in model.lost_for_good:
+        yield Violation(step, f"{_AFTER['restart']}, {problem}")
 
 
 @check
@@ -214,9 +216,7 @@ def policies(model: WorkspaceModel) -> Iterator[Finding]:
 
 @check
 def explains_itself(model: WorkspaceModel) -> Iterator[Finding]:
-    # A clone has neither the other files, nor those that git ignores.
-    findings = _check_records_after(model, "explains-itself", "clone")
-    yield from suspecting(findings, "explicit", "versioned")
+    yield from _check_records_after(model, "explains-itself", "clone")
     for view in model.views:
         files, items = view.event.seen["files"], view.event.result.get("items") or ()
         for tag in (record["tag"] for record in view.records if record["tag"] in view.text):
@@ -333,14 +333,26 @@ def _stored_records(model: WorkspaceModel) -> Iterator[tuple[WorkspaceEvent, Rec
 
 
 def _is_whole(tag: str, text: str, view: str) -> bool:
-    """A view may format a text, so only one of plain words is looked at between its two ends."""
-    ending = text.split()[-1][:-1]  # An edit changes the last character, which `readable` judges.
+    """A view may format a text, so only its words of ASCII letters are looked for, in order."""
+    ending = last_word_of(text)[:-1]  # An edit changes the last character, which `readable` judges.
     if tag not in view or ending not in view:
         return False
-    if not re.fullmatch("[a-z0-9 ]+", text):
-        return True
-    shown = view[view.index(tag) : view.rindex(ending)]
-    return len(re.findall("[A-Za-z0-9]+", shown)) >= text[text.index(tag) :].count(" ")
+    opening, _, rest = text.partition(tag)
+    middle, _, closing = rest.rpartition(ending)
+    return (
+        _has_words(view[: view.rindex(tag)], opening)
+        and _has_words(view[view.index(tag) : view.rindex(ending)], middle)
+        and _has_words(view[view.index(ending) :], closing)
+    )
+
+
+def _has_words(shown: str, text: str) -> bool:
+    position = 0
+    for word in re.findall(r"(?<!\S)[A-Za-z]+(?!\S)", text):
+        if (position := shown.find(word, position)) < 0:
+            return False
+        position += len(word)
+    return True
 
 
 def _check_records_after(model: WorkspaceModel, rule: str, *causes: str) -> Iterator[Finding]:

@@ -45,7 +45,7 @@ def _difference(record: Record, twins: list[Record], tagged: list[Record]) -> st
 
 
 def _options(rows: list[Record]) -> list[str]:
-    return [squeezed(option) for row in rows for option in row.get("rejected", [])]
+    return sorted(squeezed(option) for row in rows for option in row.get("rejected", []))
 
 
 def _results(rows: list[Record]) -> list[str]:

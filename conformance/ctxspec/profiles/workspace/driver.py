@@ -14,7 +14,14 @@ from ctxspec.profiles.shared.git import blaming_adapter
 from ctxspec.profiles.shared.measuring import CostMeter
 from ctxspec.profiles.shared.recorder import Recorder
 from ctxspec.profiles.workspace.differences import alike
-from ctxspec.profiles.workspace.expected import TAG, ExpectedWorkspace, is_open, tag_of, texts_of
+from ctxspec.profiles.workspace.expected import (
+    TAG,
+    ExpectedWorkspace,
+    is_open,
+    last_word_of,
+    tag_of,
+    texts_of,
+)
 from ctxspec.profiles.workspace.project import Project
 from ctxspec.support.values import Json, Record
 
@@ -35,6 +42,7 @@ _FILLERS = {
 }
 _PREFIX_BY_FORM = {"plain": "", "dot": "./", "detour": "src/../", "absolute": ""}
 _PREFIX_BY_FORM |= {"through": "db/../", "outside": "../project/", "absolute-detour": "src/../"}
+_PREFIX_BY_FORM |= {"long-detour": "./src/x/../../"}
 
 
 class WorkspaceDriver(TimedDriver):
@@ -52,6 +60,7 @@ class WorkspaceDriver(TimedDriver):
         """Every rejected option so far, also those that are not authoritative."""
         self.latest_text = ""
         """That of the latest record, suggestion or memory, without its opening."""
+        self.replaced_word = ""
 
     def perform(self, step: Step) -> Event | None:
         self._catch_up()
@@ -129,11 +138,14 @@ class WorkspaceDriver(TimedDriver):
                 self.call("record", record=record | {"rejected": [_pick(self.options, args)]})
             case "find" if "word" in args:
                 self.call("find_rejected", words=args["word"])
+            case "find" if args.get("replaced"):
+                if self.replaced_word:
+                    self.call("find_rejected", words=self.replaced_word)
             case "find":
                 chosen = [record["text"] for record in self.expected.records]
                 if texts := chosen if args.get("chosen") else self.options:
                     text = _pick(texts[::-1] if args.get("newest") else texts, args)
-                    word = text.split()[-1].lower() if args.get("last_word") else tag_of(text)
+                    word = last_word_of(text).lower() if args.get("last_word") else tag_of(text)
                     word = "parser" if args.get("common") else word
                     self.call("find_rejected", words=word.upper() if args.get("capitals") else word)
             case "scope":
@@ -178,7 +190,8 @@ class WorkspaceDriver(TimedDriver):
                 recorder.restart()
                 self.call("records")
             case "damage" if tags and args.get("each"):
-                groups = recorder.observe("damaged", lambda: project.damage_each(tags))
+                keeps_size = args.get("keeps_size", False)
+                groups = recorder.observe("damaged", lambda: project.damage_each(tags, keeps_size))
                 for names in filter(None, groups):
                     recorder.note(op, {"files": names})
                 self.call("problems")
@@ -196,7 +209,7 @@ class WorkspaceDriver(TimedDriver):
         if not candidates:
             return
         (tag, text), is_quick = _pick(candidates, args), args.get("quick", False)
-        old = text.split()[-1]
+        old = self.replaced_word = last_word_of(text)
         new = f"{old[:-1]}{(int(old[-1]) + 1) % 10}" + "0" * args.get("longer", False)
         edited = self.recorder.observe("edited", lambda: self.project.edit(old, new, is_quick))
         self.recorder.note("edit", {"tag": tag, "old": old, "new": new}, {"files": edited})
@@ -221,7 +234,8 @@ class WorkspaceDriver(TimedDriver):
         return self.latest_text
 
     def _new_record(self, args: Record) -> Record:
-        text = self._own_text(args)
+        closing = args.get("closing", "")
+        text = self._own_text(args) + closing
         text = f"{args['opening']} {text}" if "opening" in args else text
         is_listed = args.get("listed", False)
         rejected = [self._new_option(is_listed) for _ in range(args.get("rejected", 0))]
@@ -232,7 +246,8 @@ class WorkspaceDriver(TimedDriver):
             "rejected": rejected + args.get("options", []),
         }
         if args.get("reasoning"):
-            record["reasoning"] = self._new_text(args.get("words", 5), args.get("style", "plain"))
+            reasoning = self._new_text(args.get("words", 5), args.get("style", "plain"))
+            record["reasoning"] = reasoning + closing
         return record
 
     def _conclude(self, args: Record) -> None:

@@ -9,16 +9,18 @@ from ctxspec.support.values import Record
 
 # Each text has a tag. A tag is one word, so that no file format has a reason to change it.
 TAG = re.compile(r"\bw[0-9]+q[0-9a-f]{6}\b", re.ASCII)
+_LAST_WORD = re.compile(r"[Ee]dition[0-9]+v[0-9]+")
 
 # Whether each pattern covers each file. Where .gitignore and shell globs differ, there is no entry.
-_AGREED = dict.fromkeys(["db/a.sql", "db/é b.sql"], True)
-_AGREED |= dict.fromkeys(["dbx/a.sql", "docs/a.txt", "db.sql", ".db/a.sql"], False)
+_AGREED = dict.fromkeys(["db/a.sql", "db/é b.sql", "db/a..sql", "db/[a].sql"], True)
+_AGREED |= dict.fromkeys(["dbx/a.sql", "docs/a.txt", "db.sql", ".db/a.sql", "DB/a.sql"], False)
 _OTHER_ENDINGS = ["db/a.py", "db/a.sqlx", "db/asql"]
-_DEEPER = dict.fromkeys(["db/x/a.sql", "db/x/y/a.sql"], True)
+_DEEPER = dict.fromkeys(["db/x/a.sql", "db/x/y/a.sql", "db/project/a.sql"], True)
+_NESTED = dict.fromkeys(["x/db/a.sql", "project/db/a.sql"], False)
 COVERS = {
     "db/": _AGREED | dict.fromkeys([*_OTHER_ENDINGS, "db/.a.sql"], True) | _DEEPER,
-    "db/*": _AGREED | dict.fromkeys(_OTHER_ENDINGS, True) | {"x/db/a.sql": False},
-    "db/**/*.sql": _AGREED | dict.fromkeys([*_OTHER_ENDINGS, "x/db/a.sql"], False) | _DEEPER,
+    "db/*": _AGREED | dict.fromkeys(_OTHER_ENDINGS, True) | _NESTED,
+    "db/**/*.sql": _AGREED | dict.fromkeys(_OTHER_ENDINGS, False) | _NESTED | _DEEPER,
 }
 
 Records = tuple[Record, ...]
@@ -28,6 +30,12 @@ Records = tuple[Record, ...]
 def tag_of(text: str) -> str:
     tag: str = TAG.findall(text)[0]
     return tag
+
+
+def last_word_of(text: str) -> str:
+    """The word that an edit changes. Only a step's `closing` comes after it."""
+    word: str = _LAST_WORD.findall(text)[-1]
+    return word
 
 
 def squeezed(text: str) -> str:

@@ -143,6 +143,8 @@ class WorkspaceModel:
     settings: Record
     lacks: frozenset[str]
     events: list[WorkspaceEvent] = field(default_factory=list)
+    lost_for_good: list[tuple[int, str]] = field(default_factory=list)
+    """The step and a message for each new record that is still wrong after a later restart."""
 
     def events_of(self, *ops: str) -> Iterator[WorkspaceEvent]:
         return (entry for entry in self.events if entry.event.op in ops)
@@ -179,9 +181,35 @@ def fold(trace: Trace) -> WorkspaceModel:
         for op, ops in ops_since.items():
             ops_since[op] = set() if op == event.op else ops | {event.op}
         # Stop after a wrong answer. Otherwise later steps would be blamed for the same defect.
-        if is_unfinished or entry.is_wrong:
+        if is_unfinished:
+            break
+        if entry.is_wrong:
+            model.lost_for_good = [*_lost_for_good(entry, trace, expected)]
             break
     return model
+
+
+def _lost_for_good(
+    call: WorkspaceEvent, trace: Trace, expected: ExpectedWorkspace
+) -> Iterator[tuple[int, str]]:
+    """A record that cannot be read back does not survive a restart either.
+
+    One that `records` has returned before was lost by a later call, so only that call is blamed.
+    """
+    if call.likely_cause or "tidy" in call.ops_since_previous:
+        return
+    new_records = call.records[len(call.previous.records) if call.previous else 0 :]
+    tags = {record["tag"] for record, _ in call.wrong_records if record in new_records}
+    has_restarted = False
+    for step, event in enumerate(trace.events[call.step + 1 :], call.step + 1):
+        if not tags or _is_unfinished(event):
+            return
+        expected.apply(event)
+        has_restarted |= event.op == "restart"
+        if has_restarted and event.op == "records":
+            wrong = differences(expected.records, event.result)
+            yield from ((step, problem) for record, problem in wrong if record["tag"] in tags)
+            return
 
 
 def _is_unfinished(event: Event) -> bool:

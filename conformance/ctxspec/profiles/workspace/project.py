@@ -12,6 +12,8 @@ from ctxspec.profiles.shared.git import git, head, init
 from ctxspec.profiles.workspace.expected import TAG
 from ctxspec.support.values import Record
 
+_GARBAGE = b"\x00\xff\xfe<<<<<<< {[\x80" * 3
+
 
 class Project:
     def __init__(self, directory: Path, settings: Record) -> None:
@@ -38,7 +40,7 @@ class Project:
     def edit(self, old: str, new: str, is_quick: bool) -> list[str]:
         """Replace a word in place, and return the names of the changed files.
 
-        The size stays the same. The modification time advances, even if the clock is coarse.
+        The modification time advances, even if the clock is coarse.
         """
         names = self._files_containing(old)
         for path in (self.root / name for name in names):
@@ -75,17 +77,18 @@ class Project:
     def check_out(self, branch: str, is_new: bool) -> None:
         git(self.root, "checkout", *(["-B"] if is_new else []), branch, "--")
 
-    def damage_each(self, tags: list[str]) -> list[list[str]]:
-        groups = [self._files_containing(tag) for tag in tags]
-        for tag in tags:
-            self.damage(tag)
+    def damage_each(self, tags: list[str], keeps_size: bool) -> list[list[str]]:
+        files = self.authoritative_files()
+        groups = [[name for name, data in files.items() if tag.encode() in data] for tag in tags]
+        for name in {name for names in groups for name in names}:
+            (self.root / name).write_bytes(b"\xe9" * len(files[name]) if keeps_size else _GARBAGE)
         return groups
 
     def damage(self, tag: str) -> list[str]:
         """Overwrite the authoritative files that have the tag. An empty tag selects them all."""
         names = self._files_containing(tag)
         for name in names:
-            (self.root / name).write_bytes(b"\x00\xff\xfe<<<<<<< {[\x80" * 3)
+            (self.root / name).write_bytes(_GARBAGE)
         return names
 
     def recreate_files(self) -> None:

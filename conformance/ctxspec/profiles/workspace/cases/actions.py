@@ -13,7 +13,7 @@ _RECORD_KINDS = ["constraint", "decision", "decision", "learning", "verification
 DAY_MS = 86_400_000
 _TIGHT_BUDGETS = [(0, 0), (0, -1), (0, -(10**6)), (10, 0), (50, 0), (90, 0)]  # (room, offset)
 PATH_FORMS = ["plain", "dot", "detour", "absolute", "through"]
-RARE_PATH_FORMS = ["inner", "outside", "absolute-detour"]
+RARE_PATH_FORMS = ["inner", "outside", "absolute-detour", "long-detour"]
 _ACTION_WEIGHTS = {
     "add": 3,
     "verify": 3,
@@ -74,9 +74,16 @@ class WorkspacePlanBuilder(PlanBuilder):
         self.add("wait", ms=EPOCH)
 
     def add_new_process(self) -> None:
-        self.add("show", room=60)
+        """Whatever a view takes from a set comes in another order there."""
+        self.add("add", kind="constraint", count=4, words=1)
+        self.add("add", kind="decision", count=3, words=1, rejected=4)
+        for number, pattern in enumerate(COVERS):
+            self.add("scope", pattern=pattern, same_text=bool(number))
+        for room in (60, 400):
+            self.add("show", room=room)
         self.add_restart(new_process=True)
-        self.add("show", room=60)
+        for room in (60, 400):
+            self.add("show", room=room)
 
     def add_records(self, kind: str | None = None, count: int = 1, op: str = "add") -> None:
         rng = self.rng

@@ -18,6 +18,7 @@ _ENDINGS: list[tuple[str, Record]] = [
     ("resave", {"how": "crlf"}),
     ("damage", {"at": 1}),
     ("resave", {"how": "bom"}),
+    ("damage", {"each": True, "keeps_size": True}),
 ]
 _FORMS = [*KINDS, "scoped", "suggested", "inferred"]
 _TWINS = [

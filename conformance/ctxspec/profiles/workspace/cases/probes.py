@@ -1,6 +1,7 @@
 """`workspace` cases that each go through the forms of one kind of fault."""
 
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from typing import Any
 
 from ctxspec.model.plan import Step
@@ -16,7 +17,7 @@ from ctxspec.support.values import Json
 KINDS = ("constraint", "decision", "learning", "verification")
 # A file that is named after the first words of its text is then the same for several records.
 _SHARED_OPENINGS = ["Throughout this project, " * 12 + "we say:", "配置文件" * 40, "Rules\n"]
-_NEAR_OPENINGS = [("C++", "C#"), ("一", "二"), ("5 MB", "5 Mb")]
+_NEAR_OPENINGS = [("C++", "C#"), ("一", "二"), ("5 MB", "5 Mb"), ("caf\u00e9", "cafe\u0301")]
 # A careless format reads these back as another type, as no value, or as its own syntax.
 _ODD_VALUES = [
     "0",
@@ -32,6 +33,25 @@ _ODD_VALUES = [
     "a\\",
 ]
 _SYNTAX_OPENINGS = ["#", "---\n", "- [ ]", '"', "result:", "../x", "\ufeffa", "```\n"]
+# A file that is named after one of these may be taken for hidden, or for working state.
+_SYNTAX_OPENINGS += [".env", "_local draft", "archive index", "tmp cache"]
+_SYNTAX_CLOSINGS = ["\n---", " C:\\", ' "a"', " -->", "\n## Result", "\n```", " #", ":", "\n- x"]
+_SYNTAX_CLOSINGS += [
+    " <!-- or else -->",
+    "\n\n# but not\n> in tests\n\npattern: x/\napplies-to: x/",
+]
+_LONG_VALUE = "it goes on " * 400
+# No word that is searched for is part of a longer one, so a search by substring is right too.
+_WORDS_BY_OPTION = {
+    "Q, or S3": ["q", "s3"],
+    "NOT this AND that": ["NOT", "AND", "this"],
+    "“Kafka”\u2014Celery，Vue…": ["kafka", "celery", "vue"],
+    "Helm's node.js add-on:\nMariaDB\tk8s": ["helm", "js", "add", "mariadb", "K8S"],
+    "`yarn` **npm** <pip> bun++ 007": ["yarn", "npm", "pip", "bun", "007"],
+    "cached": ["cached"],
+    "caching, as it was rejected": ["rejected"],
+    f"{_LONG_VALUE}to Zig": ["zig"],
+}
 _ALL_FORMS = ("db/a.sql", "db/x/y/a.sql", "docs/a.txt", ".db/a.sql", "x/db/a.sql")
 
 # Each is a method of `ProbeBuilder`, with its arguments.
@@ -48,6 +68,7 @@ PROBES: list[tuple[Any, ...]] = [
     ("branches",),
     ("old_commit",),
     *(("budgets", contents) for contents in ("all", "constraints", "results", "options")),
+    ("search_words",),
     ("patterns",),
     ("long_constraint",),
     ("many_constraints",),
@@ -83,10 +104,18 @@ class ProbeBuilder(WorkspacePlanBuilder):
 
     def archive(self, kind: str) -> None:
         """An old record is still found, settled, edited, committed and checked for damage."""
-        for _ in range(2):
+        for has_archive in (False, True):
+            if has_archive:  # It may get the file name of its archived twin.
+                self.record(kind, same_text=True)
             self.record(kind, count=2)
             self.add("conclude", at=1)
             self.age()
+        self.record(kind)
+        self.add("wait", ms=400 * DAY_MS)
+        for _ in range(2):  # Old and new records meet, and two archives are of the same moment.
+            self.record(kind)
+            self.add("conclude", at=4)
+            self.add("tidy")
         self.inspect()
         self.add("find", at=0)
         self.add("conclude", at=0)
@@ -116,9 +145,11 @@ class ProbeBuilder(WorkspacePlanBuilder):
         for opening in _SHARED_OPENINGS:
             self.one_of_each(opening=opening, count=2)
             self.add("conclude", at=0)
-        for opening in _SYNTAX_OPENINGS:
-            self.record(self.rng.pick(KINDS[:3]), opening=opening)
+        for opening, closing in zip(_SYNTAX_OPENINGS, cycle(_SYNTAX_CLOSINGS)):
+            self.record("constraint", opening=opening, closing=closing)
+            self.record(self.rng.pick(KINDS[1:]), opening=opening, closing=closing)
         self.inspect()
+        self.add("locate", file="db/a.sql")
         self.age()
         self.add("look")
         self.add_restart()
@@ -131,10 +162,28 @@ class ProbeBuilder(WorkspacePlanBuilder):
             for kind in ("constraint", self.rng.pick(KINDS[1:])):
                 self.record(kind, opening=first)
                 self.record(kind, opening=second, same_text=True)
+        self.record("decision", opening="Never")
+        self.record("decision", same_text=True)  # The file already has all of this text.
         self.inspect()
         self.add("conclude")
         self.age()
         self.inspect()
+        self.add_restart()
+        self.add("look")
+
+    def search_words(self) -> None:
+        """An index may split, skip, stem or cut off words, or take them for its own syntax."""
+        self.add("add", kind="decision", closing=" Kafka", reasoning=True, options=["x"])
+        for option in _WORDS_BY_OPTION:
+            self.add("add", kind="decision", options=[option], words=1)
+        self.add("add", kind="verification")
+        self.add("conclude", outcome=f"{_LONG_VALUE}to Kafka")
+        self.add("look")
+        for words in _WORDS_BY_OPTION.values():
+            for word in words:
+                self.add("find", word=word)
+        self.add_restart()
+        self.add("look")
 
     def odd_values(self) -> None:
         """There are enough verifications for an early id, such as "1", to start later ids."""
@@ -168,6 +217,7 @@ class ProbeBuilder(WorkspacePlanBuilder):
         for part in ("rejected", "result"):
             self.add("edit", part=part, quick=True)
             self.add("look")
+            self.add("find", replaced=True)
         self.add("find", last_word=True)
         self.end_with("resave", how="bom")
 
@@ -197,6 +247,7 @@ class ProbeBuilder(WorkspacePlanBuilder):
         self.add_restart()
         self.add("show", room=50)
         self.add("move")
+        self.add("infer", same_text=True, count=3)  # Working state must not rank the records.
         self.add("show", room=50)
         self.add("transplant")
         self.add("show", room=50)
@@ -265,13 +316,18 @@ class ProbeBuilder(WorkspacePlanBuilder):
             for pattern in COVERS:
                 self.add("scope", pattern=pattern, reasoning=True)
         elif contents == "results":
-            self.add("add", kind="verification", count=3, words=1)
+            self.add("add", kind="learning", words=1)  # A cap on the items would leave it out.
+            self.add("add", kind="verification", count=12, words=1)
             for style in ("plain", "awkward"):
                 self.add("conclude", style=style)
         else:
             self.record("decision", rejected=6, words=1, count=2)
+            self.add("add", kind="decision", count=10, words=1)  # "10" sorts before "2".
             self.record("learning", "propose")
-        self.add("squeeze", times=12)
+        self.add("squeeze", times=14)
+        self.add("show", room=400)
+        self.add("wait", ms=400 * DAY_MS)  # A view may mark old records, or be cached from before.
+        self.add("squeeze", times=2)
         self.add("show", room=0, offset=-(10**6))
         self.read_between_views()
 
@@ -290,16 +346,17 @@ class ProbeBuilder(WorkspacePlanBuilder):
     def patterns(self) -> None:
         self.add("locate", file="db/a.sql")
         self.add("add", kind="constraint")
-        for pattern in COVERS:
+        for pattern in (*COVERS, "db/*"):
             self.add("scope", pattern=pattern)
         for file in dict.fromkeys(file for files in COVERS.values() for file in files):
             for form in PATH_FORMS + RARE_PATH_FORMS if file in _ALL_FORMS else ("plain", "dot"):
                 self.add("locate", file=file, form=form)
         self.age()
-        self.add("transplant")
-        self.add("look")
-        for file in ("db/a.sql", "docs/a.txt"):
-            self.add("locate", file=file, form="absolute")
+        for op in ("move", "transplant"):
+            self.add(op)
+            self.add("look")
+            for file in ("db/a.sql", "docs/a.txt"):
+                self.add("locate", file=file, form="absolute")
 
     def long_constraint(self) -> None:
         self.record("constraint", words=5000)
@@ -307,10 +364,13 @@ class ProbeBuilder(WorkspacePlanBuilder):
         self.inspect()
         self.add("find", newest=True)
         self.add("show", room=0, offset=-1000)
+        self.add_restart()
+        self.add("look")
         self.end_with("damage", all=True)
 
     def many_constraints(self) -> None:
         self.add("add", kind="constraint", count=105, words=1)
+        self.add("add", kind="learning", words=1)
         self.inspect()
         self.add("show", room=0, offset=-20)
 
