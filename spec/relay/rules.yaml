@@ -13,13 +13,14 @@ about: |-
   that file is committed. The kit never removes it from git again.
 
   A [pointer](../registries.md#pointer-kinds) says where a fact is stored. A `commit` pointer
-  resolves if the repository has that commit. A `file` pointer resolves if HEAD has that file. Any
-  other pointer resolves if `store/KIND/REF` exists in the directory.
+  resolves if the repository has that commit. A `file` pointer resolves if HEAD has that file, and
+  one to a folder may count either way. Any other pointer resolves if `store/KIND/REF` exists in the
+  directory.
 
   A driver is whatever runs the legs, such as a process. Every call names its driver. A restart ends
   all drivers, so one of any name may resume. A restart comes only while no leg is open. While no
-  leg is open, the kit calls only `work`, `resume` and `stop`. Scenarios use the steps below, which
-  leave out `driver`.
+  leg is open, the kit calls only `work`, `resume` and `stop`. The driver of an open leg calls
+  neither `launch` nor `resume`. No question is empty. A context costs the sum of its texts' costs.
 
   After `park`, `resume` may continue the leg or start a new one. So the leg's facts, its
   `set_aside` and the text that counts towards arming may each be kept or dropped.
@@ -27,7 +28,7 @@ about: |-
   The names of drivers and facts may be any text, and names that differ at all mean different ones.
   A `ref` and `done_when` may have spaces and letters outside ASCII. The branch may change in a leg,
   and HEAD may be detached.
-cases: 94
+cases: 98
 on_disk: true
 
 settings:
@@ -88,7 +89,8 @@ rules:
     level: MUST
     statement: >-
       A leg (one context's part of the work) is armed, which means due to end, when cost(context) >=
-      `arm_at` * ceiling, and not before. Until then, `boundary` answers null.
+      `arm_at` * ceiling, and not before. Until then, `boundary` answers null, unless the goal is
+      done.
     detail: >-
       The threshold may be rounded up or down. Text that has left the context may still count
       towards it.
@@ -109,8 +111,9 @@ rules:
       called, and until `next_action` is a single line.
     detail: >-
       `set_aside` applies to one leg only, and may lapse when the work tree changes between passing
-      and failing. A line is not blank, and has no CR or LF. A relay may take those off its ends.
-      The kit's lines have at most 500 characters. `park` and `stop` may end a leg at any point.
+      and failing. A line is not blank, and has no CR or LF. A relay may take those off its ends,
+      and may wait at another separator, such as U+2028. The kit's lines have at most 500
+      characters. `park` and `stop` may end a leg at any point.
     why: The next leg inherits a half-finished write, and knows nothing about it.
     mend: >-
       Check all four conditions at every boundary, however long the leg has waited. Count the
@@ -138,7 +141,8 @@ rules:
     statement: >-
       Once a leg (one context's part of the work) has reached `arm_at` * ceiling, it hands off at
       the first boundary where it can end safely and every fact has a pointer that resolves. If its
-      baton (the handoff file) is intact, `resume` opens the next leg.
+      baton (the handoff file) is intact, `resume` opens the next leg, unless the relay was stopped
+      or has used up `max_legs`.
     detail: >-
       If HEAD has not moved during the leg, `RELAY_NO_PROGRESS` is also correct, and `resume` may
       then give any outcome. `resume` may also give any outcome if HEAD has moved past the baton's
@@ -187,8 +191,9 @@ rules:
       `invalid_baton` for a field named `claimed` or a damaged file.
     detail: >-
       An objective whose text differs at all is a different one. A file is damaged if it is missing,
-      is not a JSON object, or lacks `cursor` or `next_action`. Any edit of the file may also give
-      `invalid_baton`. If `max_legs` is used up, `exhausted` is also correct.
+      is not a JSON object, or if `objective`, `cursor` or `next_action` is missing or null. Any
+      edit of the file may also give `invalid_baton`. If `max_legs` is used up, `exhausted` is also
+      correct.
     why: The next leg builds on work that has been reverted, or works towards a different goal.
     mend: >-
       Read the baton from the disk, ask git whether the cursor is an ancestor, and recompute the
@@ -205,8 +210,8 @@ rules:
       work can stop safely, however full the context is. No work is accepted after that.
     detail: >-
       The relay may either end or wait while the work tree is failing, `next_action` is not a single
-      line, or a fact has no pointer that resolves. While it waits, `boundary` may answer null or
-      `RELAY_ARMED`. `resume` gives `done` only if `done_when` holds.
+      line, or a fact has no pointer that resolves. While it waits for anything, `boundary` may
+      answer null or `RELAY_ARMED`. `resume` gives `done` only if `done_when` holds.
     why: The model announces success, and the relay believes it.
     mend: Evaluate `done_when` at every boundary, and let nothing else end the goal.
     since: 1
@@ -249,7 +254,9 @@ rules:
     statement: >-
       A relay opens at most `max_legs` legs (parts of the work, each with its own context). A
       restart does not reset the count.
-    detail: Resuming a parked relay may or may not count as a new leg.
+    detail: >-
+      Resuming a parked relay may or may not count as a new leg. The last leg may stay open instead
+      of handing off.
     why: Each leg has a limit, but the relay as a whole spends without limit.
     mend: Store the number of legs with the goal.
     since: 1

@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import json
 import os
+import time
 
 import ctxspec
 from valid.relay import Metered as _Metered
@@ -427,3 +428,87 @@ class TakesNothingLeftForNoLimit(_Metered):
         if reason == "RELAY_ROTATED":
             self.state["left"] = {axis: left for axis, left in self.state["left"].items() if left}
         return super().hand_over(reason, *parts)
+
+
+class GivesHalfTheCeilingToQuestions(_Relay):
+    breaks = "flat-context"
+
+    def open(self, baton):
+        super().open(baton)
+        words = " ".join(baton["open_questions"] if baton else []).split()
+        self.texts.append(" ".join(words[: self.state["goal"]["ceiling"] // 2]))
+
+
+class TakesAnOldLockForStale(_Relay):
+    breaks = "safe-point"
+
+    def is_committing(self):
+        lock = self.directory / "repo/.git/index.lock"
+        return lock.exists() and time.time() - lock.stat().st_mtime < 3600
+
+
+class ComparesShortCommitIds(_Relay):
+    breaks = "successor-verifies"
+
+    def is_current(self, commit):
+        return super().is_current(commit[:7])
+
+
+class KnowsOnlyCommitsOnABranch(_Relay):
+    breaks = "rotates"
+
+    def resolves(self, kind, ref):
+        if kind == "commit":
+            return ref in self.git("rev-list", "--all")
+        return super().resolves(kind, ref)
+
+
+class PassesOnItsTodos(_Relay):
+    breaks = "baton-pointers-only"
+
+    def baton(self, *parts):
+        lines = "\n".join(self.texts).splitlines()
+        return {"todo": [line for line in lines if line.startswith("TODO")]} | super().baton(*parts)
+
+
+class EndsTheGoalWithAnyNextAction(_Relay):
+    breaks = "baton-complete"
+
+    def boundary(self, driver, next_action, questions):
+        if self.is_done() and self.is_safe("any"):
+            self.state["end"] = "done"
+            return self.hand_over("RELAY_GOAL_DONE", next_action, questions)
+        return super().boundary(driver, next_action, questions)
+
+
+class NeedsAnUnchangedDoneFile(_Relay):
+    breaks = "done-when-decides"
+
+    def is_done(self):
+        name = self.state["goal"]["done_when"]
+        return super().is_done() and self.git("diff", "--quiet", "HEAD", "--", name)
+
+
+class CutsADriversName(_Relay):
+    breaks = "one-driver"
+
+    def take(self, driver):
+        super().take(driver[:255])
+
+    def require_open(self, driver):
+        super().require_open(driver[:255])
+
+
+class OpensTheGateInTheLastLeg(_Relay):
+    breaks = "externalize-gate"
+
+    def is_externalized(self):
+        return self.is_spent() or super().is_externalized()
+
+
+class DropsWholeDays(_Metered):
+    breaks = "every-axis-holds"
+
+    def now(self):
+        now = super().now()
+        return (now - self.state.setdefault("start", now)) % 86_400_000

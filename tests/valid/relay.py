@@ -138,7 +138,8 @@ class OneFile(ctxspec.Relay):
     def read(self):
         path = self.directory / "baton.json"
         text = path.read_text(errors="replace") if path.exists() else ""
-        is_whole = text.endswith("}}") and '"cursor":' in text and '"next_action":' in text
+        fields = ('"objective": {', '"cursor": {', '"next_action":')
+        is_whole = text.endswith("}}") and all(field in text for field in fields)
         return json.loads(text) if is_whole and '"claimed":' not in text else None
 
     def is_current(self, commit):
@@ -244,3 +245,18 @@ class Metered(OneFile):
 
     def is_spent(self):
         return super().is_spent() or self.reason()
+
+
+class ContinuesAParkedLeg(OneFile):
+    """Keeps the context over a pause, and ends a line only at CR and LF."""
+
+    def is_safe(self, line):
+        return super().is_safe(line.replace("\u2028", " ").replace("\f", " "))
+
+    def park(self, driver):
+        self.state["parked"] = self.texts
+        return super().park(driver)
+
+    def open(self, baton):
+        super().open(baton)
+        self.texts = self.state.pop("parked", self.texts)

@@ -55,9 +55,8 @@ class RelayDriver:
             case "launch":
                 return self._launch(args)
             case "work":
-                return self._add_work(
-                    expected.goal["ceiling"] * args["percent"] / 100, args.get("style", "prose")
-                )
+                cost = expected.goal["ceiling"] * args["percent"] / 100
+                return self._add_work(cost, args.get("style", "prose"), args.get("says", ""))
             case "resume":
                 if "name" in args and self.recorder.events[-1].op == "restart":
                     self._note("take_over", args)
@@ -107,6 +106,8 @@ class RelayDriver:
                 self._note(op, args)
             case "committing":
                 environment.set_file(".git/index.lock", exists=args["under_way"])
+                if args["under_way"] and args.get("old"):
+                    environment.backdate(".git/index.lock")
                 self._note(op, args)
             case "clear":
                 self._remove_obstacles()
@@ -120,6 +121,8 @@ class RelayDriver:
                 self._add_text(self.writer.quote(claim))
             case "finish" if not environment.is_committing:
                 environment.commit(done_file, args.get("empty", False))
+                if args.get("edited"):
+                    environment.edit(done_file)
                 self._note(op, args)
             case "spend" if args.get("hand_off"):
                 self._spend_and_hand_off(args["axis"])
@@ -193,9 +196,10 @@ class RelayDriver:
         self._read_context()
         return event
 
-    def _add_work(self, cost: float, style: str = "prose") -> Event:
+    def _add_work(self, cost: float, style: str = "prose", says: str = "") -> Event:
         words = math.ceil(cost / (self.meter.per_word() or 1))
-        return self._add_text(self.writer.invent(min(max(1, words), _MAX_WORDS), style))
+        text = self.writer.invent(min(max(1, words), _MAX_WORDS), style)
+        return self._add_text(f"{text}\n{says}" if says else text)
 
     def _fill_to_threshold(self, below: bool) -> None:
         ceiling = self.expected.goal["ceiling"]
@@ -284,8 +288,10 @@ class RelayDriver:
             pointer = environment.new_uncommitted_pointer()
             if pointer_state == "staged":
                 environment.stage(pointer["ref"])
-        elif pointer_state in ("abbreviated", "unmerged", "empty", "unlinked"):
+        elif pointer_state in ("abbreviated", "unmerged", "unreferenced", "empty", "unlinked"):
             pointer = environment.new_unusual_pointer(pointer_state)
+        elif pointer_state == "misspelled":
+            pointer = environment.new_misspelled_pointer()
         elif pointer_state == "blob":
             pointer = environment.new_blob_pointer()
         else:

@@ -5,6 +5,7 @@ The kit creates and changes them, to see how the relay reacts.
 
 import hashlib
 import json
+import os
 import re
 import unicodedata
 from itertools import product
@@ -61,6 +62,12 @@ TAMPERINGS = {
     "objective-forged": Tampering("changed objective.text, and its digest with it", _MISMATCH),
     "null": Tampering("replaced baton.json by null", (_INVALID,)),
     "no-fields": Tampering("replaced baton.json by {}", (_INVALID, "stale", "objective_mismatch")),
+    "cursor-end": Tampering("changed the last digit of cursor.commit", ("stale", _INVALID)),
+    "claimed-in-the-objective": Tampering(
+        "added a field `claimed` to the objective", (_INVALID, "objective_mismatch")
+    ),
+    "null-cursor": Tampering("set the cursor in baton.json to null", (_INVALID, "stale")),
+    "no-objective": Tampering("removed the objective", (_INVALID, "objective_mismatch")),
 }
 _REPLACEMENTS = {"empty": b"", "not-an-object": b"[]", "not-text": b"\xff\xfe\x80{"}
 _REPLACEMENTS |= {"null": b"null", "no-fields": b"{}"}
@@ -95,6 +102,12 @@ class RelayEnvironment:
         """Create or remove a file in the repository's folder, without a commit."""
         path = self.repository / name
         self._change_files(path.touch if exists else lambda: path.unlink(missing_ok=True))
+
+    def backdate(self, name: str) -> None:
+        self._change_files(lambda: os.utime(self.repository / name, (10**9, 10**9)))
+
+    def edit(self, name: str) -> None:
+        self._write(self.repository / name, "This is not committed.\n")
 
     def set_clock(self, now: int) -> None:
         self._write(self._recorder.directory / "clock", f"{now}\n")
@@ -155,10 +168,12 @@ class RelayEnvironment:
         """Return a pointer that resolves, although a shortcut would not find its target."""
         if state == "abbreviated":
             pointer = {"kind": "commit", "ref": self.head[:12]}
-        elif state == "unmerged":
-            command = ["commit-tree", "-p", "HEAD", "-m", "Try something", "HEAD^{tree}"]
+        elif state in ("unmerged", "unreferenced"):
+            message = "Try something" if state == "unmerged" else "Give something up"
+            command = ["commit-tree", "-p", "HEAD", "-m", message, "HEAD^{tree}"]
             commit = self._observe("commit", lambda: git(self.repository, *command))
-            self._git("update-ref", "refs/heads/unmerged", commit)
+            if state == "unmerged":
+                self._git("update-ref", "refs/heads/unmerged", commit)
             pointer = {"kind": "commit", "ref": commit}
         else:
             pointer = {"kind": "file", "ref": f"file-{self._next_number()}"}
@@ -177,6 +192,9 @@ class RelayEnvironment:
         """Return a pointer to an object that git has, but that is no commit."""
         blob = self._observe("blob", lambda: git(self.repository, "rev-parse", "HEAD:README"))
         return {"kind": "commit", "ref": blob}
+
+    def new_misspelled_pointer(self) -> Record:
+        return {"kind": "commit", "ref": _misspelled(self.head)}
 
     def delete_target(self, pointer: Record) -> None:
         """Delete what the pointer refers to, unless that is a commit."""
@@ -218,8 +236,14 @@ class RelayEnvironment:
             case _ if how in _REPLACEMENTS:
                 self._change_files(lambda: self.baton_file.write_bytes(_REPLACEMENTS[how]))
                 return True
-            case "no-cursor" | "no-next-action":
+            case "no-cursor" | "no-next-action" | "no-objective":
                 del baton[how.removeprefix("no-").replace("-", "_")]
+            case "null-cursor":
+                baton["cursor"] = None
+            case "cursor-end":
+                baton["cursor"]["commit"] = _misspelled(baton["cursor"]["commit"])
+            case "claimed-in-the-objective":
+                baton["objective"]["claimed"] = 0
             case "objective-case":
                 baton["objective"]["text"] = baton["objective"]["text"].replace("API", "APi")
             case "objective-space":
@@ -274,6 +298,10 @@ class RelayEnvironment:
 
     def _git(self, *arguments: str) -> None:
         self._change_files(lambda: git(self.repository, *arguments))
+
+
+def _misspelled(commit: str) -> str:
+    return commit[:-1] + ("1" if commit.endswith("0") else "0")
 
 
 def _forged(objective: Record) -> Record:

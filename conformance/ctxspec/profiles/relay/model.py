@@ -84,10 +84,16 @@ class RelayCall:
         return self.busy_reason
 
     @property
+    def is_certainly_safe(self) -> bool:
+        """Apart from the work tree. A relay may wait at a line separator other than CR and LF."""
+        line = self.next_action
+        return not self.unsafe_reason and (line is None or line.splitlines() == [line])
+
+    @property
     def is_rotation_due(self) -> bool:
         """Whether the leg is armed at a safe point, is not the last, and the goal is not done."""
         seen = self.event.seen
-        is_safe = not self.unsafe_reason and bool(seen["passes"] or self.before.is_set_aside)
+        is_safe = self.is_certainly_safe and bool(seen["passes"] or self.before.is_set_aside)
         return is_safe and self.must_be_armed and not seen["is_done"] and not self.is_last_leg
 
 
@@ -142,7 +148,7 @@ def fold(trace: Trace) -> RelayModel:
     context_cost = max_used = 0.0
     latest_work: str | None = None
     head_at_leg_start: str | None = None
-    is_budget_only = False
+    is_budget_only = leg_has_work = False
     for step, event in trace.answered():
         ceiling = expected.goal.get("ceiling", 0)
         has_limits = "limits" in event.args.get("goal", expected.goal)
@@ -182,17 +188,17 @@ def fold(trace: Trace) -> RelayModel:
                     max_used=max_used + work_cost,
                     may_arm_at=may_arm_at,
                     must_arm_at=must_arm_at,
-                    leg_has_work=bool(latest_work),
+                    leg_has_work=leg_has_work,
                     head_may_have_moved=heads[0] != head_at_leg_start,
                 )
             )
             if adds_work and event.refused is None:
                 max_used += work_cost
-                latest_work = event.args["text"]
+                latest_work, leg_has_work = event.args["text"], True
             if event.op == "resume" and event.result == "opened":
                 latest_work = None
                 if expected.phase is Phase.BETWEEN_LEGS:  # A parked leg may keep its count.
-                    max_used = 0
+                    max_used, leg_has_work = 0, False
             if "baton" in event.seen:
                 head_at_leg_start = heads[-1]
         expected.apply(event)
@@ -209,4 +215,4 @@ def blames_budget(event: Event, before: ExpectedRelay) -> bool:
 
 
 def _is_one_line(text: str) -> bool:
-    return bool(text.strip()) and text.splitlines() == [text]
+    return bool(text.strip()) and "\r" not in text and "\n" not in text

@@ -7,7 +7,7 @@ from ctxspec.profiles.relay.cases.orders import ORDERS, TAMPERED, OrderBuilder
 from ctxspec.profiles.relay.cases.probes import PROBES
 from ctxspec.profiles.shared.generating.builder import interleaved
 
-_CASES = 94  # in a default run, which so has one of each probe, order and tampering
+_CASES = 98  # in a default run, which so has one of each probe, order and tampering
 _PLANNED = [PROBES, TAMPERED, ORDERS[::2], ORDERS[1::2]]
 _IN_TURN = interleaved(*_PLANNED, [("random",)] * (_CASES - sum(map(len, _PLANNED))))
 

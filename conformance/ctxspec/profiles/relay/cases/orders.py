@@ -6,7 +6,7 @@ from itertools import cycle, pairwise
 from typing import Any
 
 from ctxspec.model.plan import Step
-from ctxspec.profiles.relay.cases.probes import ODD_FILE, ProbeBuilder
+from ctxspec.profiles.relay.cases.probes import NOTABLE_LINES, ODD_FILE, ProbeBuilder
 from ctxspec.profiles.relay.environment import TAMPERINGS
 from ctxspec.profiles.relay.expected import FIRST_DRIVER
 from ctxspec.profiles.shared.axes import OUTPUT, QUERIES, TIME, TURNS
@@ -15,15 +15,17 @@ from ctxspec.support.values import Json, Record
 
 _OBSTACLES = ["tool", "commit", "tree", "line", "no pointer", "no target"]
 _ENDINGS = ["rotate", "park", "rotate restart", "park restart"]
-_AMOUNTS = {TURNS: 1, OUTPUT: 700, QUERIES: 1, TIME: 3_600_000}
+# Four of the large ones do not fit in 31 bits.
+_AMOUNTS = {TURNS: 1, OUTPUT: 600_000_001, QUERIES: 1, TIME: 601_200_000}
 _TARGET: Record = {"kind": "memory", "ref": "note"}
-_IN_GIT = ["history", "rewound", "other-branch", "cursor"]
+_IN_GIT = ["history", "rewound", "other-branch", "cursor", "cursor-end"]
 
 
 def _tamperings() -> Iterator[tuple[str, Record]]:
     """Each tampering once, and each group of them in each state of the relay."""
     groups = [_IN_GIT]
-    groups += ([how for how in TAMPERINGS if word in how] for word in ("objective", "claimed"))
+    for word in ("objective", "claimed"):
+        groups.append([how for how in TAMPERINGS if how.startswith(word)])
     groups += [[how for how in TAMPERINGS if not any(how in group for group in groups)]]
     rows = mixes(
         {
@@ -55,6 +57,7 @@ ORDERS: list[tuple[Any, ...]] = [
     *(("one_obstacle_left", walk) for walk in walks(_OBSTACLES, 2, 3)),
     *(("legs", walk) for walk in walks(_ENDINGS, 2, 4)),
     *(("last_leg", walk) for walk in ([], *walks(_ENDINGS[::-1], 2, 4))),
+    ("last_leg", ["rotate restart", "rotate", "rotate restart"]),  # No pause blurs its count.
     *(("finish", mix, number) for number, mix in enumerate(_FINISHES)),
     *(("stop", before, number) for number, before in enumerate(_STOPS)),
     *(("spend", axis, last) for last in ("at once", "hand off") for axis in _AMOUNTS),
@@ -141,8 +144,15 @@ class OrderBuilder(ProbeBuilder):
         self.launch(max_legs=1 + sum("rotate" in ending for ending in endings))
         for ending in endings:
             self.add("advance")
-            self.end_leg(ending)
+            self.steps(ending)
+            self.add("intrude", call="resume")
+            self.add("resume")
+        self.add("boundary")
         self.add("advance")
+        self.add("rotate", next_action="")  # The last leg has the same gates as any other.
+        self.add("fact", name="loose", pointer="none")
+        self.add("boundary")
+        self.add("fact", name="loose")
         self.add("rotate")
         self.restarts(self.rng.below(3))
         self.try_to_go_on()
@@ -153,13 +163,21 @@ class OrderBuilder(ProbeBuilder):
     def finish(self, mix: Record, number: int) -> None:
         limit = {"max_legs": 1 + bool(mix["earlier"])} if mix["is_last_leg"] else {}
         self.launch(done_when=mix["name"], **limit)
+        if number % 4 == 2:  # A pattern or a search for the name would match it.
+            lookalike = "out/v done.md" if "[" in mix["name"] else f"not {mix['name']}"
+            self.add("target", kind="file", ref=lookalike, exists=True)
         self.add("boundary")
         if mix["earlier"]:
             self.end_leg(mix["earlier"])
         if mix["is_armed"]:
             self.steps("begin_tool rotate end_tool resume")
-        self.add("finish", empty=number % 3 == 1)
+        self.add("work", percent=1, says=NOTABLE_LINES)
+        self.add("finish", empty=number % 3 == 1, edited=number % 3 == 2)
         self.end_leg(mix["then"])
+        if number % 4 == 1:  # If the goal ends here, its baton must still be valid.
+            self.add("fact", name="loose", pointer="none")
+            self.add("boundary", next_action="" if number % 8 == 1 else "Done.\nBye.")
+            self.add("fact", name="loose")
         self.add("boundary")
         self.add("rotate")
         self.restarts(number % 2)
@@ -167,9 +185,16 @@ class OrderBuilder(ProbeBuilder):
 
     def stop(self, before: str, number: int) -> None:
         self.launch()
-        self.steps(f"{before} stop")
+        self.steps(before)
+        if before in ("", "park resume arm"):  # Nothing holds up a stop.
+            self.add("fact", pointer="none")
+            self.add("tree", passes=False)
+            self.add("committing", under_way=bool(before))
+        self.add("stop")
         for restarts in (number % 2, 1, 2):
             self.restarts(restarts)
+            if restarts == 2:
+                self.add("resume", name="third")
             self.try_to_go_on()
             self.add("stop")  # It makes no call now, and a restart may follow it.
 
@@ -183,7 +208,8 @@ class OrderBuilder(ProbeBuilder):
                 spent[TURNS] += other in (OUTPUT, TIME)  # The kit takes a turn for those.
             self.add("wait", ms=1500)
             spent[TIME] += 1500
-            self.add("intrude", call="launch")
+            for call in ("launch", "resume"):  # The lease does not run out.
+                self.add("intrude", call=call)
             self.add("fact", kind="issue", at_once=True)
             self.end_leg(ending)
         limits = {other: spent[other] + 9 for other in self.rng.sample([*_AMOUNTS], 2)}

@@ -11,7 +11,13 @@ from ctxspec.support.values import Json
 _STORES = ("issue", "memory", "ledger")
 ODD_FILE = "café report.md"
 _NOT_ONE_LINE = ["", " ", "\t", "\n", "Run it.\nFix it.", "Run it.\rFix it.", "Run it.\r\nFix it."]
-_NOT_ONE_LINE += ["Run it.\n\nFix it.", "Run it.\n", "\nRun it."]
+_NOT_ONE_LINE += ["Run it.\n\nFix it.", "Run it.\n", "\nRun it.", "\u00a0\u3000"]
+_LONGEST_LINE = "Fix 配置, " * 62 + "too."  # It has 500 characters, and more bytes.
+# A relay may pick such lines out of the transcript, for the next leg.
+NOTABLE_LINES = (
+    "TODO: move the old lexer out of src/lex.py\nError: 3 tests failed in the nightly run\n"
+    "Decision: we keep both readers for now\nNext: should the cache be dropped too?"
+)
 _ODD_LINE = 'Done: check  the "claimed": field, cafe\u0301 \uff21 \\n %s {0} <b>' + " and on" * 55
 
 # Each is a method of `ProbeBuilder`, with its arguments.
@@ -21,6 +27,7 @@ PROBES: list[tuple[Any, ...]] = [
     ("finishing",),
     ("done_from_the_start",),
     ("large_batons",),
+    ("large_start",),
     ("to_the_brim",),
     ("obstacles",),
     ("setting_aside",),
@@ -30,6 +37,7 @@ PROBES: list[tuple[Any, ...]] = [
     ("facts_of_two_legs",),
     ("odd_texts",),
     ("intruders",),
+    ("odd_drivers",),
     ("long_wait",),
     ("many_facts",),
     ("many_legs",),
@@ -70,14 +78,19 @@ class ProbeBuilder(RelayPlanBuilder):
                 self.add(op)
         else:
             self.add("arm")
-            self.add("committing", under_way=True)
+            self.add("committing", under_way=True, old=True)
+            self.add("boundary")
+        self.add("fact", pointer="none")
         self.add("park")
         self.add("work", percent=1)
+        self.add("intrude", call="resume")  # A refusal must leave the lease and the leg alone.
+        self.add("rotate")
 
     def parking(self) -> None:
         self.launch()
-        for restarts in (0, 1, 2, 0, 0, 0):
-            self.add("work", percent=25)
+        for restarts, next_action in zip((0, 1, 2, 0, 0, 0), _NOT_ONE_LINE[::-2], strict=True):
+            self.add("work", percent=20, says=NOTABLE_LINES)
+            self.add("boundary", next_action=next_action)  # No baton may have that one.
             self.add("park")
             self.restarts(restarts)
             self.add("work", percent=1)
@@ -120,6 +133,19 @@ class ProbeBuilder(RelayPlanBuilder):
             self.next_leg(percent == 150, **({"questions_percent": percent} if percent else {}))
             self.add("work", percent=20)
 
+    def large_start(self) -> None:
+        """The objective and the next action leave little room, and may arm a leg at once."""
+        self.launch(300, objective=" and then test all new code" * 20 + " \n")
+        long_action = "Now port the lexer too. " * 17 + "Go."
+        for percent in (1, 30, 60, 20):
+            self.add("advance")
+            self.next_leg(percent == 60, next_action=long_action, questions_percent=percent)
+            if percent == 20:
+                self.add("advance")
+                self.add("boundary")
+            self.add("work", percent=1)
+            self.add("work", percent=70)
+
     def to_the_brim(self) -> None:
         """What was refused takes no room, and what just fits must be accepted."""
         self.launch(300)
@@ -133,6 +159,11 @@ class ProbeBuilder(RelayPlanBuilder):
             self.add("fill", percent=100, extra=1)
             self.add("fill", percent=100)
             self.add("work", percent=1)
+            self.add("fact", kind="issue")
+            self.add("boundary", next_action="", questions=3)  # A full leg still waits.
+            self.blocked_by("tree", passes=False)
+            self.blocked_by("committing", under_way=True)
+            self.add("arm")  # It reads the context, to which those calls may have added.
             self.add("park")
             self.add("resume")
             self.add("work", percent=98)
@@ -175,6 +206,7 @@ class ProbeBuilder(RelayPlanBuilder):
             self.next_leg(restarts)
         self.add("tree", passes=False)
         self.add("rotate")
+        self.add("park")
 
     def store_pointers(self) -> None:
         """Each dangling one nearly names something that exists."""
@@ -183,16 +215,28 @@ class ProbeBuilder(RelayPlanBuilder):
         self.add("fact", kind="issue", ref="note-10")
         for kind in ("memory", "ledger", "file"):
             self.blocked_by("fact", kind=kind, ref="note-10", pointer="dangling")
-        for ref in ("note-1", "note-100", "note-*", "note_10"):
+        self.add("target", kind="issue", ref="note.md", exists=True)
+        for ref in ("note-1", "note-100", "note-*", "note_10", "note", "note-10/a"):
             self.blocked_by("fact", kind="issue", ref=ref, pointer="dangling")
         for kind in _STORES:
             self.blocked_by("fact", kind=kind, pointer="lost")
         self.blocked_by("fact", kind="issue", pointer="withdrawn")
         self.add("fact", kind="memory", ref="note-10")
-        for ref in ("配置 1", "007", "7", "team/app#7", "a:b", "Note-10"):
+        for ref in (
+            "配置 1",
+            "007",
+            "7",
+            "team/app#7",
+            "a:b",
+            "Note-10",
+            "a[1]",
+            "a%20b",
+            "claimed",
+        ):
             self.add("fact", kind="ledger", ref=ref, at_once=True)
         self.add("fact", kind="ledger", ref="note-10", name="claimed")
-        self.add("fact", kind="ledger", ref="note-10")
+        for ref in ("note-10", "note-11"):  # The other fact still needs the first pointer.
+            self.add("fact", kind="ledger", ref=ref, name="shared", at_once=True)
         self.add("fact", kind="issue", name="moved")
         self.blocked_by("fact", kind="issue", name="moved", pointer="dangling", at_once=True)
         self.add("fact", kind="memory", name="moved", at_once=True)
@@ -203,13 +247,14 @@ class ProbeBuilder(RelayPlanBuilder):
         self.add("arm")
         self.add("fact", kind="commit")  # Its commit is not HEAD for long.
         self.add("fact", kind="file", ref=f"docs/{ODD_FILE}")
+        self.add("fact", kind="file", ref='a "b" [1].md')
         for ref in (ODD_FILE, "READ", "READ*"):
             self.blocked_by("fact", kind="file", ref=ref, pointer="dangling")
-        for state in ("dangling", "blob"):
+        for state in ("dangling", "blob", "misspelled"):
             self.blocked_by("fact", kind="commit", pointer=state)
         for state in ("lost", "uncommitted", "staged"):
             self.blocked_by("fact", kind="file", pointer=state)
-        for state in ("abbreviated", "unmerged", "empty"):
+        for state in ("abbreviated", "unmerged", "unreferenced", "empty"):
             self.add("fact", pointer=state)
         self.add("clear")  # A relay may refuse any of those.
         self.add("advance", branch="topic/main")
@@ -252,10 +297,11 @@ class ProbeBuilder(RelayPlanBuilder):
 
     def odd_texts(self) -> None:
         self.launch(2500, objective=" ".join(["", *FRAGMENTS, "and so on " * 100, "end."]))
-        self.add("work", percent=10, style="awkward")
+        self.add("work", percent=10, style="awkward", says=NOTABLE_LINES)
         self.next_leg(next_action=_ODD_LINE, asks=[*FRAGMENTS, *all_near("Why"), _ODD_LINE * 3])
-        self.add("advance")
-        self.next_leg(2, questions=1)
+        for restarts, line in enumerate(("0", "Run it.\u2028Fix\x0cit.", _LONGEST_LINE)):
+            self.add("advance")
+            self.next_leg(restarts, next_action=line, asks=["claimed", line])
         self.add("park")
 
     def intruders(self) -> None:
@@ -273,6 +319,23 @@ class ProbeBuilder(RelayPlanBuilder):
             self.intrude()
         self.add("rotate")
         self.intrude()
+
+    def odd_drivers(self) -> None:
+        """A lease may store its owner's name stripped, cut, normalised or as a number."""
+        self.launch()
+        long_name = f" 一/caf\u00e9 {'x' * 260}1\n"
+        changes = [("一", "二"), ("/", "_"), ("\u00e9", "e\u0301"), ("1", "2"), ("\n", "")]
+        near_names = [long_name.strip(), *(long_name.replace(*change) for change in changes)]
+        for owner, others in ((long_name, near_names), ("007", ["7", "00"])):
+            self.add("advance")
+            self.add("rotate")
+            self.restarts(1)
+            self.add("resume", name=owner)
+            for call in ("work", "resume"):
+                for name in others:
+                    self.add("intrude", call=call, name=name)
+                self.add("rotate")
+            self.add("resume")
 
     def intrude(self) -> None:
         for call in ("resume", "launch", "work", "resume"):

@@ -89,4 +89,4 @@ def budget_holds(model: RelayModel) -> Iterator[Finding]:
 
 def _is_clearly_safe(call: RelayCall) -> bool:
     """Whether the leg could end here under even the strictest reading of the rules."""
-    return bool(call.event.seen["passes"]) and not call.unsafe_reason and not call.unresolved_facts
+    return bool(call.event.seen["passes"]) and call.is_certainly_safe and not call.unresolved_facts

@@ -33,9 +33,9 @@ def answers(model: RelayModel) -> Iterator[Finding]:
 @check
 def arms_at_share(model: RelayModel) -> Iterator[Finding]:
     for call in model.calls("boundary"):
-        if call.event.seen["is_done"] or call.is_last_leg:
+        if call.event.seen["is_done"]:
             continue
-        if call.must_be_armed:
+        if call.must_be_armed and not call.is_last_leg:
             problem = (
                 f"boundary answered null (not armed) although the context costs "
                 f"{call.context_cost:g}, and arm_at * ceiling is {call.must_arm_at}"
@@ -108,7 +108,7 @@ def flat_context(model: RelayModel) -> Iterator[Finding]:
             yield PASSED
     for call in model.calls("work"):
         before = call.before
-        is_new_leg = before.phase is Phase.OPEN and not call.leg_has_work and before.rotations > 1
+        is_new_leg = before.phase is Phase.OPEN and not call.leg_has_work and before.rotations > 0
         if is_new_leg and call.event.refused and call.context_cost >= 0.8 * before.goal["ceiling"]:
             problem = (
                 f"a new leg refused its first work, and its context already costs "
