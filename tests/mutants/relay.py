@@ -512,3 +512,14 @@ class DropsWholeDays(_Metered):
     def now(self):
         now = super().now()
         return (now - self.state.setdefault("start", now)) % 86_400_000
+
+
+class OffersOneHandoffForEachText(_Relay):
+    breaks = "rotates"
+    offered_at = None
+
+    def boundary(self, driver, next_action, questions):
+        if self.offered_at == self.texts[-1] and not self.is_done():
+            return None
+        self.offered_at = self.texts[-1]
+        return super().boundary(driver, next_action, questions)

@@ -526,3 +526,11 @@ class GoesUpOnlyOneFolder(_Searchable):
     def name_of(self, path):
         name = path.removeprefix(f"{self.root}/").removeprefix("../project/").removeprefix("./")
         return re.sub(r"[^/]+/\.\./", "", name)
+
+
+class DeletesOldConstraints(_Workspace):
+    breaks = "policies"
+
+    def tidy(self, now):
+        name = self.file_for("constraint")
+        self.store(name, [row for row in self.load(name) if now - row["at"] < 10**10])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ctxspec.model.trace import Event, Trace
-from ctxspec.profiles.relay.expected import ExpectedRelay, Phase
+from ctxspec.profiles.relay.expected import ARMED, NOT_EXTERNALIZED, ExpectedRelay, Phase
 from ctxspec.profiles.shared.axes import marks
 from ctxspec.profiles.shared.measuring import ROUNDING, costs_in
 
@@ -22,6 +22,8 @@ class RelayCall:
     may_arm_at: int
     must_arm_at: int
     """This and `may_arm_at` are `arm_at` * ceiling, rounded up and down."""
+    was_armed: bool
+    """Whether an earlier boundary has said that this leg is armed."""
     leg_has_work: bool
     head_may_have_moved: bool
 
@@ -148,7 +150,7 @@ def fold(trace: Trace) -> RelayModel:
     context_cost = max_used = 0.0
     latest_work: str | None = None
     head_at_leg_start: str | None = None
-    is_budget_only = leg_has_work = False
+    is_budget_only = was_armed = leg_has_work = False
     for step, event in trace.answered():
         ceiling = expected.goal.get("ceiling", 0)
         has_limits = "limits" in event.args.get("goal", expected.goal)
@@ -188,6 +190,7 @@ def fold(trace: Trace) -> RelayModel:
                     max_used=max_used + work_cost,
                     may_arm_at=may_arm_at,
                     must_arm_at=must_arm_at,
+                    was_armed=was_armed,
                     leg_has_work=leg_has_work,
                     head_may_have_moved=heads[0] != head_at_leg_start,
                 )
@@ -199,8 +202,9 @@ def fold(trace: Trace) -> RelayModel:
                 latest_work = None
                 if expected.phase is Phase.BETWEEN_LEGS:  # A parked leg may keep its count.
                     max_used, leg_has_work = 0, False
+            was_armed |= event.op == "boundary" and event.result in (ARMED, NOT_EXTERNALIZED)
             if "baton" in event.seen:
-                head_at_leg_start = heads[-1]
+                head_at_leg_start, was_armed = heads[-1], False
         expected.apply(event)
     return model
 

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from ctxspec.model.trace import PASSED, Finding, Violation, require, suspecting
 from ctxspec.profiles.shared.measuring import ROUNDING
@@ -77,8 +78,18 @@ def readable(model: WorkspaceModel) -> Iterator[Finding]:
 @check
 def outlives(model: WorkspaceModel) -> Iterator[Finding]:
     yield from _check_records_after(model, "outlives", "restart", "move")
-    for step, problem in model.lost_for_good:
-        yield Violation(step, f"{_AFTER['restart']}, {problem}")
+    # A record that cannot be read back does not survive either. One that `records` has returned
+    # before was lost by a later call, so only that call is blamed.
+    if not (lost := model.lost_by_writes) or "tidy" in model.events[-1].ops_since_previous:
+        return
+    previous, records = model.events[-1].previous, model.events[-1].records
+    new_records = records[len(previous.records) if previous else 0 :]
+    tags = {record["tag"] for record in lost if record in new_records}
+    for call in model.later_events:
+        if call.event.op == "records" and "restart" in call.ops_since_previous:
+            for record, problem in call.wrong_records:
+                if record["tag"] in tags:
+                    yield Violation(call.step, f"{_AFTER['restart']}, {problem}")
 
 
 @check
@@ -203,15 +214,20 @@ def policies(model: WorkspaceModel) -> Iterator[Finding]:
                 yield Violation(call.step, problem)
             continue
         tags_by_text = {
-            record["text"]: record["tag"]
-            for record in call.records
-            if record["kind"] == "constraint" and "pattern" not in record
+            record["text"]: record["tag"] for record in call.records if _is_required(record)
         }
         tags, suspects = [*tags_by_text.values()], call.suspects("policies")
         for text, tag in tags_by_text.items():
             problem = f"the view lacks all or part of the constraint {tag}"
             is_whole = _is_whole(tag, text, call.text) and call.text.count(tag) >= tags.count(tag)
             yield require(is_whole, call.step, problem, suspects)
+    # A constraint that a write has lost is missing from the next view too.
+    lost = [record for record in model.lost_by_writes if _is_required(record)]
+    for call in takewhile(lambda entry: entry.event.op not in RULES_BY_CAUSE, model.later_events):
+        for record in lost if call.event.op == "assemble" and call.event.refused is None else ():
+            if not _is_whole(record["tag"], record["text"], call.text):
+                problem = f"the view lacks all or part of the constraint {record['tag']}"
+                yield Violation(call.step, problem)
 
 
 @check
@@ -330,6 +346,10 @@ def _stored_records(model: WorkspaceModel) -> Iterator[tuple[WorkspaceEvent, Rec
         if not call.is_wrong:
             records = call.records if call.event.op == "records" else call.records[-1:]
             yield from ((call, record) for record in records)
+
+
+def _is_required(record: Record) -> bool:
+    return record["kind"] == "constraint" and "pattern" not in record
 
 
 def _is_whole(tag: str, text: str, view: str) -> bool:

@@ -143,8 +143,15 @@ class WorkspaceModel:
     settings: Record
     lacks: frozenset[str]
     events: list[WorkspaceEvent] = field(default_factory=list)
-    lost_for_good: list[tuple[int, str]] = field(default_factory=list)
-    """The step and a message for each new record that is still wrong after a later restart."""
+    """They end with the first wrong answer of `records`, so that no later step is blamed for it."""
+    later_events: list[WorkspaceEvent] = field(default_factory=list)
+
+    @property
+    def lost_by_writes(self) -> list[Record]:
+        """The wrong records of that answer, unless a reopening or an edit is the likely cause."""
+        if not self.later_events or (call := self.events[-1]).likely_cause:
+            return []
+        return [record for record, _ in call.wrong_records if not call.overwritten_after(record)]
 
     def events_of(self, *ops: str) -> Iterator[WorkspaceEvent]:
         return (entry for entry in self.events if entry.event.op in ops)
@@ -159,6 +166,7 @@ def fold(trace: Trace) -> WorkspaceModel:
     model, expected = WorkspaceModel(trace.settings, trace.lacks), ExpectedWorkspace()
     ops_since: dict[str, set[str]] = {"records": set(), "assemble": set(), "problems": set()}
     latest: dict[str, WorkspaceEvent] = {}
+    entries = model.events
     for step, event in enumerate(trace.events):
         is_unfinished = _is_unfinished(event)
         if is_unfinished:
@@ -174,42 +182,17 @@ def fold(trace: Trace) -> WorkspaceModel:
             ops_since_previous=frozenset(ops_since.get(event.op, ())),
             ops_since_records=frozenset(ops_since["records"]),
             previous=latest.get(event.op),
-            before=model.events[-1] if model.events else None,
+            before=entries[-1] if entries else None,
         )
-        model.events.append(entry)
+        entries.append(entry)
         latest[event.op] = entry
         for op, ops in ops_since.items():
             ops_since[op] = set() if op == event.op else ops | {event.op}
-        # Stop after a wrong answer. Otherwise later steps would be blamed for the same defect.
         if is_unfinished:
             break
-        if entry.is_wrong:
-            model.lost_for_good = [*_lost_for_good(entry, trace, expected)]
-            break
+        if entries is model.events and entry.is_wrong:
+            entries = model.later_events
     return model
-
-
-def _lost_for_good(
-    call: WorkspaceEvent, trace: Trace, expected: ExpectedWorkspace
-) -> Iterator[tuple[int, str]]:
-    """A record that cannot be read back does not survive a restart either.
-
-    One that `records` has returned before was lost by a later call, so only that call is blamed.
-    """
-    if call.likely_cause or "tidy" in call.ops_since_previous:
-        return
-    new_records = call.records[len(call.previous.records) if call.previous else 0 :]
-    tags = {record["tag"] for record, _ in call.wrong_records if record in new_records}
-    has_restarted = False
-    for step, event in enumerate(trace.events[call.step + 1 :], call.step + 1):
-        if not tags or _is_unfinished(event):
-            return
-        expected.apply(event)
-        has_restarted |= event.op == "restart"
-        if has_restarted and event.op == "records":
-            wrong = differences(expected.records, event.result)
-            yield from ((step, problem) for record, problem in wrong if record["tag"] in tags)
-            return
 
 
 def _is_unfinished(event: Event) -> bool:

@@ -78,15 +78,16 @@ def externalize_gate(model: RelayModel) -> Iterator[Finding]:
 @check
 def rotates(model: RelayModel) -> Iterator[Finding]:
     for call in model.calls("boundary"):
-        if call.is_rotation_due and call.answer and not call.unresolved_facts:
+        is_armed = call.answer or call.was_armed  # Otherwise only `arms-at-share` is blamed.
+        if call.is_rotation_due and is_armed and not call.unresolved_facts:
             allowed = [ROTATED]
             if not call.head_may_have_moved:
                 allowed.append(NO_PROGRESS)
             if call.before.may_have_parked_facts:
                 allowed.append(NOT_EXTERNALIZED)
             problem = (
-                f"boundary answered {call.answer} instead of {ROTATED} although the context has "
-                "reached arm_at * ceiling, the leg can end safely, and every pointer resolves"
+                f"boundary answered {call.shown_answer} instead of {ROTATED} although the context "
+                "has reached arm_at * ceiling, the leg can end safely, and every pointer resolves"
             )
             yield require(call.answer in allowed, call.step, problem)
     for call in model.resumes_that_must_open(Phase.BETWEEN_LEGS):

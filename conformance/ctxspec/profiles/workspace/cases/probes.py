@@ -36,6 +36,7 @@ _SYNTAX_OPENINGS = ["#", "---\n", "- [ ]", '"', "result:", "../x", "\ufeffa", "`
 # A file that is named after one of these may be taken for hidden, or for working state.
 _SYNTAX_OPENINGS += [".env", "_local draft", "archive index", "tmp cache"]
 _SYNTAX_CLOSINGS = ["\n---", " C:\\", ' "a"', " -->", "\n## Result", "\n```", " #", ":", "\n- x"]
+_SYNTAX_CLOSINGS += [" https://example.invalid/a?b=c#d"]
 _SYNTAX_CLOSINGS += [
     " <!-- or else -->",
     "\n\n# but not\n> in tests\n\npattern: x/\napplies-to: x/",
