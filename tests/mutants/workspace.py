@@ -534,3 +534,10 @@ class DeletesOldConstraints(_Workspace):
     def tidy(self, now):
         name = self.file_for("constraint")
         self.store(name, [row for row in self.load(name) if now - row["at"] < 10**10])
+
+
+class RefusesTwoDotsInAName(_Searchable):
+    breaks = "pattern-applies"
+
+    def name_of(self, path):
+        return super().name_of(".." if ".." in path else path)

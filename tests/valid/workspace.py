@@ -168,7 +168,7 @@ class Searchable(Archives):
         self.record(record | {"pattern": pattern}, now)
 
     def name_of(self, path):
-        if ".." in path:
+        if ".." in path.split("/"):
             raise ctxspec.Refused
         return os.path.relpath(self.root / path, self.root)
 
