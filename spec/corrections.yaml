@@ -652,3 +652,51 @@
     An appended message may reach a request on a later branch.
   rules: [conversation.append-reaches]
   outcomes: [passed]
+
+- version: 2
+  change: >-
+    A new record that cannot be read back, and is still wrong after a restart, also fails
+    `outlives`. A wrong clone fails `explains-itself` even if `explicit` or `versioned` fails. An
+    `assemble` that changes a file also fails `user-authority`.
+  rules: [workspace.outlives, workspace.explains-itself, workspace.user-authority]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A view must have the words of every constraint in order, also of one with markup, and of one
+    that a write has lost.
+  rules: [workspace.policies]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    Rejected options may be returned in any order.
+  rules:
+    - workspace.capture-once
+    - workspace.outlives
+    - workspace.explicit
+    - workspace.readable
+    - workspace.versioned
+    - workspace.user-authority
+    - workspace.explains-itself
+  outcomes: [passed]
+
+- version: 2
+  change: >-
+    The last leg may not be armed early. A leg that was armed, and answers null at a safe point,
+    also fails `rotates`.
+  rules: [relay.arms-at-share, relay.rotates]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    The second leg must have room to work too. A parked leg that already had work is not a new one.
+  rules: [relay.flat-context]
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    Only CR and LF must keep a leg from ending. At another line separator, a relay may wait or hand
+    off.
+  rules: [relay.safe-point]
+  outcomes: [passed]
