@@ -4,7 +4,7 @@ about: >-
   The implementation stores spans of text. For each turn (`plan`), or on request (`query`), it
   chooses a view: the spans that the model gets. A view is `{"budget", "cost", "selected",
   "elided"}`, and may also have `pointers` and `horizon`. `selected` lists `{"span", "text",
-  "why"}`, `pointers` lists `{"span", "text"}`, and `elided` counts the spans that were left out.
+  "why"}`, `pointers` lists `{"span", "text"}`, and `elided` counts all that are not selected.
   Selected and elided spans may have reason `codes`. A span is resident if its whole text is in
   `selected`. Where a span has to be resident, another span with the same text is enough. A span is
   withheld once it is sealed or tombstoned. The kit computes a view's cost as the sum of `measure`
@@ -15,7 +15,7 @@ about: >-
   spans, and whether the first two kinds do in `base`. The rules on views also apply to the view of
   a `page_in`. With a null layout, the rules on areas demand nothing. A span's id may be any text,
   and ids that differ at all, even in letter case or spaces, mean different spans.
-cases: 118
+cases: 134
 
 settings:
   base_area:
@@ -84,7 +84,6 @@ rules:
     since: 1
     origin: fak, Resident view
     never: no view had any text while the whole history cost more than the budget
-    depends_on: [overrides-stand]
 
   - id: view.pins-resident
     level: MUST
@@ -115,7 +114,6 @@ rules:
     since: 1
     origin: fak, Resident view, which has a hard budget and pins. The rule adds the refusal.
     never: the pinned spans and the `exact` areas never cost more than the budget
-    depends_on: [overrides-stand]
 
   - id: view.accounted
     level: MUST
@@ -168,7 +166,7 @@ rules:
     statement: >-
       When the model asks for an elided span, `page_in` answers with one registered
       [outcome](../registries.md#page-fault-outcomes). If the outcome is `page_in`, the answer has a
-      view in which the span is resident.
+      view in which the span is resident, even if it was resident before.
     why: The model asks for a span, gets nothing, and invents the content.
     mend: Plan again with the span pinned. If the span does not fit, answer with another outcome.
     since: 1
@@ -180,7 +178,9 @@ rules:
   - id: view.area-counts
     level: MUST
     statement: Each area of the layout shows at most `count` spans, as text or as pointers.
-    detail: Pinned spans, and spans that were ever paged in, do not count.
+    detail: >-
+      Pinned spans, and spans that were ever paged in, do not count. Nor does a pointer to a span
+      that `page_in` was asked for.
     why: The layout is how the user controls what the view holds.
     mend: Enforce each area's count as well as the budget. A count of 0 allows no span.
     since: 1
@@ -206,7 +206,9 @@ rules:
     statement: >-
       An area whose precision is `pointer` shows at most the address of a span, and none of its
       text.
-    detail: Pinned spans, and spans that were ever paged in, may be selected.
+    detail: >-
+      A pointer's text holds the whole address that `elided` lists for its span. Pinned spans, and
+      spans that were ever paged in, may be selected.
     why: The user chose pointers to keep that area cheap.
     mend: Elide the span with the reason `pointer`, and show its address if there is room.
     since: 1
@@ -245,11 +247,8 @@ rules:
   - id: view.empty-intents-plan
     level: MUST
     statement: >-
-      A call with empty intents still returns a view. If the whole history uses at most half the
-      budget, that view is not empty.
-    detail: >-
-      The kit requires a selected span only if the base, current or recent area is `planned` and
-      holds a span.
+      Empty intents are no reason to refuse a call. Its view selects a span if the whole history
+      uses at most half the budget, and the base, current or recent area is `planned` and holds one.
     why: The first turn has no intents.
     mend: Without intents, rank the spans by recency and durability.
     since: 1
@@ -276,7 +275,8 @@ rules:
       which spans are selected.
     detail: >-
       If only one of `relevance`, `recency` and `durability` has weight, the span that is ahead in
-      that criterion is selected. The implementation decides what the horizon does.
+      that criterion is selected, however small the weight. In recency, the later of two adjacent
+      spans is ahead. The implementation decides what the horizon does.
     why: The planner replaces what the caller asked for with its own guess.
     mend: Use a default only for a missing value. A budget or a weight of 0 is not missing.
     since: 1
@@ -292,8 +292,8 @@ rules:
       The kit uses two adjacent spans in one `planned` area, with room for one of them. Adjacent
       spans count as equally old. The intent has a word that is in only one of the two spans, and
       none that is in both. That word may be in any script and anywhere in the text. It stands
-      between spaces, and has the same letter case. If a query overrides the weights, only
-      `overrides-stand` applies.
+      between spaces, has the same letter case, and is no stop word such as "with". If a query
+      overrides the weights, only `overrides-stand` applies.
     why: The agent says what it needs next, and does not get it.
     mend: Let relevance outweigh a small difference in age.
     since: 1
@@ -312,7 +312,9 @@ rules:
 
   - id: view.newer-wins
     level: SHOULD
-    statement: When only one of two otherwise equal spans fits, the newer span is selected.
+    statement: >-
+      When only one of two otherwise equal spans fits, the newer span is selected, even if they are
+      adjacent.
     why: An outdated result hides the one that replaced it.
     mend: Give recency some weight, and use it to break ties.
     since: 1

@@ -131,3 +131,120 @@ class EndsTheBaseAtTheFirstOtherRole(_Planner):
         opening = takewhile(lambda row: row["role"] == "system", self.spans.values())
         count = min(layout["base"]["count"], len(list(opening)))
         return super().areas(layout | {"base": {"count": count}}, pins)
+
+
+class KeepsAskingForADeniedSpan(_Planner):
+    breaks, wanted = "area-counts", frozenset()
+
+    def page_in(self, span):
+        answer = super().page_in(span)
+        self.wanted |= set() if answer["view"] else {span}
+        return answer
+
+    def view(self):
+        for span in sorted(self.wanted - self.withheld.keys()):
+            if self.cost(self.chosen | {span}) <= self.head["budget"]:
+                self.chosen = self.chosen | {span}
+        return super().view()
+
+
+class EndsAPointerWithTheLastWords(_Planner):
+    breaks = "pointer-is-address"
+
+    def query(self, budget, layout, intents, overrides):
+        view = super().query(budget, layout, intents, overrides)
+        for span in self.spans.keys() - self.chosen - self.withheld.keys():
+            words = [word for word in self.spans[span]["text"].split() if word.isalpha()]
+            text = " ".join([self.address(span), *words[-2:]])
+            is_pointer = layout["recent"]["precision"] == "pointer"
+            has_room = view["cost"] + self.measure(text) <= view["budget"]
+            if self.members.get(span) == "recent" and is_pointer and has_room:
+                view["pointers"] = [*view.get("pointers", ()), {"span": span, "text": text}]
+                view["cost"] += self.measure(text)
+        return view
+
+
+class HasAddressesOfFourDigits(_Planner):
+    breaks = "recoverable"
+
+    def address(self, span):
+        return super().address(span)[:4]
+
+
+class RaisesForAnUnknownAddress(_Planner):
+    breaks = "answers"
+
+    def fetch(self, address):
+        owner = {self.address(span): span for span in self.spans}[address]
+        return super().fetch(self.address(owner))
+
+
+class RaisesTheBudgetToFitItsPins(_Planner):
+    breaks = "overflow-is-refused"
+
+    def query(self, budget, layout, intents, overrides):
+        needed = self.cost(set(self.pins) - self.withheld.keys())
+        return super().query(budget and max(budget, needed), layout, intents, overrides)
+
+
+class ChargesForTheOverlapOfTwoAreas(_Planner):
+    breaks = "overflow-is-refused"
+
+    def areas(self, layout, pins):
+        areas = super().areas(layout, pins)
+        is_exact = layout["base"]["precision"] == layout["current"]["precision"] == "exact"
+        newest = list(self.spans)[::-1][: layout["current"]["count"] * is_exact]
+        self.twice = {span for span in newest[1:] if areas[span] == "base"}
+        return areas
+
+    def require_room(self, spans, budget):
+        super().require_room([*spans, *(self.twice & spans)], budget)
+
+
+class MergesCopiesOnlyInAQuery(_Planner):
+    breaks = "query-equals-plan"
+
+    def plan(self, budget, layout, intents):
+        return super().query(budget, layout, intents, {})
+
+    def query(self, budget, layout, intents, overrides):
+        super().query(budget, layout, intents, overrides)
+        texts = {self.spans[span]["text"]: span for span in sorted(self.chosen)}
+        self.chosen = set(texts.values())
+        return self.view()
+
+
+class ForgetsPageInsAtARestart(_Planner):
+    breaks, favoured = "deterministic", frozenset()
+
+    def page_in(self, span):
+        self.favoured |= {span}
+        return super().page_in(span)
+
+    def rank(self, span, intents, weights):
+        return [span in self.favoured and not weights, *super().rank(span, intents, weights)]
+
+
+class RoundsScoresToFourPlaces(_Planner):
+    breaks = "overrides-stand"
+
+    def rank(self, span, intents, weights):
+        scores = super().rank(span, intents, weights)
+        return [*(round(score, 4) for score in scores), list(self.spans).index(span)]
+
+
+class SplitsTextsButNotIntentsAtHyphens(_Planner):
+    breaks = "intent-wins"
+
+    def merits(self, span, intents):
+        words = set(self.spans[span]["text"].replace("-", " ").split())
+        relevance = len(words.intersection(" ".join(intents).split()))
+        return super().merits(span, intents) | {"relevance": relevance}
+
+
+class SavesOnlyTheStartOfAPinnedId(_Planner):
+    breaks = "pins-resident"
+
+    def close(self):
+        self.pins = [span for span in self.pins if span[:255] in self.spans]
+        super().close()

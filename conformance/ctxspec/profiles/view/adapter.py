@@ -66,7 +66,7 @@ class View(Adapter):
     def page_in(self, span: str) -> Answer[dict[str, Any]]:
         """Handle the model's request for a span after the last view.
 
-        Return `{"outcome", "view"}`. `view` is None if the last view stays as it is.
+        Return `{"outcome", "view"}`. `view` may be None if nothing was paged in.
         """
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """Makes the calls of a `view` plan. After each view, reads the whole list of elided spans."""
 
 import math
+import re
 
 from ctxspec.model.plan import Step
 from ctxspec.model.trace import Event
@@ -50,7 +51,7 @@ class ViewDriver:
             case "refer":
                 self._refer(args["at"], args.get("elided", False), args.get("seal", False))
             case "recover":
-                self._recover(args["at"], args["count"])
+                self._recover(args["at"], args["count"], args.get("unknown", False))
             case "page_in" | "elided" | "relist" if self.elided is None:
                 pass  # There is no view to refer to.
             case "relist":
@@ -171,10 +172,11 @@ class ViewDriver:
         budget = math.ceil(required + rest * int(options["room"]) / 100)
         return max(0, budget + int(options.get("offset", 0)))
 
-    def _recover(self, at: int, count: int) -> None:
+    def _recover(self, at: int, count: int, is_unknown: bool) -> None:
         withheld = [span for span in self.addresses if span in self.store.withheld][:3]
         for span in _wrapping_slice(list(self.addresses), at, count) + withheld:
-            self._call("fetch", address=self.addresses[span])
+            address = self.addresses[span]
+            self._call("fetch", address=_with_another_digit(address) if is_unknown else address)
 
     def _refer(self, at: int, among_elided: bool, seals_first: bool) -> None:
         if self.elided is None:
@@ -183,6 +185,11 @@ class ViewDriver:
             if seals_first and among_elided:
                 self._call("seal", span=span)
             self._call("page_in", span=span)
+
+
+def _with_another_digit(address: str) -> str:
+    """An address of the same form, under which probably nothing is stored."""
+    return re.sub(r"[0-9](?=[^0-9]*$)", lambda digit: "8" if digit[0] == "9" else "9", address)
 
 
 def _wrapping_slice(spans: list[str], at: int, count: int) -> list[str]:

@@ -169,8 +169,14 @@ class ViewModel:
     needless_refusals: list[int] = field(default_factory=list)
 
     def may_be_refused_for_intents(self, call: ViewCall) -> bool:
-        """Whether empty intents set this call apart from others, and so may explain a refusal."""
-        return self.has_intents and not call.args["intents"]
+        """Whether empty intents set this call apart from others, and so may explain a refusal.
+
+        A tight budget is the likelier cause if another call with empty intents got a view.
+        """
+        if not self.has_intents or call.args["intents"]:
+            return False
+        is_tight = call.budget is not None and call.budget <= call.cost_of(call.store.spans)
+        return not (is_tight and any(not other.args["intents"] for other in self.answered))
 
 
 def fold(trace: Trace) -> ViewModel:

@@ -8,6 +8,7 @@ from ctxspec.model.trace import Event
 from ctxspec.support.values import Record
 
 AREAS = ("base", "current", "recent", "deep")
+_STAYS_OUT = ("continue_with_pointer", "query_user", "deny")
 
 # Maps a span to its area. Spans of the deep area are left out.
 Placement = dict[str, str]
@@ -19,8 +20,10 @@ class SpanStore:
     pins: frozenset[str] = frozenset()
     withheld: dict[str, frozenset[str]] = field(default_factory=dict)
     """For each withheld span: "sealed", "tombstoned" or both."""
+    asked_for: frozenset[str] = frozenset()
+    """Every span that `page_in` was called for, whatever the outcome."""
     paged_in: frozenset[str] = frozenset()
-    """Every span that was ever paged in. An implementation may keep these resident."""
+    """Those that were paged in. An implementation may keep these resident."""
     version: int = 0
     """Goes up with each change to the store."""
     base_is_pins: bool = False
@@ -40,7 +43,9 @@ class SpanStore:
                 reason = "sealed" if event.op == "seal" else "tombstoned"
                 self.withheld[span] = self.withheld.get(span, frozenset()) | {reason}
             case "page_in":
-                self.paged_in |= {span}
+                self.asked_for |= {span}
+                if event.result["outcome"] not in _STAYS_OUT:
+                    self.paged_in |= {span}
             case _:
                 return
         self.version += 1
@@ -75,7 +80,8 @@ class SpanStore:
         """
         tombstoned = {span for span, reasons in self.withheld.items() if "tombstoned" in reasons}
         withheld = [set(self.withheld), set(), tombstoned]
-        pinned = [set(pins), set(), set(self.pins), {*pins, *self.paged_in}]
+        pinned = [set(pins), set(), set(self.pins)]
+        pinned += [{*pins, *self.paged_in}, {*pins, *self.asked_for}]
         skips = dict.fromkeys(frozenset(some | more) for some, more in product(withheld, pinned))
         lists = [[span for span in self.spans if span not in skip] for skip in skips]
         bases = dict.fromkeys(tuple(self._base(spans, layout)) for spans in lists)

@@ -7,6 +7,8 @@ import ctxspec_reference as library
 from ctxspec.adapters.reference.base import OnSession, SpanIds
 from ctxspec.support.values import Record
 
+_PAGE_SIZE = 100
+
 
 class ReferenceView(OnSession, ctxspec.View):
     refusals = (library.InvalidInput, library.Overflow)
@@ -44,11 +46,11 @@ class ReferenceView(OnSession, ctxspec.View):
         return self._answer(self._session.plan(self._query(budget, layout, intents, overrides)))
 
     def elided(self, cursor: int | None) -> Record:
-        page = self._session.elided(self._view, after=cursor or 0)
+        page = self._session.elided(self._view, after=cursor or 0, limit=_PAGE_SIZE)
         rows = [
             self._row(choice, reason=choice.elision, address=choice.span.address) for choice in page
         ]
-        return {"spans": rows, "next": page[-1].span.id if page else None}
+        return {"spans": rows, "next": page[-1].span.id if len(page) == _PAGE_SIZE else None}
 
     def page_in(self, span: str) -> Record:
         fault = self._session.page_in(self._view, self._ids.numbers[span])

@@ -27,6 +27,14 @@ _KEYWORDS = [
     ["zorb_ulax", "quen_thim"],
     ["zorbulax" * 6, "quenthim" * 6],
 ]
+# Each of these is one word between spaces, which a tokenizer may split or drop.
+_ODD_KEYWORDS = [
+    ["zorb-ulax.vy", "quen/thim.wk"],
+    ["q", "z"],
+    ["𩸽𠀋", "𡈽𡌛"],
+    ["İZMŞK'VU", "زقمطخ"],
+]
+_WEIGHTS = (1, 0.25, 0.01, 40, 1e-6, 1e6)
 _CRITERIA = ("relevance", "recency", "durability")
 _CLASSES = ("durable", "bounded", "session", "turn")
 
@@ -34,6 +42,7 @@ _BY_INTENT = [
     *((keywords, 12, {"last": at % 2 == 1}) for at, keywords in enumerate(_KEYWORDS)),
     *((_KEYWORDS[0], 2500, {place: True}) for place in ("last", "middle")),
     (_KEYWORDS[1], 900, {}),
+    *((keywords, 12, {"middle": True}) for keywords in _ODD_KEYWORDS),
 ]
 _BY_DURABILITY = [*combinations(_CLASSES, 2), ("turn", "durable"), ("turn", "session")]
 
@@ -41,7 +50,7 @@ _BY_DURABILITY = [*combinations(_CLASSES, 2), ("turn", "durable"), ("turn", "ses
 _SETTINGS = mixes(
     {
         "area": ["deep", "recent", "one-place", "current", "base"],
-        "before": ["restart", "nothing", "pin", "seal"],
+        "before": ["restart", "nothing", "pin", "withhold"],
         "role": ["assistant", "user", "tool", "system"],
         "durability": _CLASSES[::-1],
         "older_count": [2, 8, 9],  # As text, the position 10 sorts before 9.
@@ -65,7 +74,7 @@ def _only(criterion: str, weight: float = 1) -> Record:
 
 def _among_other_words(word: str, number: int) -> list[str]:
     """No span has the other words, or both of the two would match."""
-    others = [f"gromph{each}" for each in range(40)]
+    others = [f"gromph{each}" for each in range(140)]
     forms = [
         [*others, f"blick {word}"],
         [" ".join([*others, word])],
@@ -85,8 +94,11 @@ class ContestBuilder(ViewPlanBuilder):
     def add_twins(self, setting: Record, newer_count: int | None = None, **args: Any) -> Record:
         """Returns the options of a view with room for one of them."""
         area, self.older = setting["area"], setting["older_count"]
+        withholds = setting["before"] == "withhold"
         if self.older:
-            self.add("add", count=self.older, words=1)
+            self.add("add", count=self.older - withholds, words=1)
+        if withholds:  # Taking this span out of an index must leave its words to the others.
+            self.add("add", forms=[" ".join(["{}", *args["keywords"]])], words=1)
         self.add("twins", role="system" if area == "base" else setting["role"], **args)
         self.span_count += self.older + 2
         if area != "current":
@@ -94,8 +106,8 @@ class ContestBuilder(ViewPlanBuilder):
             self.add_spans(self.newer_count, "assistant", words=4)
         if setting["before"] == "restart":
             self.add_restart()
-        elif setting["before"] == "seal":
-            self.mark("seal", 1)
+        elif withholds:
+            self.mark(self.rng.pick(["seal", "tombstone"]), self.older - 1)
         elif setting["before"] == "pin":
             self.mark("pin", at := self.older + self.rng.below(2))
             self.mark("unpin", at)
@@ -122,7 +134,7 @@ class ContestBuilder(ViewPlanBuilder):
         options["intents"] = _among_other_words(older, number)
         self.add("show", **options)
         self.add("show", **options, **rng.pick(_QUERIES))
-        self.weigh(options, [_CRITERIA[number % 2]])
+        self.weigh(options, [_CRITERIA[number % 2]], number // 2)
         self.page_in(options | ({"weights": _only("recency")} if number % 4 > 1 else {}))
 
     def by_durability(self, number: int, durabilities: list[str]) -> None:
@@ -137,17 +149,17 @@ class ContestBuilder(ViewPlanBuilder):
         less_durable = keywords[durabilities.index(max(durabilities, key=_CLASSES.index))]
         options["intents"] = [less_durable]
         self.add("show", **options)
-        self.weigh(options, rng.sample(_CRITERIA, 3))
+        self.weigh(options, rng.sample(_CRITERIA, 3), number // 3)
         weights = {"weights": _only("durability")}
         no_intents: Record = options | {"intents": []}
         if number % 2:
             self.add("show", **no_intents, **weights)
         self.page_in(no_intents if number % 2 else options | weights)
 
-    def weigh(self, options: Record, criteria: list[str]) -> None:
+    def weigh(self, options: Record, criteria: list[str], number: int) -> None:
         """The weights decide these views, and have no effect on the next."""
+        weight = _WEIGHTS[number % len(_WEIGHTS)]
         for criterion in criteria:
-            weight = self.rng.pick([1, 0.25, 0.01, 40])
             self.add("show", **options, weights=_only(criterion, weight))
         self.add("show", **options)
 
@@ -163,6 +175,8 @@ class ContestBuilder(ViewPlanBuilder):
         self.add("show", **options, intents=keywords[:1])
         for intents in (keywords[:1], [], keywords):
             self.add("show", **self.room_for_one("one-place"), intents=intents)
+        for intents in (keywords[:1], []):
+            self.add("show", **options, intents=intents, weights=_only("recency"))
 
     def haystack(self, word_count: int, count: int, repeats: int) -> None:
         """Bury the best match under partial matches, which may repeat their word."""

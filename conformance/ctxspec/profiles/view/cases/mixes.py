@@ -54,13 +54,18 @@ class MixBuilder(ViewPlanBuilder):
             self.add("show", **options | self.rng.pick(_ROOMY))
         options["areas"] = _areas(mix, mix["tight_precision"])
         self.add("show", **options, room=0, offset=-1)
-        self.add("show", **options | {"intents": []}, room=self.rng.pick([40, 80]))
+        partly = options | {"intents": [], "room": self.rng.pick([40, 80])}
+        self.add("show", **partly)
+        self.restarts(not mix["restarts"] and mix["is_wide"])
+        self.add("show", **partly, query=not mix["is_wide"])
         self.add("refer", at=at)
         self.add("recover", at=0, count=self.span_count)
         # By now the span is in every cache that the implementation has.
         self.mark(mix["withholding"], at)
         self.add("recover", at=0, count=1)
         self.add("show", **options, room=100)
+        if not pins:
+            self.add("show", **options, room=100, query=True)
 
     def fill_areas(self, mix: Record) -> int:
         """Add two spans for each area. Returns the position of the span that the case is about."""

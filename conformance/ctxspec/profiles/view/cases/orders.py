@@ -37,6 +37,8 @@ _CHANGES: list[list[tuple[str, int | str]]] = [
     [("seal", _PINNED), ("tombstone", _CURRENT)],
     [("refer", _OVERSIZED), ("refer", _CURRENT)],
     [("restart", 0)],
+    [("pin", "first")],
+    [("refer", _PINNED)],
 ]
 _BEFORE_PAGE_INS: list[Record] = [
     {"room": 9},
@@ -129,6 +131,11 @@ class OrderBuilder(ViewPlanBuilder):
             self.add("refer", at=spans["second"])
             self.add("refer", at=spans["first"])
             self.mark("unpin", _OVERSIZED)
+        if number % 3 == 0:  # What page-ins change, they change for good and for both calls.
+            self.add("show", **options)
+            self.add("show", **options | {"query": True})
+            self.add_restart()
+            self.add("show", **options)
         self.show_pins()
 
     def change(self, call: str, at: int, options: Record) -> None:

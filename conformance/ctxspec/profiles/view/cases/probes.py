@@ -12,6 +12,9 @@ from ctxspec.support.values import Record
 _WITHHOLDINGS = ("seal", "tombstone")
 # Some cost nothing, and some are false or a number to a careless store.
 _SHORT_TEXTS = [" ", "\n", "0", "007", "7", "1e3", "null", "x", "[]"]
+# Pairs that a file name, a number or a shortened key cannot tell apart, or cannot hold.
+_ODD_IDS = [".", "..", "a/", "a", "1.1", "1.10", "007", "7", " ", "\n", "a\0b", "a\0c", "-1", "a#1"]
+_ODD_IDS += [f"{'path/' * 110}{middle}{'/path' * 110}" for middle in "ab"]
 
 # Each is a method of `ProbeBuilder`, with its arguments.
 PROBES: list[tuple[Any, ...]] = [
@@ -24,6 +27,7 @@ PROBES: list[tuple[Any, ...]] = [
     ("ties_across_restart",),
     *(("near_ids", call) for call in ("pin", *_WITHHOLDINGS)),
     *(("one_span", *kind) for kind in (("user", "seal"), ("system", "tombstone"))),
+    ("odd_ids",),
     ("extreme_arguments",),
     ("short_texts",),
     ("many_copies",),
@@ -90,6 +94,7 @@ class ProbeBuilder(ViewPlanBuilder):
             self.add("show", room=300, intents=["build"])
             self.add("refer", at=2 + times % 2)
             self.add("recover", at=2, count=2)
+        self.add("recover", at=0, count=2, unknown=True)
         self.add("show", room=300, pins=[6])
         self.add("show", areas={area: [3, "pointer"] for area in AREAS}, room=300)
 
@@ -175,6 +180,24 @@ class ProbeBuilder(ViewPlanBuilder):
         else:
             self.add("show", areas=newest("exact"), room=0)
 
+    def odd_ids(self) -> None:
+        """Each call that takes an id gets one of each pair, and has to leave the other alone."""
+        self.add_named(_ODD_IDS)
+        first, second = range(0, len(_ODD_IDS), 2), range(1, len(_ODD_IDS), 2)
+        self.elide_all()
+        self.add("show", areas=EMPTY_AREAS, room=300, pins=[*first], intents=["build"])
+        for at in second:
+            self.add("refer", at=at)
+        for at in first:
+            self.mark("pin", at)
+        self.add_restart()
+        self.add("recover", at=0, count=len(_ODD_IDS))
+        self.show_pins()
+        for at in second:
+            self.mark(self.rng.pick(_WITHHOLDINGS), at)
+        self.add_restart()
+        self.show_pins()
+
     def one_span(self, role: str, withholding: str) -> None:
         """From an empty store to one span, and back to a store with nothing to show."""
         for is_withheld in (False, True):
@@ -199,6 +222,7 @@ class ProbeBuilder(ViewPlanBuilder):
         ties = dict.fromkeys(("relevance", "recency", "durability"), 0)
         others: Sequence[Record] = [
             {"areas": wide},
+            {"areas": wide, "query": True, "intents": ["build"]},
             {"horizon": 10**9, "intents": ["build"]},
             {"room": 0, "offset": 3 * 10**9, "horizon": 1},
             {"room": 0, "offset": -(10**6), "areas": newest("planned"), "horizon": 10**9},
@@ -248,19 +272,20 @@ class ProbeBuilder(ViewPlanBuilder):
             self.add("show", areas=newest(precision), room=300)
 
     def long_texts(self) -> None:
-        """Fetch long spans that differ only at the end, and a third that is then withheld."""
+        """Fetch long spans that differ only at the end or in the middle. One is then withheld."""
         self.add("add", forms=["{}", "{} ", "{}\r\n", "{}\0"], words=900, style="awkward")
-        self.span_count += 4
-        self.add_spans(1, "tool", words=12_000)
+        self.add("add", role="tool", words=12_000, style="mixed")
+        self.add("add", forms=["{} ab {}", "{} ba {}"], words=900)
+        self.span_count += 7
         self.elide_all()
-        self.add("recover", at=0, count=5)
+        self.add("recover", at=0, count=7)
         self.add("show", areas=EMPTY_AREAS, room=300)
         self.add("refer", at=4)
         for precision in ("exact", "planned"):  # It may cost more than a default budget.
-            self.add("show", areas=newest(precision, 1), intents=["build"])
+            self.add("show", areas=newest(precision, 3), intents=["build"])
             self.add("refer", at=4)
         self.mark(self.rng.pick(_WITHHOLDINGS), 4)
-        self.add("recover", at=0, count=5)
+        self.add("recover", at=0, count=7)
 
     def page_sizes(self) -> None:
         """For each usual page size, elide exactly that many spans, and then one more."""
@@ -309,8 +334,13 @@ class ProbeBuilder(ViewPlanBuilder):
         self.add_spans(4, "user", words=4)
         self.mark("pin", 1)
         self.mark("seal", 2)
+        self.mark("tombstone", 4)
+        self.add("twins", keywords=["phusdack", "wemblort"], durabilities=["turn"] * 2)
         self.add_haystack(keywords := ["zorbulax", "quenthim", "vornigle"], 342)
         self.add_restart()
+        areas = newest("exact", self.span_count - 5) | {"deep": [3, "planned"]}
+        self.span_count += 2
+        self.add("show", areas=areas, room=900, intents=["phusdack"])
         self.add("show", room=2, intents=keywords)
         self.add("recover", at=0, count=3)
         self.add("refer", at=3)

@@ -4,6 +4,7 @@ The spec allows several placements of the spans into areas. A view fails a check
 under every one of them.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
@@ -34,15 +35,19 @@ def exact_is_resident(model: ViewModel) -> Iterator[Finding]:
 @check
 def pointer_is_address(model: ViewModel) -> Iterator[Finding]:
     yield from _test_all_placements(model, _selected_pointer_spans)
+    # Words that every pointer has are its wording, even if a span happens to have them too.
+    words = [_words(pointer["text"]) for call in model.answered for pointer in call.pointers]
+    wording = set.intersection(*words) if words else set()
     for call in model.answered:
         addresses = {row["span"]: row.get("address") or "" for row in call.elided}
         for pointer in call.pointers:
             span, text = pointer["span"], pointer["text"]
-            subject = f"the pointer to span {span}"
-            if MARKER.search(text):
+            subject, address = f"the pointer to span {span}", addresses.get(span, "")
+            extra_words = _words(text) - wording - _words(address) - _words(span)
+            if MARKER.search(text) or _quotes(extra_words, call, span):
                 problem = f"{subject} shows a span's text instead of only an address: {show(text)}"
                 yield Violation(call.step, problem)
-            elif (address := addresses.get(span, "")) not in text:
+            elif address not in text:
                 problem = f"{subject} is {show(text)}, which lacks the address {show(address)}"
                 yield Violation(call.step, problem)
 
@@ -58,6 +63,17 @@ def reason_codes(model: ViewModel) -> Iterator[Finding]:
     yield from _test_all_placements(model, _elided_without_codes)
 
 
+def _words(text: str) -> set[str]:
+    """Numbers and shorter words could be in a pointer and in its span by chance."""
+    return {word for word in re.findall(r"\w{3,}", text) if not word.isdigit()}
+
+
+def _quotes(words: set[str], call: ViewCall, span: str) -> bool:
+    if not words or span not in call.store.spans:
+        return False
+    return not words.isdisjoint(_words(call.store.spans[span]["text"]))
+
+
 def _test_all_placements(model: ViewModel, test: PlacementTest) -> Iterator[Finding]:
     for call in model.answered:
         results = [list(test(call, placement)) for placement in call.placements]
@@ -69,7 +85,8 @@ def _test_all_placements(model: ViewModel, test: PlacementTest) -> Iterator[Find
 
 
 def _overfull_areas(call: ViewCall, placement: Placement) -> Iterator[str | None]:
-    shown = call.shown_spans - call.exempt
+    # A page-in that fails may still leave a pointer to its span.
+    shown = call.shown_spans - call.exempt - call.store.asked_for.difference(call.selected)
     counts = Counter(placement.get(span, "deep") for span in shown)
     for area in AREAS:
         if counts[area] > (allowed := call.layout[area]["count"]):

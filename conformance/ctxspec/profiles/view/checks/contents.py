@@ -86,6 +86,7 @@ def recoverable(model: ViewModel) -> Iterator[Finding]:
         for row in call.elided:
             if not row.get("address") and row["span"] not in call.store.withheld:
                 yield Violation(call.step, f"`elided` lists span {row['span']} without an address")
+        yield from _shared_addresses(call)
     for fetch in model.fetches:
         if not fetch.is_withheld:
             problem = (
@@ -122,6 +123,20 @@ def explains(model: ViewModel) -> Iterator[Finding]:
         for row in call.view["selected"]:
             problem = f"span {row['span']} is selected, but its `why` is missing or blank"
             yield require(row.get("why", "").strip(), call.step, problem)
+
+
+def _shared_addresses(call: ViewCall) -> Iterator[Finding]:
+    """One address cannot bring back two texts, so this needs no `fetch` of each span."""
+    spans, withheld_texts = call.store.spans, set(call.store.texts(call.store.withheld))
+    owners: dict[str, str] = {}
+    for row in call.elided:
+        span = row["span"]
+        if row.get("address") and span in spans and spans[span]["text"] not in withheld_texts:
+            owner = owners.setdefault(row["address"], span)
+            if spans[owner]["text"] != spans[span]["text"]:
+                problem = f"spans {owner} and {span} have different texts, but the same address"
+                yield Violation(call.step, problem)
+                return
 
 
 def _withheld_spans_in_view(call: ViewCall) -> Iterator[Finding]:

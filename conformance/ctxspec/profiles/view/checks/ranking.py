@@ -40,8 +40,8 @@ def overrides_stand(model: ViewModel) -> Iterator[Finding]:
     for contest in _contests(model):
         weights = contest.call.overrides.get("weights", {})
         weighted = [criterion for criterion, weight in weights.items() if weight]
-        each_leads_somewhere = {1, -1} <= set(contest.leads.values())
-        if len(weighted) == 1 and each_leads_somewhere:
+        # A span that is behind in nothing may have won without the weights, which proves nothing.
+        if len(weighted) == 1 and -1 in contest.leads.values():
             findings = _winner_leads(contest, weighted[0], f"only {weighted[0]} has weight, and ")
             yield from suspecting(findings, *["intent-wins"] * (weighted == ["relevance"]))
 
@@ -97,7 +97,7 @@ def _deep_rivals(call: ViewCall, haystack: Record) -> list[str]:
     if not is_contest:
         return []
     store, best = call.store, haystack["best"]
-    ordinary = store.spans.keys() - {*call.pins, *store.paged_in, *store.withheld}
+    ordinary = store.spans.keys() - {*call.pins, *store.asked_for, *store.withheld}
     deep = ordinary.difference(*call.placements)
     rivals = (span for span in haystack["partial"] if span in deep and best in deep)
     return [span for span in rivals if call.cost_of([span]) >= call.cost_of([best])]
@@ -148,7 +148,7 @@ def _loses_on_weights(call: ViewCall, leads: dict[str, int]) -> bool:
 def _planned_area(call: ViewCall, spans: list[str]) -> str | None:
     """The `planned` area that has all these spans, if there is one and they are ordinary."""
     store = call.store
-    special = {*call.exempt, *store.withheld}
+    special = {*call.exempt, *store.asked_for, *store.withheld}
     if not all(span in store.spans and span not in special for span in spans):
         return None
     if not call.args["layout"] and store.spans[spans[0]]["role"] == "system":
