@@ -1,8 +1,8 @@
 profile: reasons
 title: Why each item was included or left out
 about: >-
-  An item id is any text without control characters (Unicode category Cc), and without spaces at its
-  start or end. Two ids are the same only if every code point is, and an id may have over 1,000
+  An item id is any valid Unicode text without control characters (category Cc), and without U+0020
+  at its start or end. Two ids are the same only if every code point is, and an id may have over 1,000
   characters. A reason, also called a row, is `{"code", "weight"}`. A write may omit the weight, and
   a read may add `created_at`. The codes are those of the registry `reason-codes`. A write is a call
   of `set_reasons`. The kit adds each item once, before any write to that item, and may read an id
@@ -52,7 +52,7 @@ rules:
     statement: >-
       `set_reasons` accepts every code of the registry `reason-codes` and of the `overlay` setting,
       with any weight from 0 to 1.
-    detail: One write may have any of those codes together, or all of them.
+    detail: One write may have any or all of those codes, each of them once.
     why: A pipeline that uses the shared vocabulary cannot record its decision.
     mend: Take the codes from the registry, and accept the weights 0 and 1 too.
     since: 1
@@ -62,7 +62,8 @@ rules:
   - id: reasons.exact-weights
     level: MUST
     statement: >-
-      `get_reasons` returns exactly the weight that was written, to the last bit.
+      `get_reasons` returns exactly the weight that was written or received, to the last bit.
+    detail: The kit takes 0 and -0 for the same weight.
     why: A scorer that reads the weights ranks by different numbers than were written.
     mend: Store a 64-bit float, do not round it, and do not treat 0 as a missing weight.
     since: 1
@@ -217,7 +218,7 @@ rules:
       `receive` accepts reasons that include codes of an overlay that the store does not have. The
       item can then be read, and has exactly those received codes that the store knows, with their
       weights.
-    detail: The store may keep the other codes too, or drop them. A missing weight is 1.0.
+    detail: The store may drop the other codes, or keep them like any row. A missing weight is 1.0.
     why: One private code makes a record unreadable for everyone who does not have that overlay.
     mend: When you import or read a row whose code you do not know, skip it or pass it on.
     since: 2

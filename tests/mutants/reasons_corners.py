@@ -155,3 +155,69 @@ class SavesIdsInLowerCase(_Store):
         items, rows = super().load()
         merged = {item.lower(): held for item, held in rows.items()}
         return items, {item: merged.get(item.lower(), []) for item in items}
+
+
+class RollsBackAWriteThatWasNotRead(_Store):
+    """Only a read or `close` commits."""
+
+    breaks, committed = "refusal-changes-nothing", None
+
+    def set_reasons(self, item, reasons):
+        self.committed = dict(self.rows) if self.committed is None else self.committed
+        try:
+            super().set_reasons(item, reasons)
+        except ctxspec.Refused:
+            self.rows = dict(self.committed)
+            raise
+
+    def get_reasons(self, item):
+        self.committed = None
+        return super().get_reasons(item)
+
+
+class DropsEveryRowOfARepeatedCode(_Store):
+    breaks = "one-row-per-code"
+
+    def merge(self, rows):
+        codes = [row["code"] for row in rows]
+        return [row for row in rows if codes.count(row["code"]) == 1]
+
+
+class RoundsImportedWeights(_Importing):
+    breaks = "exact-weights"
+
+    def receive(self, item, reasons):
+        super().receive(item, [row | {"weight": round(row.get("weight", 1), 9)} for row in reasons])
+
+
+class ImportsNoExcludeCodes(_Importing):
+    breaks = "exclude-is-a-tag"
+
+    def receive(self, item, reasons):
+        super().receive(item, [row for row in reasons if row["code"] != "excluded_by_policy"])
+
+
+class SortsInUtf16(_Importing):
+    breaks = "sorted"
+
+    def order(self, rows):
+        return sorted(rows, key=lambda row: row["code"].encode("utf-16-be"))
+
+
+class KeyHasOnlyTheEndsOfAnId(_Store):
+    breaks = "items-independent"
+
+    def key(self, item):
+        return item[:2048] + item[2048:][-2048:]
+
+
+class ListsByTheWeightOfAUsersPin(ListsTheHeaviestFirst):
+    def list_items(self):
+        return sorted(self.items, key=lambda item: -self.weights(item).get("user_pinned", 0))
+
+
+class KeyIsStrippedOfUnicodeSpaces(_Store):
+    breaks = "items-independent"
+
+    def key(self, item):
+        return item.strip()

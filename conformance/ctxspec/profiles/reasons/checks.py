@@ -12,6 +12,7 @@ from ctxspec.profiles.reasons.model import (
     ReasonsModel,
     ReasonsRead,
     ReasonsWrite,
+    Receipt,
     exclude_codes,
 )
 from ctxspec.profiles.shared.profile import Checks
@@ -37,9 +38,9 @@ def answers(model: ReasonsModel) -> Iterator[Finding]:
             and lookup.disturbance is Disturbance.NOTHING
             and lookup.has_vanished
         ):
-            yield Violation(
-                lookup.step, f"has_item is not true after {show(lookup.item)} was added"
-            )
+            problem = f"has_item is not true after {show(lookup.item)} was added"
+            suspects = ("exclude-is-a-tag",) if _has_received_exclusion(lookup) else ()
+            yield Violation(lookup.step, problem, suspects=suspects)
     for read in model.reads:
         if (
             read.rows is None
@@ -66,6 +67,12 @@ def exact_weights(model: ReasonsModel) -> Iterator[Finding]:
         if given is not None:
             problem = f"get_reasons gave {code} the weight {show(weight)} instead of {given!r}"
             yield require(weight == given, read.step, problem)
+    for receipt in _receipts_with_known_codes_kept(model):
+        for row in (row for row in receipt.rows if row["code"] in model.known_codes):
+            code, weight = row["code"], receipt.kept[row["code"]]
+            if "weight" in row and weight != row["weight"]:
+                problem = f"{code} was received with {row['weight']!r}, but has {show(weight)}"
+                yield Violation(receipt.step, problem)
 
 
 @check
@@ -125,6 +132,10 @@ def _has_known_codes(model: ReasonsModel, read: ReasonsRead, write: ReasonsWrite
 def refusal_changes_nothing(model: ReasonsModel) -> Iterator[Finding]:
     yield from _survives(model, Disturbance.REFUSAL, "a refused write")
     yield from _shown_by_restart(model, "refusal-changes-nothing", "a refused write")
+    for read in model.reads:
+        if _is_lost_write(read, Disturbance.REFUSAL):
+            problem = "the last write before a refused write is lost"
+            yield Violation(read.step, problem, suspects=_other_causes_of_loss(read))
 
 
 @check
@@ -136,9 +147,19 @@ def one_row_per_code(model: ReasonsModel) -> Iterator[Finding]:
         if len(read.rows or ()) > len(read.weights or ()):
             yield Violation(read.step, "get_reasons gave several rows for one code")
         elif read.write and read.write.repeated and not read.write.out_of_range:
-            merged = [(read.weights or {}).get(code) or 0 for code in read.write.repeated]
-            problem = f"merging a repeated code gave a weight outside 0 to 1: {show(merged)}"
-            yield require(all(0 <= weight <= 1 for weight in merged), read.step, problem)
+            yield from _merged_rows(read, read.write)
+
+
+def _merged_rows(read: ReasonsRead, write: ReasonsWrite) -> Iterator[Finding]:
+    weights = read.weights or {}
+    merged = [weights[code] for code in write.repeated if code in weights]
+    problem = f"merging a repeated code gave a weight outside 0 to 1: {show(merged)}"
+    yield require(all(each is not None and 0 <= each <= 1 for each in merged), read.step, problem)
+    once = write.weights.keys() - {*write.repeated}
+    is_plain = not write.unknown and read.disturbance is Disturbance.NOTHING
+    if is_plain and once and weights.keys() == once:
+        problem = f"the write was accepted, but its repeated code {write.repeated[0]} has no row"
+        yield Violation(read.step, problem, suspects=("exclude-is-a-tag",))
 
 
 @check
@@ -171,7 +192,7 @@ def items_independent(model: ReasonsModel) -> Iterator[Finding]:
 def exclude_is_a_tag(model: ReasonsModel) -> Iterator[Finding]:
     for lookup in model.lookups:
         if (
-            _exclude_codes_in(lookup.write)
+            (_exclude_codes_in(lookup.write) or _has_received_exclusion(lookup))
             and lookup.disturbance is Disturbance.NOTHING
             and lookup.has_vanished
         ):
@@ -183,6 +204,12 @@ def exclude_is_a_tag(model: ReasonsModel) -> Iterator[Finding]:
             others = read.write.weights.keys() - codes if read.write else set()
             suspects = () if set(read.weights or ()) in (others, set()) else ("replace-on-write",)
             yield require(codes <= set(read.weights or ()), read.step, problem, suspects)
+    for receipt in model.receipts:
+        known = receipt.given.keys() & model.known_codes
+        lost = known - receipt.kept.keys()
+        if receipt.has_effect and lost and lost < known and lost <= exclude_codes():
+            problem = f"get_reasons left out the received exclude codes {show(sorted(lost))}"
+            yield Violation(receipt.step, problem)
     yield from _shown_by_restart(model, "exclude-is-a-tag", "a write of an exclude code")
 
 
@@ -190,12 +217,9 @@ def exclude_is_a_tag(model: ReasonsModel) -> Iterator[Finding]:
 def durable(model: ReasonsModel) -> Iterator[Finding]:
     yield from _survives(model, Disturbance.RESTART, "a restart")
     for read in model.reads:
-        if _is_lost_write(read):
-            yield Violation(
-                read.step,
-                "the last write before the restart is lost",
-                suspects=("replace-on-write", *read.suspects),
-            )
+        if _is_lost_write(read, Disturbance.RESTART):
+            problem = "the last write before the restart is lost"
+            yield Violation(read.step, problem, suspects=_other_causes_of_loss(read))
 
 
 @check
@@ -255,7 +279,7 @@ def weights_do_not_rank(model: ReasonsModel) -> Iterator[Finding]:
 @check
 def overlay_not_required(model: ReasonsModel) -> Iterator[Finding]:
     for receipt in model.receipts:
-        given = {row["code"]: row.get("weight", 1) for row in receipt.rows}
+        given = receipt.given
         known = {code: weight for code, weight in given.items() if code in model.known_codes}
         if not (foreign := sorted(given.keys() - known.keys())):
             continue
@@ -265,11 +289,34 @@ def overlay_not_required(model: ReasonsModel) -> Iterator[Finding]:
         elif receipt.read.refused is not None:
             yield Violation(receipt.step, f"get_reasons was refused after {cause} were received")
         else:
-            rows = [row for row in receipt.read.result if row["code"] in model.known_codes]
-            kept = {row["code"]: row.get("weight") for row in rows}
+            kept = _known_weights(model, receipt.kept)
             problem = f"after {cause}, the known codes are {show(kept)} instead of {show(known)}"
-            suspects = ("exact-weights", "default-weight", "replace-on-write", "exclude-is-a-tag")
-            yield require(kept == known, receipt.step, problem, suspects)
+            yield require(kept == known, receipt.step, problem)
+    after_restart = [*_later_reads(model, Disturbance.RESTART)]
+    # A store that loses other records too has a fault that only `durable` names.
+    if all(read.weights == read.before for read in after_restart if not read.has_foreign_receipt):
+        for read in (read for read in after_restart if read.has_foreign_receipt):
+            before, now = (_known_weights(model, each) for each in (read.before, read.weights))
+            if (read.rows is None or now != before) and any(each.rows for each in after_restart):
+                problem = "a restart lost reasons that came with a code of another overlay"
+                yield Violation(read.step, problem)
+
+
+def _known_weights(
+    model: ReasonsModel, weights: dict[str, float | None] | None
+) -> dict[str, float | None]:
+    return {code: weight for code, weight in (weights or {}).items() if code in model.known_codes}
+
+
+def _receipts_with_known_codes_kept(model: ReasonsModel) -> Iterator[Receipt]:
+    for receipt in model.receipts:
+        known = receipt.given.keys() & model.known_codes
+        if receipt.has_effect and receipt.kept.keys() & model.known_codes == known:
+            yield receipt
+
+
+def _has_received_exclusion(lookup: ItemLookup) -> bool:
+    return any(row["code"] in exclude_codes() for row in lookup.received)
 
 
 def _single_weights(listing: ItemListing) -> dict[str, float]:
@@ -296,16 +343,24 @@ def _first_reads(model: ReasonsModel) -> Iterator[tuple[ReasonsRead, ReasonsWrit
     """The first read after each write, except after a write that should have been refused."""
     for read in model.reads:
         write = read.write
-        if write and not write.out_of_range and read.rows is not None and not _is_lost_write(read):
+        is_lost = _is_lost_write(read, Disturbance.RESTART, Disturbance.REFUSAL)
+        if write and not write.out_of_range and read.rows is not None and not is_lost:
             yield read, write
 
 
-def _is_lost_write(read: ReasonsRead) -> bool:
-    """Whether a write had no effect, and a restart came between the write and its first read."""
+def _is_lost_write(read: ReasonsRead, *causes: Disturbance) -> bool:
+    """Whether a write had no effect, and one of the causes came between it and its first read."""
     write = read.write
-    if not (write and write.is_valid and read.disturbance is Disturbance.RESTART):
+    if not (write and write.is_valid and read.disturbance in causes):
         return False
     return read.weights != write.weights and (not read.rows or read.weights == read.before)
+
+
+def _other_causes_of_loss(read: ReasonsRead) -> tuple[str, ...]:
+    """A write also seems lost if only its weights were new, and the store got those wrong."""
+    has_codes = read.write and (read.weights or {}).keys() == read.write.weights.keys()
+    on_weights = ("exact-weights", "default-weight") if has_codes else ()
+    return ("replace-on-write", *on_weights, *read.suspects)
 
 
 def _weights_written(

@@ -55,6 +55,8 @@ class ReasonsRead:
     """The rules of what else happened, and could have changed the item."""
     follows_refusal: bool = False
     """Whether the item's last write was refused, and no read after a restart has followed it."""
+    has_foreign_receipt: bool = False
+    """Whether the item's rows came through `receive`, with a code that the store does not know."""
     has_rows_of_another: bool = False
     """Whether a restart gave the item rows that it never had, and that another item has."""
 
@@ -76,6 +78,8 @@ class ItemLookup:
     suspects: tuple[str, ...]
     was_present: bool
     follows_refusal: bool
+    received: list[Record]
+    """The item's rows, if they came through `receive`."""
 
     @property
     def has_vanished(self) -> bool:
@@ -101,6 +105,19 @@ class Receipt:
     rows: list[Record]
     refused: bool
     read: Event
+    before: dict[str, float | None] | None
+
+    @property
+    def has_effect(self) -> bool:
+        return not self.refused and self.kept != self.before
+
+    @property
+    def given(self) -> dict[str, float]:
+        return {row["code"]: row.get("weight", 1) for row in self.rows}
+
+    @property
+    def kept(self) -> dict[str, float | None]:
+        return {row["code"]: row.get("weight") for row in self.read.result or ()}
 
 
 @dataclass
@@ -126,6 +143,7 @@ class _ItemState:
     looked_up_at: int = 0
     refused_at: int = -1
     follows_refusal: bool = False
+    received: list[Record] = field(default_factory=list)
     history: list[Record] = field(default_factory=list)
     """Every row that the item was given."""
 
@@ -197,6 +215,7 @@ class _ReasonsModelBuilder:
                 suspects,
                 item.present,
                 item.follows_refusal,
+                item.received,
             )
             self.model.lookups.append(lookup)
             item.present, item.looked_up_at = lookup.present, step
@@ -208,14 +227,16 @@ class _ReasonsModelBuilder:
         self.model.listings.append(ItemListing(step, event.result, written, self.restarted_at >= 0))
 
     def add_receipt(self, step: int, read: Event, received_at: int, received: Event) -> None:
-        """Only one rule judges which rows this read has. Later reads are compared with it."""
+        """This read is judged as part of the receipt. Later reads are compared with it."""
         rows, refused = received.args["reasons"], received.refused is not None
-        self.model.receipts.append(Receipt(received_at if refused else step, rows, refused, read))
         item = self.items[read.args["item"]]
+        receipt = Receipt(received_at if refused else step, rows, refused, read, item.weights)
+        self.model.receipts.append(receipt)
         first = ReasonsRead(step, read.result, None, None, Disturbance.NOTHING, ())
         if read.refused is None:
             self.model.reads.append(first)
         item.history += rows
+        item.received = [] if refused else rows
         item.weights, item.last_write, item.is_unread = first.weights, None, False
         item.read_at = item.looked_up_at = step
         item.is_lost = item.is_lost or read.refused is not None
@@ -240,7 +261,7 @@ class _ReasonsModelBuilder:
         item.history += rows
         if item.is_unread and item.last_write:
             item.weights = item.last_write.weights if item.last_write.is_valid else None
-        item.last_write, item.is_unread = write, True
+        item.last_write, item.is_unread, item.received = write, True, []
         # If the item has not been read since the last restart, that restart may still be to blame.
         if max(item.read_at, item.looked_up_at) > self.restarted_at:
             item.read_at = item.looked_up_at = step
@@ -255,7 +276,12 @@ class _ReasonsModelBuilder:
             others = (other.weights for other in self.items.values() if other is not item)
             is_others = item.never_had_one_of(read.rows or []) and read.weights in others
             read = replace(
-                read, follows_refusal=item.follows_refusal, has_rows_of_another=is_others
+                read,
+                follows_refusal=item.follows_refusal,
+                has_foreign_receipt=any(
+                    row["code"] not in self.model.known_codes for row in item.received
+                ),
+                has_rows_of_another=is_others,
             )
             item.follows_refusal = False
         self.model.reads.append(read)

@@ -13,6 +13,8 @@ from ctxspec.support.values import Json, Record
 
 FOREIGN_CODES = ["pro.ranked_by_graph", "aaa_from_elsewhere", "mandatory_v9", "x-vendor:boost"]
 FOREIGN_CODES += ["MANDATORY", "stale", "Zürich/κωδικός 1", "zzz" + "_long" * 30]
+# As numbers, as packed text or in UTF-16, these are changed or sorted in another order.
+FOREIGN_CODES += ["mandatory_v10", "007", "x=1,y;z|'\"", "\uff58_wide", "\U0001d4b3_script"]
 EDGE_WEIGHTS = [0, 1, 0.0, 1.0, 0.5, 0.1, 0.30000000000000004, 1 / 3, 1 - 2**-53, 5e-324, 1e-9]
 BAD_WEIGHTS = [1 + 2**-52, -5e-324, -1e-9, 1.000001, -0.1, 1.5, -1, 2, 100, 1e308]
 _READS = ["get_reasons", "has_item"]

@@ -19,6 +19,10 @@ _SIMILAR_IDS = [
     ["plumless", "buckeroo", "Aa", "BB", "ab", "ba"],
     ["1.1", "1.10", "7", "007", "-0", "0", "0x7", "\u0667", "9007199254740992", "9007199254740993"],
     ["a", "#a", ";a", "-a", ".a", "~a", "[a]", "{a}", "a=b", "a.tmp", "a.json", "a\\", "NUL"],
+    [f"{'long/' * 500}{middle}{'/long' * 500}" for middle in ("ab", "ba")],
+    ["é", "\\u00e9", "\\xe9", "%C3%A9", "Ã©", "c3a9", "\ufffd", "?", "\uffff", "\U0010ffff"],
+    ["version", "_meta", "index", "reasons", "a\\\\b", "a\\b", '"a"', "a", "[]", "{}", "NaN"],
+    ["note", "note\u00a0", "\u3000note", "note\u2028", "ı", "i", "İ", "I", "i\u0307"],
     # A key that is made of an id and a code.
     ["doc", "mandatory", *legal_ids([f"doc{glue}mandatory" for glue in GLUES])],
 ]

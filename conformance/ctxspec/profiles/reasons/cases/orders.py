@@ -18,6 +18,7 @@ ORDERS: list[tuple[Any, ...]] = [
     *(("walk", walk) for walk in walks(_ALL, 2, 11)),
     *(("walk", walk) for walk in walks(_LASTING, 4, 3)),
     *(("walk", [action, "restart", "same", action, "restart"]) for action in _ALL),
+    *(("unread", walk) for walk in walks(["same", "other", "clear", "refused", "neighbour"], 3, 5)),
 ]
 
 
@@ -26,10 +27,22 @@ class OrderBuilder(ReasonsPlanBuilder):
     """The rows that "same" writes each time."""
     foreign: list[str]
 
-    def walk(self, actions: list[str]) -> None:
+    def begin(self) -> None:
         self.act("add")
         self.usual = self.plain_rows(2)
         self.foreign = self.rng.sample(FOREIGN_CODES, 2)
+
+    def unread(self, actions: list[str]) -> None:
+        """A read may commit a write that the next call would have lost, so only some are read."""
+        self.begin()
+        for number, action in enumerate(actions):
+            self.perform(action, self.items[0])
+            if action == "refused" or number % 3 == 2:
+                self.add("look")
+        self.act("restart")
+
+    def walk(self, actions: list[str]) -> None:
+        self.begin()
         for action, following in zip(actions, [*actions[1:], None], strict=True):
             self.perform(action, self.items[0])
             if following != "restart":  # A read may save the state, and so hide its loss.

@@ -39,7 +39,8 @@ ROW_PROBES: list[tuple[Any, ...]] = [
     ("edge_weights",),
     ("private",),
     *(("received", known) for known in (0, 1, 28)),
-    *(("reweigh", part) for part in range(2)),
+    *(("received_alone", weight) for weight in _WEIGHTS),
+    *(("reweigh", part) for part in range(4)),
     *(("reweigh_by_hand", *args) for args in ((1, True), (2, False))),
 ]
 
@@ -147,11 +148,24 @@ class RowBuilder(ReasonsPlanBuilder):
         self.add("receive", item=item, reasons=[*map(self.row, FOREIGN_CODES), *self.rows(known)])
         self.act("restart")
 
+    def received_alone(self, weight: Json) -> None:
+        """`receive` has to keep each exclude code and each edge weight, as a write does."""
+        item, foreign = self.begin(), _row(self.rng.pick(FOREIGN_CODES), weight)
+        self.act("add")
+        self.write(self.items[1], self.plain_rows(1))
+        records = [[_row(code, weight)] for code in sorted(exclude_codes())]
+        for number, rows in enumerate([*records, [*map(_row, self.codes, EDGE_WEIGHTS)]]):
+            self.add("receive", item=item, reasons=[*rows, foreign] if number % 2 else rows)
+            self.add("look")
+        self.act("restart")
+        self.add("receive", item=item, reasons=[foreign, *map(_row, self.codes, EDGE_WEIGHTS)])
+        self.act("restart")
+
     def reweigh(self, part: int) -> None:
-        """The codes are listed by category, so this takes at least one of each."""
+        """A store may rank by the weight of just one code, so each code is in one part."""
         for number in range(5):
             self.add_item(f"item-{number}")
-        for code in self.codes[1 + 3 * part :: 6]:
+        for code in self.codes[part::4]:
             self.add("reweigh", code=code)
         self.add("look")
 
