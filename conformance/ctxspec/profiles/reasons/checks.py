@@ -159,7 +159,8 @@ def _merged_rows(read: ReasonsRead, write: ReasonsWrite) -> Iterator[Finding]:
     is_plain = not write.unknown and read.disturbance is Disturbance.NOTHING
     if is_plain and once and weights.keys() == once:
         problem = f"the write was accepted, but its repeated code {write.repeated[0]} has no row"
-        yield Violation(read.step, problem, suspects=("exclude-is-a-tag",))
+        suspects = ("exclude-is-a-tag",) if exclude_codes().issuperset(write.repeated) else ()
+        yield Violation(read.step, problem, suspects=suspects)
 
 
 @check

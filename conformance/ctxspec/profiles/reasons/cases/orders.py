@@ -18,7 +18,7 @@ ORDERS: list[tuple[Any, ...]] = [
     *(("walk", walk) for walk in walks(_ALL, 2, 11)),
     *(("walk", walk) for walk in walks(_LASTING, 4, 3)),
     *(("walk", [action, "restart", "same", action, "restart"]) for action in _ALL),
-    *(("unread", walk) for walk in walks(["same", "other", "clear", "refused", "neighbour"], 3, 5)),
+    *(("unread", flawed) for flawed in ("refused", "twice", "foreign")),
 ]
 
 
@@ -32,13 +32,14 @@ class OrderBuilder(ReasonsPlanBuilder):
         self.usual = self.plain_rows(2)
         self.foreign = self.rng.sample(FOREIGN_CODES, 2)
 
-    def unread(self, actions: list[str]) -> None:
-        """A read may commit a write that the next call would have lost, so only some are read."""
+    def unread(self, flawed: str) -> None:
+        """No read comes between a write and a flawed one, since it could commit the first."""
         self.begin()
-        for number, action in enumerate(actions):
-            self.perform(action, self.items[0])
-            if action == "refused" or number % 3 == 2:
-                self.add("look")
+        valid = ("same", "other", "clear", "weightless")
+        for pair in [*((each, flawed) for each in valid), *((flawed, each) for each in valid)]:
+            for action in pair:
+                self.perform(action, self.items[0])
+            self.add("look")
         self.act("restart")
 
     def walk(self, actions: list[str]) -> None:
