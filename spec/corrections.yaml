@@ -637,7 +637,7 @@
 
 - version: 2
   change: >-
-    All markers of a message are compared, and an earlier failed write no longer hides a difference.
+    All markers of a message are compared.
   rules: [conversation.same-after-restart]
   outcomes: [failed]
 
@@ -700,3 +700,48 @@
     off.
   rules: [relay.safe-point]
   outcomes: [passed]
+
+- version: 2
+  change: >-
+    A span whose page-in failed counts in its area if it is selected.
+  rules: [view.area-counts, view.pointer-is-address]
+  outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    A pointer may not quote words of its span, and two texts may not share an address.
+  rules: [view.pointer-is-address, view.recoverable]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    The only weighted criterion also decides if the other span is ahead in no criterion.
+  rules: [view.overrides-stand]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A changed budget no longer hides an overrun or a missing refusal. A needless refusal at a tight
+    budget fails the rule on overflow if another call with empty intents got a view.
+  rules: [view.within-budget, view.overflow-is-refused, view.empty-intents-plan]
+  outcomes: [failed, passed, not-exercised]
+  only_after_failure: true
+
+- version: 2
+  change: >-
+    A repeated code of an accepted write needs a row with a weight.
+  rules: [reasons.one-row-per-code]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A write that a refused write undoes fails the rule on refusals. Wrong weights no longer count as
+    a write that a restart lost.
+  rules:
+    - reasons.refusal-changes-nothing
+    - reasons.replace-on-write
+    - reasons.durable
+    - reasons.exact-weights
+    - reasons.default-weight
+  outcomes: [failed, passed, not-exercised]
+  only_after_failure: true

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ctxspec.dialects.formats.chat import read_message
 from ctxspec.dialects.message import Message, same_arguments
@@ -130,10 +131,13 @@ def same_after_restart(model: ConversationModel) -> Iterator[Finding]:
             "the requests of this turn differ from those of a run without the restart. In that "
             f"run, request {index + 1} was {show(expected[index : index + 1], 600)}"
         )
+        # What was kept in memory although its write failed is gone after a restart.
+        has_failed_write = any(each.event.args["fail_write"] for each in model.turns[: turn.number])
+        suspects = ("failed-write",) if has_failed_write else ()
         if turn.requests:
-            yield turn.requests[index].violation(problem)
+            yield replace(turn.requests[index].violation(problem), suspects=suspects)
         else:
-            yield Violation(turn.step, problem)
+            yield Violation(turn.step, problem, suspects=suspects)
 
 
 @check
