@@ -4,13 +4,14 @@ about: >-
   A budget has up to five [axes](../registries.md#budget-axes). Each axis has its own limit, and its
   own [reason](../registries.md#budget-reasons) for when it is exhausted. A debit is an amount that
   is charged to an axis. `now` is in milliseconds and never decreases. Time counts from `start`.
+  Every number and total is below 2^53.
   `spend` reports what has already happened, so it may go past a limit; `left` is then 0 or
   negative. The limits are given once, and have to survive a restart. The seed is the text that
   every reset carries into the new context; `start` gives its size, which counts as spent on the
   context axis. An implementation may reset its context by itself during `spend`, and the rules for
   a reset then apply. The kit cannot see the context in this profile, so it trusts the cost that the
   adapter reports as `carried`. The [`reset`](reset.md) profile measures that cost.
-cases: 90
+cases: 95
 
 settings:
   warn_at:
@@ -77,6 +78,7 @@ rules:
   - id: budget.exact-debit
     level: MUST
     statement: A debit raises `spent` and lowers `left` on its axis by exactly its amount.
+    detail: Past the limit, `left` may stay at 0, but `spent` goes on.
     why: Otherwise the enforced limit is not the limit that the user set.
     mend: Keep the total in a 64-bit or wider integer, and do not round or clamp it.
     since: 1
@@ -160,7 +162,8 @@ rules:
       the threshold to exhaustion, or if the limit is 0. If the seed alone is past the threshold,
       the warning is due with the next debit on the context axis, and may come earlier. The same
       holds for what a reset carries. For time, a step is the time between two calls of `warnings`.
-      A restart may lose a warning that `warnings` has not returned yet.
+      A restart may lose a warning that `warnings` has not returned yet. A reset may not, so one
+      answer can name the context axis several times.
     why: The user has no time to react, or learns to ignore the warning.
     mend: >-
       Store for each axis whether it has warned. On a reset, clear only the flag of the context

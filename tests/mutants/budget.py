@@ -317,3 +317,72 @@ class FoldsItsLogUpToTheLimit(_Account):
         if self.debits % 100 == 0 and self.is_out(axis):
             self.spent[axis] = self.limits[axis]
         return super().spend(axis, amount, now)
+
+
+class StoresWhatIsLeftAsTheLimit(_Account):
+    breaks = "limits-stand"
+
+    def close(self):
+        if self.limits["queries"]:
+            self.limits["queries"] = max(1, self.limits["queries"] - self.spent["queries"])
+        super().close()
+
+
+class MissesTheTimeWhileClosed(StopsTheClockWhileClosed):
+    breaks = "time-passes"
+
+
+class StoresZeroAsNull(_Account):
+    breaks = "zero-allows-nothing"
+
+    def close(self):
+        self.limits = {axis: limit or None for axis, limit in self.limits.items()}
+        super().close()
+
+
+class StoresFifteenDigits(_Account):
+    breaks = "restart-carries"
+
+    def close(self):
+        self.spent = {axis: int(float(f"{spent:.15g}")) for axis, spent in self.spent.items()}
+        super().close()
+
+
+class SharesTheAccountOfEqualLimits(_Account):
+    breaks = "independent"
+
+    def spend(self, axis, amount, now):
+        if axis == "queries" and self.limits[axis] and self.limits[axis] == self.limits["turns"]:
+            self.spent["turns"] += amount
+        return super().spend(axis, amount, now)
+
+
+class QueuesTenWarnings(_Account):
+    breaks = "warns-once"
+
+    def warnings(self, now):
+        return super().warnings(now)[-10:]
+
+
+class DropsTheWarningOfAnExhaustedAxis(_Account):
+    breaks = "warns-once"
+
+    def warnings(self, now):
+        return [axis for axis in super().warnings(now) if axis != "turns" or not self.is_out(axis)]
+
+
+class ResetsBeforeItLoadsTheSeed(_Account):
+    breaks = "context-rearms"
+    is_loaded = False
+
+    def settle(self, now):
+        self.is_loaded = True
+        return super().settle(now)
+
+    def reset(self, summary, now):
+        self.seed *= self.is_loaded or not self.spent["turns"]
+        return super().reset(summary, now)
+
+    def close(self):
+        self.is_loaded = False
+        super().close()

@@ -59,7 +59,7 @@ class BudgetPlanBuilder(PlanBuilder):
         self.maybe_read(100)
 
     def do(self, *actions: str) -> None:
-        """Each action is one call without a read, or one debit on each axis."""
+        """Each action is one call without a read, a debit on the named axis, or one on each."""
         for action in actions:
             match action:
                 case "restart":
@@ -71,6 +71,8 @@ class BudgetPlanBuilder(PlanBuilder):
                         self.debit(axis, 20 if axis == CONTEXT else 2)
                 case "wait":
                     self.debit(TIME, 1001)
+                case _ if action in AXES:
+                    self.debit(action, 2)
                 case "warning" | "limit":
                     self.add("reach", axis=CONTEXT, mark=action)
                 case _:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
@@ -17,6 +18,7 @@ _ACTIONS |= {"warn-again": 2, "costly-summary": 1}
 _ROOMY: Record = {TURNS: 1000, OUTPUT: 100_003, CONTEXT: 10_001, QUERIES: 500, TIME: 3_600_001}
 _SMALL: Record = {TURNS: 3, OUTPUT: 11, CONTEXT: 50, QUERIES: 1, TIME: 999}
 _LARGE: Record = {TURNS: 70_000, OUTPUT: 2**40 + 1, CONTEXT: 2_000_003, QUERIES: 300, TIME: 2**33}
+_HUGE = 2**52 + 1  # It has 16 digits, and its sum with any time is still exact in JSON.
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
@@ -46,8 +48,34 @@ class _Builder(BudgetPlanBuilder):
         for action, following in zip(actions, [*actions[1:], ""], strict=True):
             self.do(action)
             # A wait is no call. Without a read, the next action is the first to see the new time.
-            if following != "restart" and action not in ("wait", "warnings"):
+            if following != "restart" and action not in ("wait", "warnings", "status"):
                 self.do("status")
+
+    def unwatched(self, pairs: Sequence[tuple[str, str]]) -> None:
+        """No read comes between two actions, so none can load, save or refresh the state."""
+        self.start(_ROOMY, seed=3)
+        self.debit_each(2)
+        for pair in pairs:
+            self.do("status", *pair)
+
+    def clock_runs_on(self) -> None:
+        """The same wait passes alone, and then just before or after a reset or a restart."""
+        self.start({**_ROOMY, TIME: _LARGE[TIME]}, seed=3)
+        for how, ms in product(("reset", "restart"), (1001, 90_000_001)):
+            for before, after in (([], [how]), ([how], [])):
+                self.debit(TIME, ms)
+                self.do("status", *before)
+                self.debit(TIME, ms)
+                self.do(*after, "status")
+
+    def huge_limits(self) -> None:
+        self.start(dict.fromkeys(AXES, _HUGE), seed=3)
+        self.do("status", "debits", "status", "wait", "warnings", "status")
+        for axis in (TURNS, OUTPUT, QUERIES):
+            self.debit(axis, _HUGE // 2)
+            self.do("status")
+        self.do("summary", "status", "restart", "status", "debits", "status")
+        self.reach(OUTPUT, "limit", -1)
 
     def limits_meet(self, mix: Record) -> None:
         """No limit depends on another, or on which call comes first."""
@@ -58,7 +86,8 @@ class _Builder(BudgetPlanBuilder):
         self.do(mix["first"], "status")
         for axis in self.rng.sample(AXES, len(AXES)):  # Past each small limit, and no large one.
             self.debit(axis, 90_000_001 if axis == TIME else 60)
-        self.maybe_read(100)
+            self.do("status")
+        self.do("warnings")
         self.do(self.rng.pick(["restart", "reset", "summary"]), "status")
 
     def one_is_out(self, out: str) -> None:
@@ -91,6 +120,26 @@ class _Builder(BudgetPlanBuilder):
         self.do("status", how, "warning", "warnings", how, "status", "warnings")
         self.do("restart", "debits", "warnings")
 
+    def read_late(self) -> None:
+        """A warning stays due although more contexts follow, or although its axis runs out."""
+        self.start(_ROOMY, seed=3)
+        axes = self.rng.sample([TURNS, OUTPUT, QUERIES], 3)
+        for axis in axes:
+            self.add("reach", axis=axis, mark="warning")
+        self.do(*["warning", "reset"] * 11)
+        for axis in axes:
+            self.add("reach", axis=axis, mark="limit")
+        self.do("warnings")
+
+    def warn_together(self) -> None:
+        """One call takes several axes past their thresholds."""
+        self.start(_ROOMY, seed=3)
+        for axis in (TURNS, OUTPUT):
+            self.add("reach", axis=axis, mark="warning", offset=-1)
+        self.add("reach", axis=TIME, mark="warning")
+        self.add("reset", summary={"billed": 3, "size": _ROOMY[CONTEXT] - 50})
+        self.do("status", "warnings", CONTEXT, "warnings")
+
     def exact_thresholds(self, last_step: Sequence[str]) -> None:
         """Each threshold is a whole number. Nothing saves the state after its warning is read."""
         self.start({axis: limit // 100 * 100 for axis, limit in _ROOMY.items()}, seed=2000)
@@ -103,6 +152,7 @@ class _Builder(BudgetPlanBuilder):
                 else:
                     self.do(action)
             self.do("warnings", "restart", "warnings")
+            self.debit(axis, 0)
             self.debit(axis, 1)
             self.do("warnings")
 
@@ -138,12 +188,10 @@ class _Builder(BudgetPlanBuilder):
         """One axis goes from unused to overspent, and is interrupted at each stage."""
         self.start(_ROOMY, seed=3, now=0 if axis == TIME else None)
         self.interrupt(how)
-        for mark, offset in (("warning", -1), ("warning", 0), ("warning", 1)):
+        for mark, offset in (*product(("warning", "limit"), (-1, 0, 1)), ("limit", 40)):
             self.reach(axis, mark, offset)
-            self.interrupt(how)
-        for offset in (-1, 0, 1, 40):
-            self.reach(axis, "limit", offset)
-            self.interrupt(how)
+            self.do(*[how] * (2 if offset in (0, 40) else 1))
+            self.maybe_read(100)
 
     def odd_limit(self, axis: str, limit: str) -> None:
         """No limit and a limit of 0 must stay apart, and must outlast what is stored or copied."""
@@ -152,7 +200,7 @@ class _Builder(BudgetPlanBuilder):
             del limits[axis]
         self.start(limits, seed=0)
         self.maybe_read(100)
-        large = 550_000 if axis == CONTEXT else 2**35  # Twice that is past any default limit.
+        large = 550_000 if axis == CONTEXT else 2**40  # Twice that is past any default limit.
         for how in self.rng.sample(["restart", "reset"], 2):
             self.interrupt(how)
             for _ in range(2):
@@ -181,7 +229,8 @@ class _Builder(BudgetPlanBuilder):
         for mark in ("warning", "limit"):
             for axis in self.rng.sample(AXES, len(AXES)):
                 self.add("reach", axis=axis, mark=mark)
-            self.maybe_read(100)
+                self.add("status")  # Axes with equal limits must not share an account.
+            self.add("warnings")
         self.interrupt("restart")
         self.interrupt("reset")
 
@@ -210,30 +259,40 @@ class _Builder(BudgetPlanBuilder):
             self.add("status")
 
     def many(self, op: str, count: int) -> None:
-        """More debits, reads or resets than a short log of them would hold."""
+        """More debits, reads, resets or restarts than a short log of them would hold."""
         self.start(_ROOMY, seed=3)
         self.debit_each(2)
-        self.add("status")
-        for _ in range(count):
+        self.reach(OUTPUT, "warning")
+        for number in range(count):
             if op == "spend":
-                self.debit(self.rng.pick([TURNS, OUTPUT, CONTEXT, QUERIES]), 1)
+                self.debit((TURNS, OUTPUT, CONTEXT, QUERIES)[number % 4], 1)
             elif op == "status":
-                self.add("status")
+                self.do("status", "warnings")
             else:
                 self.debit(CONTEXT, 50)
-                self.add("reset", summary=SUMMARY)
-        self.add("status")
+                self.do(op)
+        self.do("status", "warnings")
         if op == "spend":  # What folds a long log must also keep what is past a limit.
             self.reach(OUTPUT, "limit", 40)
-            for _ in range(count // 2):
+            for _ in range(135):
                 self.debit(OUTPUT, 1)
             self.add("status")
         self.interrupt("restart")
+        self.do("reset", "status")
+
+    def many_waits(self) -> None:
+        """Errors of rounding add up, if the time is summed from one call to the next."""
+        self.start(_ROOMY, seed=3)
+        for _ in range(20):
+            self.debit(TIME, self.rng.between(1, 3000))
+            self.do(self.rng.pick(["warnings", TURNS, "status"]))
 
 
 _Theme = Callable[[_Builder], None]
 _BOOKKEEPING = ["debits", "wait", "reset", "summary", "restart"]
 _CONTEXT_LIFE = ["warning", "limit", "reset", "restart", "warnings"]
+_SINGLE = [TURNS, OUTPUT, CONTEXT, QUERIES, "wait", "status"]
+_UNWATCHED = [OUTPUT, CONTEXT, "reset", "summary", "restart"]
 _ORDERS: list[_Theme] = [
     *(partial(_Builder.walk, actions=each) for each in walks(_BOOKKEEPING, 3, 6)),
     *(partial(_Builder.walk, actions=each) for each in walks(_CONTEXT_LIFE, 3, 4)),
@@ -244,8 +303,9 @@ _ORDERS: list[_Theme] = [
         for step in (["reach"], ["restart", "reach"], ["reach", "reset"])
     ),
     _Builder.same_debits,
-    partial(_Builder.many, op="spend", count=270),
-    *(partial(_Builder.many, op=op, count=35) for op in ("status", "reset")),
+    partial(_Builder.many, op="spend", count=390),
+    *(partial(_Builder.many, op=op, count=35) for op in ("status", "summary")),
+    partial(_Builder.many, op="restart", count=11),
 ]
 _STAGES: list[_Theme] = [
     *(partial(_Builder.one_is_out, out=axis) for axis in AXES),
@@ -266,6 +326,16 @@ _SIZES: list[_Theme] = [
         for axis in AXES
     ),
 ]
+_CORNERS: list[_Theme] = [
+    partial(_Builder.walk, actions=walks(_SINGLE, 2, 1)[0]),
+    partial(_Builder.unwatched, pairs=[*product(_UNWATCHED, repeat=2)]),
+    _Builder.clock_runs_on,
+    _Builder.read_late,
+    _Builder.warn_together,
+    _Builder.huge_limits,
+    partial(_Builder.large_seed, seed=1200),
+    _Builder.many_waits,
+]
 _STARTS = {axis: ["absent", "null", "small", "large"] for axis in AXES}
 _STARTS |= {"seed": ["none", "some"], "first": ["status", "restart", "reset", "summary"]}
 _MIXES: list[_Theme] = [
@@ -275,4 +345,4 @@ _MIXES: list[_Theme] = [
         for kind in ("absent", "zero")
     ),
 ]
-_THEMES = interleaved(_ORDERS, _STAGES, _SIZES, _MIXES, [_Builder.mixed] * 6)
+_THEMES = interleaved(_ORDERS, _STAGES, _SIZES, _MIXES, [*_CORNERS, _Builder.mixed, _Builder.mixed])
