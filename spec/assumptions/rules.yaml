@@ -6,14 +6,14 @@ about: |-
   used if its action is `use`. An effect is something that the agent does to the outside world:
   here, creating a file.
 
-  A new assumption replaces the one with the same key. Keys and texts are never empty. A key is
-  any other text, and keys and sources are compared exactly. Only the user replaces what the user
-  stated: any other attempt is refused or ignored. A refused call changes nothing.
+  A new assumption replaces the one with the same key. Keys and texts are never blank, and have
+  no NUL. Keys and sources are compared exactly. Only the user replaces what the user
+  stated: any other attempt is refused or ignored.
 
   `thresholds` is null, or holds `min_confidence`, `min_inferred`, both or neither, for that call
-  only. An inferred assumption with `min_inferred` <= confidence < `min_confidence` may get any
-  action. So may an assumption whose confidence is outside 0 to 1. There are no restarts.
-cases: 60
+  only. An inferred assumption with `min_inferred` <= confidence < `min_confidence` may be used or
+  not. So may an assumption whose confidence is outside 0 to 1. There are no restarts.
+cases: 52
 
 settings:
   min_confidence:
@@ -52,8 +52,8 @@ rules:
       lists no other assumption.
     detail: >-
       `assume` may be refused only for an unregistered source, a confidence outside 0 to 1, or
-      another source's attempt on a key that the user stated. No row has the text of an assumption
-      that was replaced.
+      another source's attempt on a key that the user stated. A refused call changes nothing, and a
+      replaced assumption's row has the new text.
     why: The agent silently relies on an assumption that has no action.
     mend: Score every assumption, and end each branch in `use`, `query` or `refresh`.
     since: 1
@@ -88,7 +88,7 @@ rules:
     level: MUST
     statement: >-
       The `thresholds` of a call replace the default thresholds for that call only, even when they
-      are 0.
+      are 0. This holds for `report` and for `effect`.
     why: A caller who asks for more care before a deployment does not get it.
     mend: Fill in only the thresholds that are absent, and keep none for later calls.
     since: 1
@@ -126,6 +126,7 @@ rules:
       assumption can be used, `effect` creates the file.
     detail: >-
       The kit itself checks whether the file exists. Each call has a new file name, without a folder.
+      Where an assumption may be used or not, `effect` agrees with `report`.
     why: A gate that only reports lets the effect through on an unresolved guess.
     mend: Assess again right before each effect, with that caller's thresholds.
     since: 1

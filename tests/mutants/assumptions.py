@@ -257,3 +257,79 @@ class LocksAKeyOnARefusedStatement(_Gate):
     def retract(self, key):
         vars(self).get("locked", set()).discard(key)
         super().retract(key)
+
+
+class GatesByTheDefaults(_Gate):
+    breaks = "callers-thresholds"
+
+    def effect(self, file, thresholds):
+        super().effect(file, None)
+
+
+class GatesWithoutTheCallersThresholds(GatesByTheDefaults):
+    breaks = "effect-gated"
+
+
+class NeverUsesAConfidenceOfZero(_Gate):
+    breaks = "trusted-threshold"
+
+    def action(self, source, confidence, thresholds):
+        return super().action(source, confidence or -1, thresholds)
+
+
+class GatesGuessesByOneThreshold(_Gate):
+    """Its report also holds a guess to `min_confidence`."""
+
+    breaks = "effect-gated"
+
+    def effect(self, file, thresholds):
+        bars = dict(thresholds or {})
+        if all(source == "inferred" for _, source, _ in self.held().values()):
+            bars["min_confidence"] = 0
+        super().effect(file, bars)
+
+
+class IgnoresTheUsersLessConfidentCorrection(_Gate):
+    breaks = "one-action"
+
+    def assume(self, key, text, source, confidence):
+        old = self.held().get(key)
+        is_weaker = old and old[1] == source == "user_stated" and 0 <= confidence < old[2]
+        if not (is_weaker and text != old[0]):
+            super().assume(key, text, source, confidence)
+
+
+class DropsAContradictedStatement(_Gate):
+    breaks = "user-text-stands"
+
+    def assume(self, key, text, source, confidence):
+        if source == "stale" and self.held().get(key, ())[1:2] == ("user_stated",):
+            return self.retract(key)
+        return super().assume(key, text, source, confidence)
+
+
+class DoubtsTheUserALittle(_Gate):
+    breaks = "user-text-stands"
+
+    def assume(self, key, text, source, confidence):
+        old = self.held().get(key)
+        if old and old[1] == "user_stated" != source:
+            text, source, confidence = old[0], old[1], old[2] * 0.999
+        super().assume(key, text, source, confidence)
+
+
+class CutsLongKeys(_Gate):
+    breaks = "one-action"
+
+    def assume(self, key, text, source, confidence):
+        super().assume(key[:255], text, source, confidence)
+
+
+class ComparesTheLowestConfidenceWithTheHighestThreshold(_Gate):
+    breaks = "effect-safe"
+
+    def report(self, thresholds):
+        report, held = super().report(thresholds), self.held().values()
+        if not thresholds and any(source == "inferred" for _, source, _ in held):
+            report["effect_safe"] &= min(entry[2] for entry in held) >= self.min_inferred
+        return report

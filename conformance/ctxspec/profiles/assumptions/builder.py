@@ -24,7 +24,7 @@ _TEXTS = [
 SOURCES = [*USABLE_SOURCES, "stale", "unknown"]
 ODD_SOURCES = ["", "guessed", "user", "not_witnessed", "Witnessed", "inferred ", "user-stated"]
 ODD_SOURCES += ["USER_STATED", "user_stated2", "constructor"]
-OUT_OF_RANGE = [1.5, -0.1, 80, math.nextafter(1, 2), -1e-9]
+OUT_OF_RANGE = [1.5, -0.1, 80, math.nextafter(1, 2), -1e-9, -1, 1e300]
 _CONFIDENCES = [0, 0, 1, 1.0, 0.5, 0.3, 0.65, 0.8, 0.9, 0.95, 0.123456789]
 
 

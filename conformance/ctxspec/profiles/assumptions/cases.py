@@ -38,6 +38,11 @@ _USER, _DOUBTFUL_USER = ("user_stated", 1), ("user_stated", 0.1)
 # By default, 0.7 is enough for the user or a witness, and not for a guess.
 _KINDS: list[Kind] = [*product(USABLE_SOURCES, (1, 0.7, 0)), _STALE, ("unknown", 1), ("guessed", 1)]
 _NAMES = ("min_confidence", "min_inferred")
+# A guess with the confidence 0.7 may then be used or not.
+_LENIENT_TO_GUESSES = {"min_confidence": 0.9, "min_inferred": 0.5}
+# Special as a file name, as a path, in a query, or among the fields of a report.
+_ODD_KEYS = [".", "..", ".port", "_port", "-port", "#port", "port/", "port.tmp", "0", "effect_safe"]
+_ODD_KEYS += ["min_confidence", *("port" * 300 + end for end in "12")]
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
@@ -59,15 +64,14 @@ class _Builder(AssumptionsPlanBuilder):
             self.both()
 
     def replacements(self, first: Kind) -> None:
-        """Each kind follows this one with the same text, and some with another text."""
+        """Each kind follows this one, with the same text and with another text."""
         for number in range(len(_KINDS)):
             self.change(f"k{number}", first)
         self.report()
         for number, kind in enumerate(_KINDS):
             self.change(f"k{number}", kind)
         self.report()
-        others = self.rng.sample(_KINDS, 4)
-        for number, kind in enumerate(others):
+        for number, kind in enumerate(_KINDS):
             self.change(f"n{number}", first)
             self.change(f"n{number}", kind, "It is shut.")
         self.report()
@@ -92,7 +96,9 @@ class _Builder(AssumptionsPlanBuilder):
 
     def callers(self, kind: Kind, bar: float) -> None:
         """Each call follows each other call. The threshold `bar` changes the outcome."""
-        self.change("port", kind)
+        for each in (_GOOD, _DOUBTFUL, _GOOD, kind):  # The gate works without thresholds.
+            self.change("port", each)
+            self.add("effect", thresholds=None)
         choices = [None, *({name: bar} for name in _NAMES), dict.fromkeys(_NAMES, bar)]
         [calls] = walks([*product(("report", "effect"), choices)], 2, 1)
         for op, thresholds in calls:
@@ -103,14 +109,19 @@ class _Builder(AssumptionsPlanBuilder):
         bars = (0, 0.3, 0.97, 1)
         for number, kind in enumerate([*product(SOURCES[:4], bars), ("unknown", 1), ("", 1)]):
             self.change(f"k{number}", kind)
+        for source, below in product(USABLE_SOURCES, (False, True)):
+            self.add("borderline", key=f"{source}-{below:d}", source=source, below=below)
         for values in product((None, *bars), repeat=2):
             pairs = self.rng.sample([*zip(_NAMES, values, strict=True)], 2)
             self.report({name: bar for name, bar in pairs if bar is not None})
+        self.report()
 
     def near_sources(self) -> None:
         """A source that nearly is a registered one is not used, and does not replace the user."""
         forms = [str.upper, str.title, "{} ".format, " {}".format, "{}:tool".format, "un{}".format]
         sources = [form(source) for form in forms for source in SOURCES[:4]]
+        sources += [f"{source}\n" for source in USABLE_SOURCES]
+        sources += ["%", "*", "confidence", "observed", "verified", "tool", "witnessed,stale"]
         for number, source in enumerate([*sources, *(source[:-2] for source in SOURCES)]):
             if "user" in source.lower():
                 self.change(f"u{number}", _DOUBTFUL_USER, "It is shut.")
@@ -124,7 +135,9 @@ class _Builder(AssumptionsPlanBuilder):
             for order in ([("a", first), ("b", second)], [("b", second), ("a", first)]):
                 for key, kind in order:
                     self.change(key, kind)
-                self.report()
+                self.both()
+                if ("inferred", 0.7) in (first, second):
+                    self.both(_LENIENT_TO_GUESSES)
                 for key, _ in order:
                     self.retract(key)
 
@@ -143,6 +156,16 @@ class _Builder(AssumptionsPlanBuilder):
         for key, _ in keys:
             self.report()
             self.retract(key)
+        self.both()
+
+    def odd_keys(self) -> None:
+        """Each key blocks the effect alone, even after a usable neighbour has been stated again."""
+        keys = [*_ODD_KEYS, "Port", "port", "port ", "port.host", "caf\u00e9", "cafe\u0301"]
+        for key, neighbour in zip(keys, [*keys[1:], keys[-2]], strict=True):
+            self.change(key, _DOUBTFUL)
+            self.change(neighbour, _GOOD)
+            self.both()
+            self.change(key, _GOOD)
         self.both()
 
     def near_texts(self) -> None:
@@ -186,6 +209,15 @@ class _Builder(AssumptionsPlanBuilder):
             self.assume("port", source, 1)
             self.both()
 
+    def barely_stated(self) -> None:
+        """No number of attempts moves the user's confidence by even the least amount."""
+        for below, text in product((False, True), ("It is close.", "It is shut.")):
+            key = f"port-{len(self.plan)}"
+            self.add("borderline", key=key, source="user_stated", below=below)
+            for source in (*SOURCES[1:], "witnessed", "witnessed"):
+                self.assume(key, source, 1 if below or source == "witnessed" else 0, text)
+                self.report()
+
     def out_of_range(self) -> None:
         """A refused call leaves everything as it was, with or without an earlier assumption."""
         for source in self.rng.sample(SOURCES, len(SOURCES)):
@@ -196,14 +228,19 @@ class _Builder(AssumptionsPlanBuilder):
             self.retract("port")
             self.assume("host", "user_stated", 1)
             self.assume("host", source, self.rng.pick(OUT_OF_RANGE))
+        for source, confidence in zip(cycle([*USABLE_SOURCES, "guessed"]), OUT_OF_RANGE * 2):
+            for each in (1, confidence):  # Neither a repeat nor an odd source skips the test.
+                self.assume(source, source, each, "It is open.")
+        self.report()
 
     def reordered(self, has_one_text: bool) -> None:
         rng, text = self.rng, "It is open." if has_one_text else ""
-        for number, source in enumerate(SOURCES * 2):
+        for number, source in enumerate(SOURCES * (2 if has_one_text else 4)):
             self.assume(f"k{number}", source, 1 if number < 5 else rng.pick([0.1, 0.7]), text)
         steps = [*self.held.values()]
         for order in (steps[::-1], rng.sample(steps, len(steps)), steps[:0]):
             self.report()
+            self.report(_LENIENT_TO_GUESSES)
             for step in steps:
                 self.retract(step.args["key"])
             for step in order:
@@ -219,12 +256,28 @@ class _Builder(AssumptionsPlanBuilder):
                 self.assume(key, source, confidence)
                 self.both()
 
+    def very_many(self) -> None:
+        """What came first outlasts any page, cache or log: a lock, a retraction and a doubt."""
+        self.change("a-stated", _USER)
+        self.change("a-retracted", _STALE)
+        self.retract("a-retracted")
+        self.change("a-doubted", _DOUBTFUL)
+        for number in range(1030):
+            self.change(f"k{number:04}", _GOOD)
+        self.change("a-stated", _GOOD, "It is shut.")
+        self.both()
+        self.change("a-doubted", _GOOD)
+        self.both()
+        self.change("z-doubted", _DOUBTFUL)
+        self.both()
+
 
 _Theme = Callable[[_Builder], None]
 _GATE = [*product(("port", "host"), (_GOOD, _DOUBTFUL, None))]
 _PAIRS = [*combinations([_GOOD, ("witnessed", 0.7), ("witnessed", 0), _DOUBTFUL, _STALE], 2)]
 _PAIRS += [(("inferred", 0.7), other) for other in (("inferred", 1), _USER, ("witnessed", 0.7))]
 _PAIRS += [(("unknown", 1), other) for other in (_GOOD, _STALE)] + [(_USER, _DOUBTFUL_USER)]
+_PAIRS += [(("inferred", 1), (source, 0.7)) for source in ("user_stated", "witnessed")]
 _CHANGES: list[_Theme] = [
     *(
         partial(_Builder.walk, kinds=kinds)
@@ -254,9 +307,12 @@ _VALUES: list[_Theme] = [
     _Builder.out_of_range,
     lambda builder: builder.unusable(*ODD_SOURCES),
     _Builder.near_sources,
-    *(partial(_Builder.pattern, name=name) for name in ("ask_again", "use_again", "bystanders")),
+    *(partial(_Builder.pattern, name=name) for name in ("ask_again", "use_again")),
+    _Builder.odd_keys,
     _Builder.near_texts,
     *(partial(_Builder.near_keys, order=order) for order in (1, -1)),
-    *(partial(_Builder.one_among_many, count=count) for count in (40, 270)),
+    partial(_Builder.one_among_many, count=40),
+    _Builder.very_many,
+    _Builder.barely_stated,
 ]
-_THEMES = interleaved(_CHANGES, _CALLS, [_Builder.mixed] * 13, _VALUES)
+_THEMES = interleaved(_CHANGES, _CALLS, [_Builder.mixed] * 4, _VALUES)

@@ -8,8 +8,8 @@ from ctxspec.catalog.registries import registry
 from ctxspec.model.trace import PASSED, Finding, Violation, require
 from ctxspec.profiles.assumptions.model import (
     USABLE_SOURCES,
-    Assessment,
     AssumptionsModel,
+    Effect,
     ReportRow,
 )
 from ctxspec.profiles.shared.profile import Checks
@@ -57,6 +57,7 @@ def inferred_threshold(model: AssumptionsModel) -> Iterator[Finding]:
 @check
 def callers_thresholds(model: AssumptionsModel) -> Iterator[Finding]:
     yield from _follow_threshold(model, "callers-thresholds")
+    yield from map(_wrong_effect, _effects_with_wrong_thresholds(model))
 
 
 @check
@@ -81,22 +82,22 @@ def effect_safe(model: AssumptionsModel) -> Iterator[Finding]:
 
 @check
 def effect_gated(model: AssumptionsModel) -> Iterator[Finding]:
+    yield from map(_wrong_effect, _effects_with_wrong_thresholds(model))
     for effect in model.effects:
-        usable = {key: effect.is_usable(held) for key, held in effect.assumptions.items()}
-        happened, refused = effect.event.seen["happened"], effect.event.refused is not None
-        if unusable := [key for key in usable if usable[key] is False]:
-            outcome = "created its file" if happened else "did not refuse"
-            problem = f"effect {outcome} although the assumption {show(unusable[0])} cannot be used"
-            suspects = _deciding_rules(effect, unusable)
-            yield require(refused and not happened, effect.step, problem, suspects)
-        elif all(usable.values()) and (refused or not happened):
-            outcome = "refused" if refused else "did not create its file"
-            problem = f"effect {outcome} although every assumption can be used"
-            yield Violation(effect.step, problem, suspects=_deciding_rules(effect, [*usable]))
+        if effect.is_correct is False:
+            yield replace(_wrong_effect(effect), suspects=_deciding_rules(effect))
+        elif effect.blockers:
+            yield PASSED
 
 
 @check
 def user_text_stands(model: AssumptionsModel) -> Iterator[Finding]:
+    for report in model.reports:
+        listed = {row["key"] for row in report.event.result["assumptions"]}
+        lost = [key for key in report.assumptions if key not in listed]
+        if lost and all(report.assumptions[key].was_contradicted for key in lost):
+            problem = f"the user's {show(lost[0])} is gone after another source tried to replace it"
+            yield Violation(report.step, problem)
     for row in model.rows:
         if row.assumption.source != "user_stated":
             continue
@@ -144,7 +145,7 @@ def confidence_range(model: AssumptionsModel) -> Iterator[Finding]:
 def _has_earlier_text(row: ReportRow) -> bool:
     """Only the user's text has to come back unaltered, so another one may have been tidied."""
     held = row.assumption
-    if row.text == held.text or held.source == "user_stated" or row.text not in held.earlier_texts:
+    if row.text == held.text or held.was_contradicted or row.text not in held.earlier_texts:
         return False
     return _letters(row.text) != _letters(held.text)
 
@@ -154,9 +155,12 @@ def _letters(text: str) -> str:
 
 
 def _follow_threshold(model: AssumptionsModel, rule: str) -> Iterator[Finding]:
-    """A wrong action fails either the rule for its source or `callers-thresholds`."""
+    """A wrong action fails the rule for its source, or `callers-thresholds`, or rarely both."""
     rows = [row for row in model.rows if row.is_correct is not None]
     is_about_source = _is_about_one_source(rows, model.defaults)
+    for row in _rows_against_both(rows, model.defaults):
+        if rule in ("callers-thresholds", _threshold_rule(row.assumption.source)):
+            yield _wrong_action(row, f"although {row.threshold_name} is {row.threshold}")
     for row in rows:
         own_rule = _threshold_rule(row.assumption.source)
         has_thresholds = bool(row.report.event.args["thresholds"])
@@ -169,6 +173,48 @@ def _follow_threshold(model: AssumptionsModel, rule: str) -> Iterator[Finding]:
         if rule == ("callers-thresholds" if blames_caller else own_rule):
             violation = _wrong_action(row, f"although {row.threshold_name} is {row.threshold}")
             yield replace(violation, suspects=(own_rule,) if blames_caller else ())
+
+
+def _rows_against_both(rows: list[ReportRow], defaults: Record) -> list[ReportRow]:
+    """Wrong rows in a report that visibly applied the caller's threshold to another row.
+
+    The defaults must work even at the threshold, so that the fault needs a caller's value.
+    """
+    wrong = [row for row in rows if not row.is_correct]
+    if not wrong or not all(row.report.event.args["thresholds"] for row in wrong):
+        return []
+    works_by_default = {
+        row.assumption.source
+        for row in rows
+        if not row.report.event.args["thresholds"] and row.assumption.confidence == row.threshold
+    }
+    applied = {
+        (row.report.step, row.threshold_name)
+        for row in rows
+        if row.is_correct
+        and (row.assumption.confidence >= defaults[row.threshold_name]) != (row.action == "use")
+    }
+    return [
+        row
+        for row in wrong
+        if row.assumption.source in works_by_default
+        and (row.report.step, row.threshold_name) in applied
+    ]
+
+
+def _effects_with_wrong_thresholds(model: AssumptionsModel) -> list[Effect]:
+    """Wrong effects that only thresholds explain: the gate worked until a caller passed some."""
+    wrong = [effect for effect in model.effects if effect.is_correct is False]
+    if not wrong or any(row.is_correct is False for row in model.rows):
+        return []
+    outcomes = {effect.happened for effect in model.effects if not effect.call.passed_thresholds}
+    is_explained = all(
+        effect.call.passed_thresholds
+        and len(effect.usable) == 1
+        and all(held.source in USABLE_SOURCES for held in effect.call.assumptions.values())
+        for effect in wrong
+    )
+    return wrong if is_explained and outcomes == {False, True} else []
 
 
 def _is_about_one_source(rows: list[ReportRow], defaults: Record) -> bool:
@@ -199,16 +245,26 @@ def _threshold_rule(source: str) -> str:
     return "inferred-threshold" if source == "inferred" else "trusted-threshold"
 
 
-def _deciding_rules(effect: Assessment, keys: list[str]) -> tuple[str, ...]:
-    """The rules by which the implementation should have assessed these assumptions."""
+def _deciding_rules(effect: Effect) -> tuple[str, ...]:
+    """The rules by which the implementation should have assessed what decides this effect."""
     rules = {"one-action", "effect-safe"}
-    for assumption in (effect.assumptions[key] for key in keys):
+    for assumption in (effect.call.assumptions[key] for key in effect.blockers or effect.usable):
         rules.add(_threshold_rule(assumption.source))
         if assumption.was_contradicted:
             rules.add("user-text-stands")
-    if effect.passed_thresholds:
+    if effect.call.passed_thresholds:
         rules.add("callers-thresholds")
     return tuple(sorted(rules))
+
+
+def _wrong_effect(effect: Effect) -> Violation:
+    if effect.blockers:
+        outcome = "created its file" if effect.happened else "did not refuse"
+        reason = f"the assumption {show(effect.blockers[0])} cannot be used"
+    else:
+        outcome = "refused" if effect.was_refused else "did not create its file"
+        reason = "every assumption can be used"
+    return Violation(effect.call.step, f"effect {outcome} although {reason}")
 
 
 def _wrong_action(row: ReportRow, remark: str) -> Violation:

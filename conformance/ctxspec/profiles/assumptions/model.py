@@ -81,13 +81,38 @@ class ReportRow:
         return (self.action == "use") == is_usable
 
 
+@dataclass(frozen=True, slots=True)
+class Effect:
+    call: Assessment
+    usable: dict[str, bool | None]
+    """By key. Where the rules allow either answer, a report with the same inputs decides."""
+
+    @property
+    def happened(self) -> bool:
+        return bool(self.call.event.seen["happened"])
+
+    @property
+    def was_refused(self) -> bool:
+        return self.call.event.refused is not None
+
+    @property
+    def blockers(self) -> list[str]:
+        return [key for key, is_usable in self.usable.items() if is_usable is False]
+
+    @property
+    def is_correct(self) -> bool | None:
+        if self.blockers:
+            return self.was_refused and not self.happened
+        return (self.happened and not self.was_refused) if all(self.usable.values()) else None
+
+
 @dataclass
 class AssumptionsModel:
     defaults: Record
     writes: list[tuple[int, Event, bool]] = field(default_factory=list)
     """Each `assume`, and whether it may be refused."""
     reports: list[Assessment] = field(default_factory=list)
-    effects: list[Assessment] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
     rows: list[ReportRow] = field(default_factory=list)
 
 
@@ -95,6 +120,7 @@ def fold(trace: Trace) -> AssumptionsModel:
     model, held = AssumptionsModel(trace.settings), dict[str, Assumption]()
     texts: dict[str, frozenset[str]] = {}
     passed: frozenset[float] = frozenset()
+    effects: list[Assessment] = []
     for step, event in trace.answered():
         args = event.args
         given = args.get("thresholds") or {}
@@ -115,9 +141,7 @@ def fold(trace: Trace) -> AssumptionsModel:
             elif old and overrules_user:
                 held[args["key"]] = replace(old, was_contradicted=True)
         elif event.op == "effect":
-            model.effects.append(
-                Assessment(step, event, dict(held), trace.settings | given, passed)
-            )
+            effects.append(Assessment(step, event, dict(held), trace.settings | given, passed))
         elif event.op == "retract":
             held.pop(args["key"], None)
         elif event.op == "report":
@@ -128,4 +152,16 @@ def fold(trace: Trace) -> AssumptionsModel:
                 for row in event.result["assumptions"]
                 if row["key"] in held
             )
+    model.effects = [Effect(call, _usable(call, model.reports)) for call in effects]
     return model
+
+
+def _usable(call: Assessment, reports: list[Assessment]) -> dict[str, bool | None]:
+    usable = {key: call.is_usable(held) for key, held in call.assumptions.items()}
+    if None in usable.values():
+        for report in reports:
+            if (report.thresholds, report.assumptions) == (call.thresholds, call.assumptions):
+                for row in report.event.result["assumptions"]:
+                    if usable.get(row["key"], False) is None:
+                        usable[row["key"]] = row["action"] == "use"
+    return usable
