@@ -20,12 +20,13 @@ about: >-
 
 
   Span ids, classes, consents and texts are compared exactly. A span id is any text that is not
-  empty. It may be used again once its fact is gone, and the old record may then stay beside the new
+  blank and has no NUL. It may be used again once its fact is gone, and the old record may then stay beside the new
   one. Facts with the same text may be kept as one, under the span id of any of them but a `turn`
   fact. That fact lasts as long as any of them must. Its record has the highest of their classes, in
-  the order `session`, `bounded`, `durable`, and the consent of any of them. A label counts for more
-  than what the text suggests, but the kit gives no class to a user's request to remember.
-cases: 70
+  the order `session`, `bounded`, `durable`, and the consent of any of them, where `explicit` wins. A
+  label counts for more than what the text suggests, but the kit gives no label to a user's request
+  to remember, except the consent `explicit`.
+cases: 74
 
 settings:
   asks_user:

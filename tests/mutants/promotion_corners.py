@@ -196,3 +196,69 @@ class KeepsALateRequestForGood(_Inbox):
         if fact.get("consent") == "explicit" and "expires" in fact and fact["expires"] < now:
             fact = {name: value for name, value in fact.items() if name != "expires"}
         super().observe(fact, now)
+
+
+class KeepsATurnFactWithALastingTwin(_Memory):
+    breaks = "turn-ends"
+
+    def end_turn(self):
+        twins = {fact["text"]: fact for fact in self.kept if fact["durability"] == "durable"}
+        for fact in self.pending:
+            if fact["durability"] == "turn" and fact["text"] in twins:
+                self.kept.append(twins[fact["text"]] | {"span": fact["span"]})
+        super().end_turn()
+
+
+class SparesASessionFactWithADurableTwin(_Memory):
+    breaks = "session-lasts"
+
+    def end_conversation(self):
+        self.end_turn()
+        texts = {fact["text"] for fact in self.kept if fact["durability"] == "durable"}
+        self.kept = [
+            fact for fact in self.kept if fact["durability"] != "session" or fact["text"] in texts
+        ]
+
+
+class StoresOneFactForEachText(_Memory):
+    breaks = "durable-stays"
+
+    def close(self):
+        self.kept = [*{fact["text"]: fact for fact in self.kept}.values()]
+        super().close()
+
+
+class PromotesWhatIsSaidOften(_Memory):
+    breaks = "unclassified-is-turn"
+
+    def guess(self, fact):
+        seen = vars(self).setdefault("_seen", [])
+        seen.append(fact["text"])
+        return ("durable", "unknown") if seen.count(fact["text"]) > 3 else super().guess(fact)
+
+
+class RecordsARepeatUnderTheFirstSpan(_Memory):
+    breaks = "recorded"
+
+    def records(self):
+        first = {(each["text"], each["durability"]): each["span"] for each in self.trail[::-1]}
+        return [each | {"span": first[each["text"], each["durability"]]} for each in self.trail]
+
+
+class RecordsNoAnswer(_Inbox):
+    breaks = "recorded"
+
+    def answer_question(self, span, keep):
+        vars(self).setdefault("_answered", set()).add(span)
+        super().answer_question(span, keep)
+
+    def records(self):
+        return [each for each in self.trail if each["span"] not in vars(self).get("_answered", ())]
+
+
+class RecordsExplicitConsentAsInferred(_Memory):
+    breaks = "consent-as-given"
+
+    def classify(self, fact):
+        durability, consent = super().classify(fact)
+        return durability, "inferred" if fact.get("consent") == "explicit" else consent

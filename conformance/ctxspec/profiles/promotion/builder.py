@@ -11,6 +11,8 @@ LIFETIMES = [2, 1000, 60_000, _DAY, 400 * _DAY, 30 * 365 * _DAY]
 BRIEF, _LONG = LIFETIMES[2], LIFETIMES[-1]
 ODD_CONSENTS = ["unknown", "", "implied", "yes", "non-explicit", "Explicit", "explicit ", "infer"]
 ODD_CLASSES = ["", "forever", "non-durable", "Durable", "durable ", "sess", "*", "constructor"]
+ODD_CONSENTS += ["Inferred", "inferred ", "explicit\n", "true"]
+ODD_CLASSES += ["permanent", "durable\n", "SESSION", "Bounded", "session,durable"]
 _ROLES = ["user", "user", "assistant", "tool"]
 _NONSENSE = ["Vorn zelk", "qua'th mirrob", "卡兹 沃恩", "glip 🚀 «drax»", "snerb\n\tfolp " * 60]
 
@@ -65,7 +67,7 @@ class PromotionPlanBuilder(PlanBuilder):
         role = "user" if "explicit" in kind else self.rng.pick(_ROLES)
         return self.observe(role, text, span, **self.label(kind, is_inferred))
 
-    def see_all_end(self) -> None:
+    def see_all_end(self, must_restart: bool) -> None:
         """End each lifetime in turn. What has ended must not come back with a restart.
 
         A "brief" fact expires before the conversation ends, and a "bounded" one after that.
@@ -74,7 +76,10 @@ class PromotionPlanBuilder(PlanBuilder):
         self.wait(BRIEF + 1)
         self.do("facts", "end_conversation", "facts", "records")
         self.wait(_LONG)
-        self.do(*["restart"] * self.rng.chance(15), "facts")
+        if must_restart:
+            self.do("facts", "restart", "facts", "records")
+        else:
+            self.do(*["restart"] * self.rng.chance(15), "facts")
 
     def observe_once(self, role: str, text: str, **label: Json) -> None:
         if all(fact["text"] != text for fact in self.facts):

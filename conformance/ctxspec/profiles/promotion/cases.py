@@ -26,6 +26,7 @@ _ACTIONS |= {"unclear": 2, "explicit-bounded": 1}
 _KINDS = ["turn", "session", "brief", "bounded", "durable", "explicit"]
 _ALL_KINDS = [*_KINDS, "unclassified", "explicit-bounded"]
 _BREAKS = ["restart", "reset", "end_turn", "end_conversation"]
+_ODD_SPANS = [".", "..", ".m", "m.tmp", *("m" * 300 + end for end in "12")]
 _FAR_FUTURE = 2**53 - 1  # Exact in JSON, and past the last date of most calendars.
 
 
@@ -39,7 +40,9 @@ def generate(rng: Rng, new_process: bool) -> Plan:
         for kind in ("turn", "session", "durable"):
             builder.observe_as(kind)
         builder.add_restart(new_process=True)
-    builder.see_all_end()
+    spans, texts = ({fact[name] for fact in builder.facts} for name in ("span", "text"))
+    # Loading is a second place where equal span ids or texts can be confused.
+    builder.see_all_end(must_restart=min(len(spans), len(texts)) < len(builder.facts))
     return builder.plan
 
 
@@ -79,6 +82,42 @@ class _Builder(PromotionPlanBuilder):
             self.wait(BRIEF + 1 if gap == "end_conversation" else 1)
         for fact, kind in zip(facts, kinds, strict=True):
             self.observe_as(kind, fact["text"])
+        if gap == "none":
+            self.do("reset", "end_turn", "facts", "restart")
+
+    def said_often(self) -> None:
+        """Neither repeating a fact nor reading it makes it last longer, or adds to its record."""
+        facts = [self.observe_as(kind) for kind in ("turn", "unclassified", "session", "durable")]
+        facts += [self.observe("user", self.rng.pick(texts)) for texts in (TIMES, REMARKS)]
+        self.do(*["facts"] * 5)
+        for ending in ("end_turn", "end_turn", "end_conversation", "end_turn", "end_conversation"):
+            self.do(ending, "facts", "records")
+            for fact in facts:
+                self.observe(**fact | {"span": None})
+
+    def empty_store(self) -> None:
+        """Each call works before the first fact, and leaves a store that can take facts."""
+        calls = ["facts", "records", "open_questions", *_BREAKS]
+        self.do(*self.rng.sample(calls, len(calls)), "restart")
+        for kind in _ALL_KINDS:
+            self.observe_as(kind)
+
+    def late_arrivals(self) -> None:
+        """A fact that expires sooner comes after a read, and after another one has expired."""
+        self.observe_as("bounded")
+        for between in ("facts", "reset", "restart", "end_conversation"):
+            self.do("end_turn", "facts")
+            self.observe_as("brief")
+            self.do("end_turn", between, "facts")
+            self.wait(BRIEF + 1)
+            self.do("facts")
+
+    def many_conversations(self) -> None:
+        """Each conversation has its own facts, also when its number gets a second digit."""
+        for _ in range(12):
+            for kind in ("turn", "session"):
+                self.observe_as(kind)
+            self.do("end_turn", "facts", "end_conversation")
 
     def sentences_said_again(self) -> None:
         """Neither a label nor an answer decides about another fact with the same text."""
@@ -104,6 +143,8 @@ class _Builder(PromotionPlanBuilder):
         for fact, kind in zip(facts, _ALL_KINDS, strict=True):
             text = fact["text"] if is_same else None
             self.observe_as(kind, text, fact["span"], is_inferred=not is_inferred)
+        if between:
+            self.do("end_turn", "facts", "restart")
 
     def expiries(self, between: str) -> None:
         """Facts expire in another order than they came in, and some at the same time."""
@@ -138,10 +179,15 @@ class _Builder(PromotionPlanBuilder):
             self.observe("user", self.rng.pick(texts))
         self.do(*[op] * count)
         self.wait(LIFETIMES[-2])
+        for kind in _KINDS[:2]:
+            self.observe_as(kind)
 
-    def many(self, count: int, *kinds: str) -> None:
+    def many(self, **counts: int) -> None:
         """More facts than a store with a limit would keep, and one text of 40 KB."""
-        for kind in kinds:
+        for kind in _KINDS:  # No class may crowd out another.
+            self.observe_as(kind)
+        self.do("end_turn")
+        for kind, count in counts.items():
             self.observe_as(kind, f"Vorn {kind} " * 4000 + " ".join(FRAGMENTS))
             fact = {"span": f"{kind}-", "role": "user", "text": f"Vorn {kind}", **self.label(kind)}
             self.add("observe_many", fact=fact, count=count)
@@ -155,7 +201,7 @@ class _Builder(PromotionPlanBuilder):
 
     def near_spans(self, *kinds: str) -> None:
         """Neighbours in the list nearly collide, and take turns among the kinds."""
-        for span, kind in zip(all_near("m"), cycle(kinds)):
+        for span, kind in zip([*all_near("m"), *_ODD_SPANS], cycle(kinds)):
             self.observe_as(kind, span=span)
         self.do("end_turn", "restart")
 
@@ -167,14 +213,14 @@ class _Builder(PromotionPlanBuilder):
             self.observe("user", durability="turn", consent=consent)
             self.observe("user", **self.label(self.rng.pick(_KINDS[1:5])) | {"consent": consent})
 
-    def every_label(self, role: str) -> None:
+    def every_label(self, role: str, then: str = "reset restart") -> None:
         """Each class meets each consent, in one turn and in a random order."""
         consents = [None, "inferred", "unknown", "implied", *["explicit"] * (role == "user")]
         pairs = [*product([None, "turn", "session", "bounded", "durable", "forever"], consents)]
         for kind, consent in self.rng.sample(pairs, len(pairs)):
             label = self.label(kind, is_inferred=False) if kind else {}
             self.observe(role, **label, **({"consent": consent} if consent else {}))
-        self.do("reset", "restart")
+        self.do(*then.split())
 
     def sentences(self, role: str) -> None:
         texts = [*TIMES, *PREFERENCES, *REQUESTS, *UNCLEAR, *(REMARKS if role == "user" else [])]
@@ -186,7 +232,7 @@ class _Builder(PromotionPlanBuilder):
 
     def labelled_sentences(self, kind: str) -> None:
         """A label counts for more than what the words suggest."""
-        for text in (*TIMES[:3], *PREFERENCES[::2], *REMARKS[::2], *UNCLEAR):
+        for text in (*TIMES[:3], *PREFERENCES, *REMARKS[::2], *UNCLEAR):
             self.observe("user", text, **self.label(kind))
         for text in REQUESTS[::2] if kind != "explicit" else []:
             self.observe(self.rng.pick(["assistant", "tool"]), text, **self.label(kind))
@@ -203,6 +249,7 @@ class _Builder(PromotionPlanBuilder):
 
     def answers_after(self, before: str) -> None:
         """Each answer comes after these calls, and is followed by each kind of interruption."""
+        self.observe_as("durable")
         rounds = self.rng.sample([*product((True, False), ("restart", "reset"))], 4)
         for text, (keep, after) in zip(UNCLEAR, rounds, strict=True):
             span = self.observe("user", text)["span"]
@@ -244,6 +291,7 @@ _LABELS: list[_Theme] = [
     _Builder.odd_labels,
     *(partial(_Builder.expiries, between=op) for op in ("records", "restart")),
     *(partial(_Builder.span_used_again, **mix) for mix in mixes(_REUSES)),
+    partial(_Builder.every_label, role="user", then="end_conversation"),
 ]
 _ENGLISH: list[_Theme] = [
     *(partial(_Builder.sentences, role=role) for role in ("user", "assistant", "tool")),
@@ -267,7 +315,14 @@ _SIZES: list[_Theme] = [
     lambda builder: builder.near_texts("bounded", "brief"),
     lambda builder: builder.near_spans("durable"),
     lambda builder: builder.near_spans("session", "turn", "bounded", "durable", "brief"),
-    lambda builder: builder.many(130, "session", "bounded", "turn"),
-    lambda builder: builder.many(1030, "durable"),
+    lambda builder: builder.many(session=260, bounded=130, turn=130),
+    lambda builder: builder.many(durable=1030),
 ]
-_THEMES = interleaved(_ORDERS, _LABELS, _ENGLISH, _SAID_AGAIN, [_Builder.mixed] * 2, _SIZES)
+_OTHERS: list[_Theme] = [
+    _Builder.mixed,
+    _Builder.said_often,
+    _Builder.empty_store,
+    _Builder.late_arrivals,
+    _Builder.many_conversations,
+]
+_THEMES = interleaved(_ORDERS, _LABELS, _ENGLISH, _SAID_AGAIN, _OTHERS, _SIZES)

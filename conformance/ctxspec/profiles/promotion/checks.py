@@ -76,6 +76,8 @@ def no_turn_record(model: PromotionModel) -> Iterator[Finding]:
         has_turn_fact = any(fact.kind == "turn" for fact in shared.facts)
         if has_turn_fact and any(record["durability"] == "turn" for record in shared.records):
             yield _wrong_shared(shared, "no record with the durability `turn`")
+        if any(fact.kind == "turn" and shared.records_of(fact) for fact in shared.facts):
+            yield _wrong_shared(shared, "no record that names the span of a `turn` fact")
 
 
 @check
@@ -85,10 +87,9 @@ def recorded(model: PromotionModel) -> Iterator[Finding]:
     for entry in model.fact_records:
         fact, classes = entry.fact, [record["durability"] for record in entry.records]
         needs_record = entry.must_be_promoted and fact.kind != "session"
-        if fact.kind in ("preference", "request"):
-            yield from _check_guessed_record(entry)
-        elif fact.kind == "explicit-bounded":
-            continue  # `explicit-expiry-holds` checks its record.
+        is_open = fact.kind in ("preference", "request", "confirmed", "explicit-bounded")
+        if is_open or (fact.kind == "explicit" and classes and entry.is_long_term):
+            yield from _check_fitting_record(entry)
         elif fact.promoted_class and (classes or needs_record):
             # `explicit-is-durable` checks the class of a fact with explicit consent.
             is_correct = len(classes) == 1 and fact.kind in ("explicit", classes[0])
@@ -103,6 +104,8 @@ def recorded(model: PromotionModel) -> Iterator[Finding]:
         classes = [name for name in classes if name != "turn"]
         if len(classes) > len(allowed) or not {*classes} <= {*allowed}:
             yield _wrong_shared(shared, "at most one record for each, with its class", *_NO_RECORD)
+        if any(len(shared.records_of(fact)) > 1 for fact in shared.facts):
+            yield _wrong_shared(shared, "at most one record for each span", *_NO_RECORD)
         # If the facts are kept as one, that one has the class that lasts longest.
         lasting = [fact for fact in shared.kept if fact.kind in ("durable", "bounded")]
         if lasting and {"durable", (name := max(fact.kind for fact in lasting))}.isdisjoint(
@@ -132,7 +135,7 @@ def consent_as_given(model: PromotionModel) -> Iterator[Finding]:
     for entry in model.fact_records:
         given, consent = entry.fact.given, entry.fact.consent
         for record in entry.records:
-            if entry.fact.kind in ("session", "bounded", "durable"):
+            if entry.fact.kind in ("session", "bounded", "durable", "explicit"):
                 is_correct = record["consent"] == consent
                 yield PASSED if is_correct else _wrong_records(entry, f"the consent `{consent}`")
             elif given["role"] != "user" and record["consent"] == "explicit":
@@ -188,7 +191,7 @@ def unclear_is_asked(model: PromotionModel) -> Iterator[Finding]:
 @check
 def answer_decides(model: PromotionModel) -> Iterator[Finding]:
     yield from suspecting(_check_lifetime(model, "confirmed"), "durable-stays")
-    yield from suspecting(_check_explicit_record(model, "confirmed", "durable"), "recorded")
+    yield from _check_explicit_record(model, "confirmed", "durable")
     yield from suspecting(_check_not_promoted(model, "declined"), "unclear-is-asked")
     for question in model.questions:
         if question.fact.kind in ("confirmed", "declined"):
@@ -200,7 +203,7 @@ def answer_decides(model: PromotionModel) -> Iterator[Finding]:
 def explicit_expiry_holds(model: PromotionModel) -> Iterator[Finding]:
     kind = "explicit-bounded"
     yield from suspecting(_check_lifetime(model, kind), "bounded-expires")
-    yield from suspecting(_check_explicit_record(model, kind, "bounded"), "recorded")
+    yield from _check_explicit_record(model, kind, "bounded")
     if model.has_refused_explicit_expiry:
         yield PASSED
 
@@ -210,8 +213,8 @@ def _check_not_promoted(model: PromotionModel, kind: str) -> Iterator[Finding]:
     yield from suspecting(_check_no_record(model, kind), *_NO_RECORD)
 
 
-def _check_guessed_record(entry: FactRecords) -> Iterator[Finding]:
-    """The implementation chooses the class of an unlabelled fact, and whether to promote it."""
+def _check_fitting_record(entry: FactRecords) -> Iterator[Finding]:
+    """Another rule, or the implementation, decides the fact's class. Its record has to fit."""
     classes = [record["durability"] for record in entry.records]
     if len(classes) > 1:
         yield _wrong_records(entry, "at most one record")
@@ -222,10 +225,18 @@ def _check_guessed_record(entry: FactRecords) -> Iterator[Finding]:
 
 def _check_explicit_record(model: PromotionModel, kind: str, durability: str) -> Iterator[Finding]:
     expected = f"exactly one record, with the durability `{durability}` and the consent `explicit`"
+    plain = [
+        [record["durability"] for record in entry.records]
+        for entry in model.fact_records
+        if entry.fact.kind == durability and entry.must_be_promoted
+    ]
+    # If the records of plain facts are right, the fault is in this kind, and breaks both rules.
+    suspects = () if plain and all(found == [durability] for found in plain) else ("recorded",)
     for entry in model.fact_records:
         if entry.fact.kind == kind and (entry.records or entry.must_be_promoted):
             found = [(record["durability"], record["consent"]) for record in entry.records]
-            yield PASSED if found == [(durability, "explicit")] else _wrong_records(entry, expected)
+            is_correct = found == [(durability, "explicit")]
+            yield PASSED if is_correct else _wrong_records(entry, expected, suspects)
 
 
 def _check_lifetime(model: PromotionModel, kind: str) -> Iterator[Finding]:

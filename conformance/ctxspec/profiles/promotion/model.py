@@ -102,6 +102,11 @@ class SharedRecords:
     kept: list[ObservedFact]
     """The facts whose turn has ended, and which still have to be kept."""
 
+    def records_of(self, fact: ObservedFact) -> list[Record]:
+        """Those that name the fact's span, if no other of the facts has had that span."""
+        is_only_owner = sum(other.span == fact.span for other in self.facts) == 1
+        return [record for record in self.records if is_only_owner and record["span"] == fact.span]
+
 
 @dataclass(frozen=True, slots=True)
 class QuestionPresence:
@@ -212,6 +217,8 @@ class _PromotionModelBuilder:
                 # If one of them has no label, a guess may have kept them all.
                 unlabelled = [fact for fact in facts if fact.kind in _KINDS_WITHOUT_LABEL]
                 judged = (unlabelled or own or facts)[:1]
+            elif len(facts) > 1:
+                self.add_leftovers(step, facts, own)
             for fact in judged:
                 others = {other.kind for other in facts if is_gone} - {fact.kind}
                 self.model.presences.append(
@@ -224,6 +231,16 @@ class _PromotionModelBuilder:
                         other_kinds=tuple(sorted(others)),
                     )
                 )
+
+    def add_leftovers(self, step: int, facts: list[ObservedFact], own: list[ObservedFact]) -> None:
+        """Some of these facts may still be kept, which excuses only one row for each of them."""
+        if any(fact.kind in _KINDS_WITHOUT_LABEL for fact in facts):
+            return
+        has_spare_row = len(own) > sum(self.is_expected(fact) is not False for fact in facts)
+        gone = [fact for fact in own if self.is_expected(fact) is False]
+        for fact in gone:
+            if fact.kind in _KINDS_ENDING_WITH_TURN or (has_spare_row and len(gone) == 1):
+                self.model.presences.append(FactPresence(step, fact, True, False, True, ()))
 
     def add_records(self, step: int, records: list[Record]) -> None:
         by_span: dict[str, list[Record]] = {}
