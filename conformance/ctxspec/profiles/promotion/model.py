@@ -216,7 +216,8 @@ class _PromotionModelBuilder:
             if is_gone := all(self.is_expected(fact) is False for fact in facts):
                 # If one of them has no label, a guess may have kept them all.
                 unlabelled = [fact for fact in facts if fact.kind in _KINDS_WITHOUT_LABEL]
-                judged = (unlabelled or own or facts)[:1]
+                latest = [fact for fact in facts if not fact.has_lost_span]
+                judged = (unlabelled or own or latest or facts)[:1]
             elif len(facts) > 1:
                 self.add_leftovers(step, facts, own)
             for fact in judged:
@@ -285,7 +286,7 @@ class _PromotionModelBuilder:
         records = by_span.get(fact.span, [])
         found = [record for record in records if record["durability"] == fact.kind]
         found.sort(key=lambda record: record.get("consent") != fact.consent)
-        if len(found) == 1 and owner.promoted_class == fact.kind:
+        if len(found) == len(records) == 1 and owner.promoted_class == fact.kind:
             is_needed = self.must_be_promoted(owner) and owner.kind != "session"
             if is_needed or found[0].get("consent") == owner.consent:
                 return []
