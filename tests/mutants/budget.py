@@ -117,7 +117,7 @@ class WarnsOfTheFirstTraceOnly(_Account):
 
     def reset(self, summary, now):
         warned, answer = self.warned, super().reset(summary, now)
-        self.warned = warned + self.warned
+        self.warned = sorted({*warned, *self.warned})
         return answer
 
 
