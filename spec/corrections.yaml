@@ -745,3 +745,47 @@
     - reasons.default-weight
   outcomes: [failed, passed, not-exercised]
   only_after_failure: true
+
+- version: 2
+  change: >-
+    A limit or a clock that only a reset or a restart changes fails both rules that it breaks.
+  rules:
+    - budget.limits-stand
+    - budget.time-passes
+    - budget.unset-is-unbounded
+    - budget.zero-allows-nothing
+    - budget.reset-carries
+    - budget.restart-carries
+    - budget.context-rearms
+  outcomes: [failed]
+  only_after_failure: true
+
+- version: 2
+  change: >-
+    An effect is judged by its caller's thresholds, and must agree with `report`. A fault that
+    breaks two rules fails both.
+  rules:
+    - assumptions.callers-thresholds
+    - assumptions.effect-gated
+    - assumptions.trusted-threshold
+    - assumptions.inferred-threshold
+    - assumptions.one-action
+    - assumptions.user-text-stands
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A lasting fact excuses no leftover row or record of another fact with its text. The records of
+    explicit and answered facts are judged by the general rules too. The latest owner of a span id
+    gets the blame.
+  rules:
+    - promotion.turn-ends
+    - promotion.unclassified-is-turn
+    - promotion.session-lasts
+    - promotion.bounded-expires
+    - promotion.no-turn-record
+    - promotion.recorded
+    - promotion.consent-as-given
+    - promotion.answer-decides
+    - promotion.explicit-expiry-holds
+  outcomes: [failed, passed]
