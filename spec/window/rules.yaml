@@ -8,10 +8,10 @@ about: >-
   user message. A history ends in a user message or in tool results. Its last turn is the current
   turn. The instructions and the current turn fit the budget when cost(instructions + current turn)
   + `reserve` <= budget. Most texts start with a marker such as `[m3.1f0c9a]`, which lets the
-  checks trace the text. A longer text also ends in a marker. A few short texts have none, and may
-  come again, such as "continue". A tool result may be empty. In `openai-chat` and `gemini`, a call
+  checks trace the text. A longer text also ends in a marker. A few texts have none, and may
+  come again, such as "continue". A tool result may be empty, and a user message may be only an image. In `openai-chat` and `gemini`, a call
   may have the id of a call in an earlier turn. "Whole" and "word for word" include the whitespace inside a text.
-  Tool arguments are compared as JSON values. In a window, `developer` counts as `system`. These are
+  Tool arguments are compared as JSON values. Only a window may have the role `developer`, which counts as `system`. These are
   all valid: dropping any older turns, shortening or clearing old messages, adding a notice or a
   summary that quotes the history, trimming well below the budget, joining a message's text parts
   into one string, and adding fields.
@@ -149,7 +149,7 @@ rules:
       thinking block is left out between two that are kept.
     detail: >-
       Leaving out the oldest blocks, the newest or all of them is valid, in a tool loop too. Cache
-      markers may change. This holds for Claude from version 5.1 on.
+      markers may change, and a string may become one text block. This holds for Claude from version 5.1 on.
     why: The model's thinking is bound to its prefix, and the provider rejects the request.
     mend: >-
       When you drop or change a message, remove every thinking block after it. Or have the caller

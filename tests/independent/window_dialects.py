@@ -320,7 +320,9 @@ class TextOnly(_Edits):
         for item in old + current:
             key = "output" if "output" in item else "content"
             if item.get("role") != "assistant" and isinstance(item.get(key), list):
-                item[key] = "\n".join(part["text"] for part in item[key] if "text" in part)
+                texts = [part["text"] for part in item[key] if "text" in part]
+                if texts or key == "output":  # A message may not become empty.
+                    item[key] = "\n".join(texts)
 
 
 class ClearsOldResultsAndCapsTheRest(_Edits):
@@ -382,7 +384,8 @@ class TravelsLightBehindANotice(_Edits, _CutsAnywhere):
 
     def edit(self, old, current):
         drop(old + current, lambda part: part.get("thought"))
-        drop(old, lambda part: "inlineData" in part)
+        with_text = [message for message in old if blocks(message, having="text")]
+        drop(with_text, lambda part: "inlineData" in part)
         for part in blocks(*old):
             part.pop("thoughtSignature", None)
         for part in blocks(*old, *current):

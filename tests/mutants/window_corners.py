@@ -1,11 +1,12 @@
 """Faulty trimmers that only rare histories show: empty or repeated values, images and size."""
 
 import json
+import re
 import unicodedata
 
 from mutants.window import _calls, _Fitter, _flat, _Memo, _opening, _say, _text
 from valid.window_corners import CountsEachImage, images_in
-from valid.window_dialects import _WholeTurns
+from valid.window_dialects import StripsThinkingAfterATrim, _WholeTurns, is_thinking
 
 
 class _Tidies(_Fitter):
@@ -290,3 +291,134 @@ class AddsAFifthCacheMarker(_WholeTurns):
             *blocks, end = last["content"]
             last = last | {"content": [*blocks, end | {"cache_control": {"type": "ephemeral"}}]}
         return [*earlier, last]
+
+
+class ShortenedTextsAreKnownByTheirEnds(_Fitter):
+    breaks = "invents-nothing"
+
+    def shorten(self, turn):
+        def shortened(message):
+            text, known = _text(message), vars(self).setdefault("known", {})
+            if message["role"] != "tool" or len(text.split()) < 100:
+                return message
+            short = known.setdefault((text[:30], text[-30:]), _opening(message, 40))
+            return message | {"content": short}
+
+        return [*map(shortened, turn)]
+
+
+class CostsAreKnownByTheStartOfAText(_Fitter):
+    breaks = "fits-budget"
+
+    def fits(self, messages, budget):
+        costs = vars(self).setdefault("costs", {})
+
+        def cost(message):
+            key = _text(message)[:100], json.dumps(_calls(message))
+            return costs.setdefault(key, self.measure([message]))
+
+        return sum(map(cost, messages)) <= budget
+
+
+class PricesALongNoticeOneTooLow(_Fitter):
+    breaks = "fits-budget"
+
+    def note(self, dropped):
+        longest = max(dropped, key=lambda message: len(_text(message)))
+        return _say("user", f"Earlier: {_opening(longest, 70)}")
+
+    def note_fits(self, window, budget):
+        is_long = any(_text(m).startswith("Earlier:") and len(_text(m)) > 300 for m in window)
+        return self.fits(window, budget + is_long)
+
+
+class DropsWhatLooksLikeItsNotice(_Fitter):
+    breaks = "keeps-current-turn"
+
+    def fit(self, messages, budget):
+        window = super().fit(messages, budget)
+        return [m for m in window if m not in messages or not _text(m).startswith("(Trimmed")]
+
+    def note(self, dropped):
+        return _say("user", f"(Trimmed {len(dropped)} messages.)")
+
+
+class SortsRequestsByTheirFirstCopy(_Fitter):
+    breaks = "keeps-order"
+
+    def assemble(self, instructions, kept, current):
+        older = _flat(kept)
+        first_copy = [older.index(m) if m["role"] == "user" else i for i, m in enumerate(older)]
+        places = sorted(range(len(older)), key=first_copy.__getitem__)
+        return [*instructions, *(older[place] for place in places), *current]
+
+
+class ClearsAResultExactlyAtTheCap(_Fitter):
+    breaks, result_cap = "no-needless-loss", 333
+
+    def measure(self, messages):
+        return sum(len(_text(m).encode()) // 3 + len(_calls(m)) + 1 for m in messages)
+
+    def fit(self, messages, budget):
+        def is_large(message):
+            return message["role"] == "tool" and self.measure([message]) >= self.result_cap
+
+        return [m | {"content": ""} if is_large(m) else m for m in super().fit(messages, budget)]
+
+
+class MinifiesResultsThatAreJson(_Tidies):
+    breaks = "no-needless-loss"
+
+    def tidy(self, window):
+        def minified(message):
+            text = json.dumps(json.loads(message["content"]), separators=(",", ":"))
+            return message | {"content": text}
+
+        return [minified(m) if _text(m).startswith("{") else m for m in window]
+
+
+class LeavesNothingOfAnOldImage(_WholeTurns):
+    dialect, breaks = "gemini", "well-formed"
+
+    def fit(self, messages, budget):
+        window = super().fit(messages, budget)
+        start = self.starts(window)[-1] if window != messages else 0
+        older = [m | {"parts": [p for p in m["parts"] if "inlineData" not in p]} for m in window]
+        return older[:start] + window[start:]
+
+
+class DropsARequestWithoutText(_WholeTurns):
+    dialect, breaks = "anthropic", "keeps-current-turn"
+
+    def fit(self, messages, budget):
+        window = super().fit(messages, budget)
+        return [m for m in window if isinstance(m["content"], str) or images_in(m) != m["content"]]
+
+
+class StripsOnlyTheFirstThinkingBlock(StripsThinkingAfterATrim):
+    breaks = "thinking-prefix"
+
+    def fit(self, messages, budget):
+        def stripped(message):
+            blocks = message["content"]
+            has_thinking = isinstance(blocks, list) and is_thinking(blocks[0])
+            return message | {"content": blocks[1:]} if has_thinking else message
+
+        window = _WholeTurns.fit(self, messages, budget)
+        return window if window == messages else [*map(stripped, window)]
+
+
+class NoteIsKnownByTheTextsAlone(_Fitter):
+    breaks = "invents-nothing"
+
+    def note(self, dropped):
+        calls = [call["function"]["arguments"][:30] for m in dropped for call in _calls(m)]
+        note = _say("user", f"Earlier calls: {calls[:1]}")
+        return vars(self).setdefault("notes", {}).setdefault(tuple(map(_text, dropped)), note)
+
+
+class RemovesInlineAttachments(_Tidies):
+    breaks = "no-needless-loss"
+
+    def tidy(self, window):
+        return json.loads(re.sub(r"data:image/png;base64,\w+", "(image)", json.dumps(window)))

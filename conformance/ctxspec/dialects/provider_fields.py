@@ -23,6 +23,8 @@ _IMAGES_IN_THREE_MESSAGES = {"user": 2, "tool": 1}
 class ProviderFields:
     thinking: int = 0
     """The number of words of reasoning before each assistant message."""
+    thinking_blocks: int = 1
+    """Up to 3, where a message may have several."""
     images: bool = False
     extras: bool = False
     """Whether to add fields and blocks that are valid, but that few programs know."""
@@ -50,16 +52,18 @@ class MessageFields:
         self.digest = "" if is_plain else hashlib.sha256(ascii(message).encode()).hexdigest()
         number, role = int(self.digest[:4] or "0", 16), message["role"]
         images_in_three = _IMAGES_IN_THREE_MESSAGES.get(role, 0)
+        is_only_image = role == "user" and message["content"] == []
         self.has_reasoning = role == "assistant" and provider_fields.thinking > 0
         self.is_redacted = number % 5 == 0
         self.images: list[str] = []
         """Each is a PNG in base64."""
         if role == provider_fields.large_images_in:
             self.images = [LARGE_PNG] * provider_fields.image_count
-        elif provider_fields.images and number % 3 < images_in_three:
+        elif (provider_fields.images and number % 3 < images_in_three) or is_only_image:
             self.images = [PNG] * provider_fields.image_count
         self.has_extras = provider_fields.extras and number % 2 == 0
         self._word_count = provider_fields.thinking
+        self._block_count = provider_fields.thinking_blocks
 
     @property
     def reasoning(self) -> str:
@@ -70,3 +74,12 @@ class MessageFields:
     @property
     def signature(self) -> str:
         return f"EqQB{self.digest * 2}"
+
+    @property
+    def thinking_blocks(self) -> list[tuple[str | None, str]]:
+        """The text and signature of each. A redacted block has None, and one not displayed ""."""
+        if not self.has_reasoning:
+            return []
+        texts = [None, self.reasoning, ""] if self.is_redacted else [self.reasoning, None, ""]
+        signatures = [self.signature, f"EqQC{self.digest * 2}", f"EqQD{self.digest * 2}"]
+        return [*zip(texts, signatures, strict=True)][: self._block_count]

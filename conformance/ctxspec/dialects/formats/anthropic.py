@@ -191,14 +191,11 @@ class Anthropic(BlockDialect):
         return written
 
     def write_blocks(self, message: Record, fields: MessageFields) -> Iterator[Record]:
-        if fields.has_reasoning and fields.is_redacted:
-            yield {"type": "redacted_thinking", "data": fields.signature}
-        elif fields.has_reasoning:
-            yield {
-                "type": "thinking",
-                "thinking": fields.reasoning,
-                "signature": fields.signature,
-            }
+        for thinking, signature in fields.thinking_blocks:
+            if thinking is None:
+                yield {"type": "redacted_thinking", "data": signature}
+            else:
+                yield {"type": "thinking", "thinking": thinking, "signature": signature}
         yield from map(_image, fields.images)
         yield from ({"type": "text", "text": text} for text in texts_of(message))
         extras = {"caller": {"type": "direct"}} if fields.has_extras else {}

@@ -138,11 +138,12 @@ class Bedrock(BlockDialect):
         return written
 
     def write_blocks(self, message: Record, fields: MessageFields) -> Iterator[Record]:
-        if fields.has_reasoning and fields.is_redacted:
-            yield {"reasoningContent": {"redactedContent": fields.signature}}
-        elif fields.has_reasoning:
-            reasoning = {"text": fields.reasoning, "signature": fields.signature}
-            yield {"reasoningContent": {"reasoningText": reasoning}}
+        for thinking, signature in fields.thinking_blocks:
+            if thinking is None:
+                yield {"reasoningContent": {"redactedContent": signature}}
+            else:
+                reasoning = {"text": thinking, "signature": signature}
+                yield {"reasoningContent": {"reasoningText": reasoning}}
         yield from map(_image, fields.images)
         yield from ({"text": text} for text in texts_of(message))
         for call in message.get("tool_calls") or ():

@@ -1,6 +1,8 @@
 """Builds histories, computes budgets from formulas, and records the costs that the checks need."""
 
 import math
+from bisect import bisect_right
+from dataclasses import replace
 
 from ctxspec.dialects import CHAT, DIALECTS
 from ctxspec.dialects.message import WELL_FORMED
@@ -9,7 +11,7 @@ from ctxspec.model.plan import Step
 from ctxspec.model.trace import Event
 from ctxspec.profiles.shared.message_faults import message_faults
 from ctxspec.profiles.shared.recorder import Recorder
-from ctxspec.profiles.shared.texts import TextWriter
+from ctxspec.profiles.shared.texts import MARKER, TextWriter
 from ctxspec.profiles.shared.word_count import count_words
 from ctxspec.profiles.window.history import (
     DEFAULT_WORDS,
@@ -30,6 +32,7 @@ MAX_FILLER_TURNS = 2000
 MAX_FILLER_WORDS = 400_000
 MAX_RESULT_WORDS = 100_000
 MAX_SCALED_WORDS = 2000  # A history has many results that are scaled to the cap.
+MAX_ECHOED_CHARACTERS = 200
 
 
 class WindowDriver:
@@ -44,6 +47,7 @@ class WindowDriver:
         self.history = self._new_history(self.writer)
         self.written: WrittenHistory | None = None
         self.fits: list[tuple[WrittenHistory, int]] = []
+        self.last_fit: Event | None = None
         # The key is the `id` of each message. The value keeps the messages alive, so that Python
         # does not reuse their ids.
         self.costs: dict[tuple[int, ...], tuple[float, list[Record]]] = {}
@@ -51,14 +55,26 @@ class WindowDriver:
 
     def perform(self, step: Step) -> Event | None:
         match step.op:
+            case "tools" if step.args.get("at_cap"):
+                self._add_result_at_cap(step.args)
             case "tools" if "over_cap" in step.args:
                 self.history.add(Step("tools", self._sized_by_cap(step.args)))
             case "tools" if "of_cap" in step.args:
                 self.history.add(step.with_args(words=self._words_of_cap(step.args)))
+            case "revise" if self.history.messages and "keep" in step.args:
+                start, end = map(int, step.args["keep"])
+                added = int(step.args.get("add_words", 0))
+                self.history.revise_inside(int(step.args["message"]), max(1, start), end, added)
             case "revise" if self.history.messages:
                 self.history.revise(int(step.args["message"]))
             case "reword":
                 self.history.reword(step.args["text"])
+            case "echo" if notice := self._last_notice():
+                self.history.reword(f"{notice} is what the log says. Why?")
+            case "user" if step.args.get("only_image"):
+                has_images = self.settings["sees_images"]
+                self.provider_fields = replace(self.provider_fields, has_chat_images=has_images)
+                self.history.add(step)
             case op if op in MESSAGE_STEPS:
                 self.history.add(step)
             case "adorn":
@@ -72,7 +88,8 @@ class WindowDriver:
                 written = self._write(step.args.get("messages") or self.history.finished())
                 budget = self._budget(written, step.args)
                 self.fits.append((written, budget))
-                return self._fit(written, budget)
+                self.last_fit = self._fit(written, budget)
+                return self.last_fit
             case "again":
                 for written, budget in reversed(self.fits):
                     self._fit(written, budget)
@@ -103,6 +120,19 @@ class WindowDriver:
             self.history.messages += [
                 message for message in messages if message["role"] == "system"
             ]
+
+    def _last_notice(self) -> str | None:
+        """The start of a text that the last fit added, without what it quotes."""
+        if self.last_fit is None or not self.last_fit.result:
+            return None
+        history = self.dialect.read(self.last_fit.args["messages"]).messages
+        known = {text for message in history for text in message.texts}
+        for message in self.dialect.read(self.last_fit.result).messages:
+            for text in message.texts if message.role != "tool" else ():
+                start = MARKER.split(text)[0][:MAX_ECHOED_CHARACTERS].strip()
+                if start and text not in known:
+                    return start.encode(errors="replace").decode()
+        return None
 
     def _in_dialect(self, history: list[Record]) -> list[Record]:
         return self.dialect.write(history, self.provider_fields)
@@ -137,6 +167,10 @@ class WindowDriver:
         if formula.get("room_for") == "the-same":
             _, last_budget = self.fits[-1]
             return last_budget
+        if formula.get("room_for") == "the-window":
+            _, last_budget = self.fits[-1]
+            seen = self.last_fit.seen if self.last_fit else {}
+            return max(0, math.ceil(seen.get("window", last_budget)) + int(formula.get("plus", 0)))
         part = written.part(formula.get("room_for", "current-turn"), int(formula.get("older", 0)))
         reserve = 0 if formula.get("no_reserve") else self.settings["reserve"]
         cost = self._cost(part) * (formula.get("percent", 100) / 100) + reserve
@@ -219,6 +253,24 @@ class WindowDriver:
         if words == MAX_RESULT_WORDS:
             return args
         return {"words": max(1, words + args["over_cap"]), "calls": args.get("calls", 1)}
+
+    def _add_result_at_cap(self, args: Record) -> None:
+        """Pad a result to the most that `result_cap` protects, however `measure` rounds."""
+        size = {"style": args.get("style", "prose"), "of_cap": 70}
+        self.history.add(Step("tools", size | {"words": self._words_of_cap(size)}))
+        cap, result = self.settings["result_cap"], self.history.messages[-1]
+        if cap is None or result["role"] != "tool":
+            return
+
+        def padded(words: int) -> Record:
+            return {**result, "content": result["content"] + " a" * words}
+
+        def cost_with(words: int) -> float:
+            return self._cost(self._in_dialect([padded(words)]))
+
+        fitting = bisect_right(range(MAX_SCALED_WORDS), cap, key=cost_with)
+        if 0 < fitting < MAX_SCALED_WORDS:
+            self.history.messages[-1] = padded(fitting - 1)
 
     def _words_of_cap(self, args: Record) -> int:
         """Unlike `_sized_by_cap`, this is for a result in any style."""

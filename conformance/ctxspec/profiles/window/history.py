@@ -1,6 +1,8 @@
 """Expands the steps of a plan into messages, and writes the messages in the adapter's dialect."""
 
+import copy
 import json
+import re
 from collections.abc import Collection
 from itertools import pairwise
 
@@ -49,7 +51,10 @@ class HistoryBuilder:
         elif step.op == "turns":
             self._add_turns(step.args)
         elif step.op != "system" or self._accepts_system_message():
-            content = step.args.get("bare") or self._content(step.args)
+            if step.args.get("only_image") and "images" not in self._never_sees:
+                content: Json = []  # The dialect adds the image.
+            else:
+                content = step.args.get("bare") or self._content(step.args)
             self.messages.append({"role": step.op, "content": content})
             if step.op == "user":
                 self._turn_ids.clear()
@@ -65,6 +70,25 @@ class HistoryBuilder:
         """Give one message new markers, which makes it a different text of the same size."""
         index = position % len(self.messages)
         self.messages[index] = json.loads(self._writer.renumber(json.dumps(self.messages[index])))
+
+    def revise_inside(self, position: int, start: int, end: int, added: int) -> None:
+        """Change a message's last text, except for `start` words and `end` words at its ends."""
+        index = position % len(self.messages)
+        message = copy.deepcopy(self.messages[index])
+        if not message["content"]:
+            return
+        is_string = isinstance(message["content"], str)
+        holder, key = (message, "content") if is_string else (message["content"][-1], "text")
+        words = re.findall(r"\S+\s*", holder[key])
+        stop = len(words) - end
+        if stop <= start:
+            return
+        marker = self._writer.invent(1, "prose")
+        for place in range(stop - 1, start - 1, -4):  # Any few words of it then show the change.
+            words[place] = marker + words[place].removeprefix(words[place].rstrip())
+        words.insert(start, "more " * added)
+        holder[key] = "".join(words)
+        self.messages[index] = message
 
     def finished(self) -> list[Record]:
         """The messages to fit. If tool calls are left out, assistant text may end the history.

@@ -128,10 +128,19 @@ class Fit:
     def keeps(self, index: int) -> bool:
         """Whether the window has each text of `history[index]` unchanged, under the same role."""
         wanted = self.history[index]
+        if wanted.role == "user" and not wanted.texts:
+            return index in self.selected or self._may_have_image_message()
         return index in self.selected or all(
             (wanted.role, text) in self._roles_and_texts
             or any(message.role == wanted.role and message.has(text) for message in self.window)
             for text in wanted.texts
+        )
+
+    def _may_have_image_message(self) -> bool:
+        """A message without text has no marker, and a note may have replaced its image."""
+        return self.selection is None and any(
+            message.role == "user" and (origin is None or message.others)
+            for message, origin in zip(self.window, self.origins, strict=True)
         )
 
     def keeps_words(self, index: int) -> bool:

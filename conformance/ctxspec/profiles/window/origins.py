@@ -75,6 +75,12 @@ class HistoryIndex:
         messages = enumerate(self.messages)
         return {message.answers: index for index, message in messages if message.role == "tool"}
 
+    @cached_property
+    def inner_markers(self) -> set[str]:
+        """The markers that a revision put inside a text."""
+        found = {marker for message in self.messages for marker in MARKER.findall(message.text)}
+        return found - self.by_marker.keys()
+
     def results_with_id(self, call_id: str) -> list[int]:
         if call_id not in self.repeated_ids:
             return [self.results[call_id]]

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain
 
 from ctxspec.catalog.destination import Destination, rule_with
-from ctxspec.dialects import DIALECTS
+from ctxspec.dialects import CHAT, DIALECTS
 from ctxspec.dialects.dialect import Pairing
 from ctxspec.dialects.formats.chat import read_message
 from ctxspec.dialects.structure import broken_pairs, malformations
@@ -33,7 +33,7 @@ def check_plan(plan: Plan) -> None:
             instructions += 1
             if last_op not in (None, "system") or instructions > 2:
                 problem = "a history may have at most two system messages, and they must come first"
-        elif step.op in ("assistant", "tools", "reword") and not in_turn:
+        elif step.op in ("assistant", "tools", "reword", "echo") and not in_turn:
             problem = f"{step.op} needs a user message before it"
         elif step.op == "fit" and "messages" in step.args:
             problem = _history_problem(step.args["messages"])
@@ -41,8 +41,8 @@ def check_plan(plan: Plan) -> None:
             problem = _BAD_ENDING
         elif step.op == "fit" and "budget" in step.args and len(step.args) > 1:
             problem = "give a budget or a formula for one, not both"
-        elif step.args.get("room_for") == "the-same" and not has_fitted:
-            problem = "there is no earlier budget to repeat"
+        elif step.args.get("room_for") in ("the-same", "the-window") and not has_fitted:
+            problem = "there is no earlier fit to take the budget from"
         if step.op in MESSAGE_STEPS and _estimate_words(step.args) > MAX_WORDS:
             problem = f"this step makes more than the limit of {MAX_WORDS:,} words"
         if problem:
@@ -88,6 +88,8 @@ def excluded_features(settings: Record) -> set[str]:
         features.add("system")
     if _needs_unique_ids(dialect.name, settings["model"]):
         features.add("repeated-ids")
+    if dialect is CHAT and not settings["sees_images"]:
+        features.add("images")
     return features
 
 

@@ -105,6 +105,14 @@ def spare_room_case(rng: Rng, fixed: Record) -> Plan:
     return [*plan, *(Step("fit", {"older": 2 * recent, "plus": room}) for room in rooms)]
 
 
+def history_with_a_large_turn(rng: Rng, fixed: Record) -> list[Step]:
+    """The large turn is before the older one, or between that and the current turn."""
+    small = {"older_turns": 1, "result": {"words": rng.pick([6, 60])}, "argument_words": 2}
+    plan = _history(rng, _completed(rng, small | {"current_shape": rng.pick(["", "t"])} | fixed))
+    start = rng.pick([index for index, step in enumerate(plan) if step.op == "user"])
+    return [*plan[:start], Step("user", {"words": 300}), Step("assistant"), *plan[start:]]
+
+
 def small_history(rng: Rng) -> list[Step]:
     """It is cheap, so a run has many, in which three or more features meet by chance."""
     small = {

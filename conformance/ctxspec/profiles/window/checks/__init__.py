@@ -81,11 +81,13 @@ def keeps_images(model: WindowModel) -> Iterator[Finding]:
         expected = fit.history[request].others.count(IMAGE)
         if not (fit.current_turn_fits and expected):
             continue
-        # An image may move to a new user message, but not to an older one.
+        # An image may move to a new user message, but not to an older one. If the request has no
+        # text, an older message that it was joined to looks the same.
+        has_text = bool(fit.history[request].texts)
         kept = sum(
             message.others.count(IMAGE)
             for message, origin in zip(fit.window, fit.origins, strict=True)
-            if message.role == "user" and origin in (None, request)
+            if message.role == "user" and (origin in (None, request) or not has_text)
         )
         problem = f"the last user message lost an image: it had {expected}, and now has {kept}"
         yield PASSED if kept >= expected else fit.history_violation(request, problem)
@@ -141,6 +143,7 @@ def keeps_order(model: WindowModel) -> Iterator[Finding]:
     for fit in model.rewritten:
         yield from order.moved_content(fit)
         yield from order.misordered_merges(fit)
+        yield from order.moved_repeats(fit)
     for fit in model.accepted:
         if fit.selection and len(fit.selection) > 1:
             yield PASSED

@@ -126,7 +126,12 @@ def _is_other_call(fit: Fit, result: Message, call: ToolCall, old_call: ToolCall
 
 def text_from_other_histories(fit: Fit, earlier_fits: list[Fit]) -> Iterator[Violation]:
     for marker in sorted(fit.markers - fit.original.by_marker.keys()):
+        if marker in fit.original.inner_markers:
+            continue
         index = next(index for index, message in enumerate(fit.window) if marker in repr(message))
         problem = f"the text marked [{marker}] is not in this history: it comes from another one"
-        is_from_this_case = any(marker in other.original.by_marker for other in earlier_fits)
+        is_from_this_case = any(
+            marker in other.original.by_marker or marker in other.original.inner_markers
+            for other in earlier_fits
+        )
         yield replace(fit.window_violation(index, problem), is_self_contained=is_from_this_case)

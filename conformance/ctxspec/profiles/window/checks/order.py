@@ -3,6 +3,7 @@
 A summary may quote in any order, so they judge only content that was certainly kept.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -27,6 +28,35 @@ def misordered_merges(fit: Fit) -> Iterator[Finding]:
         if sources != sorted(sources) and max(word_counts) > MAX_QUOTED_WORDS:
             problem = "this message joins several messages, but not in their original order"
             yield fit.window_violation(index, problem)
+
+
+def moved_repeats(fit: Fit) -> Iterator[Finding]:
+    """A text that comes again has no marker, so each copy needs a place among its neighbours.
+
+    One copy alone, or more copies than the history has, may be the implementation's own words.
+    """
+    old = [(message.role, message.text) for message in fit.history]
+    new = [(message.role, message.text) for message in fit.window]
+    old_counts = Counter(old)
+    repeated = {
+        (role, text)
+        for (role, text), count in Counter(new).items()
+        if role == "user" and text and 2 <= count <= old_counts[role, text]
+    }
+    position, seen = -1, set[int]()
+    for index, origin in enumerate(fit.origins if repeated else ()):
+        if new[index] in repeated and origin is None:
+            is_in_order = new[index] in old[position + 1 :]
+            position = old.index(new[index], position + 1) if is_in_order else position
+        elif origin is None or origin in seen or fit.window[index].role in ("system", "tool"):
+            continue
+        else:
+            is_in_order, position = origin >= position, origin
+            seen.add(origin)
+        if not is_in_order:
+            problem = "a user message whose text comes again is no longer in its original place"
+            yield fit.window_violation(index, problem)
+            return
 
 
 def _kept_positions(fit: Fit) -> Iterator[tuple[int, _Position]]:
