@@ -7,8 +7,8 @@ about: |-
   current conversation. A late report is one from an earlier conversation.
 
   The state is busy during a turn. A turn starts and a restart comes only while the state is idle. A
-  client connects before it is used, and again after a restart. A client's name is any text, and two
-  names are the same only if every code point is.
+  client connects before it is used, and again after a restart. A client's name is any text that is not
+  empty and has no NUL or lone surrogate. Two names are the same only if every code point is.
 
   A store fault is a reset in which clearing the stored reading fails. After a store fault or a late
   report, the MUST rules say nothing more about readings until the next usable report of the current
@@ -115,7 +115,7 @@ rules:
     level: MUST
     statement: >-
       When the provider's reset fails, `reset` answers `{"ok": false}` and the state is idle again.
-      Every client's view and the stored reading are unchanged.
+      Every client's view and the stored reading are unchanged. An error may be logged.
     why: The old conversation is still there, and the user can no longer see how full it is.
     mend: Clear nothing until the provider has reset, and restore the idle state on every path.
     since: 1

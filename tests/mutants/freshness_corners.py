@@ -1,5 +1,6 @@
 """Faulty usage meters that only near names, size or idle restarts show."""
 
+import json
 import unicodedata
 from urllib.parse import quote
 
@@ -107,3 +108,65 @@ class NamesAFileAfterEachClient(_Meter):
     def connect(self, client):
         (self.directory / f"client-{quote(client, safe='')}").touch()
         return super().connect(client)
+
+
+class KeepsAFileForEachClient(_Meter):
+    breaks = "answers"
+
+    def connect(self, client):
+        super().connect(client)
+        name = "".join(letter for letter in client if letter.isalnum())
+        self.path.with_name(f"client-{name}").touch()
+
+
+class RequesterSplitsTheLastLine(_Meter):
+    """Start-up takes a line that it cannot parse for a torn write, and reads the one before."""
+
+    breaks = "stays-hidden"
+
+    def succeed(self, client):
+        self.record["by"] = client
+        return super().succeed(client)
+
+    def write(self):
+        with self.path.open("a", encoding="utf-8") as file:
+            print(json.dumps(self.record, ensure_ascii=False), file=file)
+        self.record.pop("by", None)
+
+    def load(self):
+        if not self.path.exists():
+            return super().load()
+        lines = self.path.read_text(encoding="utf-8").splitlines()
+        return json.loads([line for line in lines if line[:1] + line[-1:] == "{}"][-1])
+
+
+class StoresFifteenDigits(_Meter):
+    breaks = "new-reading"
+
+    def accept(self, reading):
+        super().accept({name: float(f"{value:.15g}") for name, value in reading.items()})
+
+
+class RotationLosesTheEntryThatCausedIt(_Meter):
+    breaks, count = "new-reading", 0
+
+    def accept(self, reading):
+        self.count += 1
+        if self.count % 150:
+            super().accept(reading)
+
+
+class DeclinedResetRunsAtTheNextStart(_Meter):
+    breaks = "idle-only"
+
+    def decline(self, client):
+        self.save(pending=True)
+        return super().decline(client)
+
+    def accept(self, reading):
+        self.record["pending"] = False
+        super().accept(reading)
+
+    def load(self):
+        record = super().load()
+        return record | {"reading": None} if record.get("pending") else record

@@ -141,6 +141,9 @@ def idle_only(model: FreshnessModel) -> Iterator[Finding]:
         elif shown.misses_report_after_busy_reset:
             problem = "the reset during a turn changed something: the next report has no effect"
             yield Violation(shown.step, problem, suspects=("new-reading",))
+        elif is_missing and ActionKind.BUSY_RESET in shown.earlier_kinds:
+            problem = "the reading disappeared some time after a reset during a turn"
+            yield Violation(shown.step, problem, suspects=("new-reading", "failed-reset-keeps"))
 
 
 @check

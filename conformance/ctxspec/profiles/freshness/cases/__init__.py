@@ -5,8 +5,9 @@ from itertools import pairwise, product
 
 from ctxspec.model.plan import Plan, Step
 from ctxspec.model.rng import Rng
+from ctxspec.profiles.freshness.cases.orders import ORDERS
+from ctxspec.profiles.freshness.cases.values import NEAR_READINGS, ODD_NAMES
 from ctxspec.profiles.freshness.expected import ExpectedMeter
-from ctxspec.profiles.freshness.orders import ORDERS
 from ctxspec.profiles.freshness.plans import step_problem
 from ctxspec.profiles.shared.generating.awkward import all_near, some_near
 from ctxspec.profiles.shared.generating.builder import PlanBuilder, strided
@@ -46,14 +47,17 @@ _KINDS: list[tuple[str, ...]] = [
     *[("near-clients",), ("many-clients",)],
     *(("requesters", *_NEAR_NAMES[start : start + 13]) for start in range(0, len(_NEAR_NAMES), 10)),
     *(("order", *order) for order in ORDERS),
+    *(("odd-names", *ODD_NAMES[start : start + 2]) for start in range(0, len(ODD_NAMES), 2)),
+    *[("near-readings",), ("long-life",)],
 ]
 _KINDS += [("actions",)] * (200 - len(_KINDS))
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
     kind, *about = rng.in_turn(strided(_KINDS, 77))
-    builder = FreshnessPlanBuilder(rng, about if kind == "requesters" else _client_names(rng, kind))
-    connects_all = kind.endswith(("-clients", "requesters"))
+    has_names = kind in ("requesters", "odd-names")
+    builder = FreshnessPlanBuilder(rng, about if has_names else _client_names(rng, kind))
+    connects_all = has_names or kind.endswith("-clients")
     connected = len(builder.names) - (0 if connects_all else rng.below(3))
     for name in builder.names[: max(1, connected)]:
         builder.add("connect", client=name)
@@ -65,6 +69,12 @@ def generate(rng: Rng, new_process: bool) -> Plan:
             builder.follow_order(about)
         case "requesters":
             builder.reset_by_each()
+        case "odd-names":
+            builder.reset_and_restart_by_each()
+        case "near-readings":
+            builder.report_near_readings()
+        case "long-life":
+            builder.live_long()
         case "two-resets":
             builder.reset_in_turn(about * 2)
         case "nth-fails":
@@ -86,6 +96,8 @@ def generate(rng: Rng, new_process: bool) -> Plan:
 def _client_names(rng: Rng, kind: str) -> list[str]:
     if kind == "near-clients":
         return _NEAR_NAMES
+    if kind == "long-life":
+        return ["tab"]
     if kind == "many-clients":
         return [f"c{number}" for number in range(140)]
     sizes = {(1, 1): 10, (2, 3): 66, (4, 8): 19, (11, 20): 5} if kind == "actions" else {(2, 3): 1}
@@ -205,25 +217,70 @@ class FreshnessPlanBuilder(PlanBuilder):
             for name in self.rng.sample(self.names, 2):
                 self.add("connect", client=name)
 
-    def reset_with_logs(self, fault: str | None) -> None:
+    def reset_with_logs(self, fault: str | None, client: str | None = None) -> None:
         """Read the logs before and after, so that their entries are of this reset alone."""
         self.ensure_clients()
         logs = ["errors"] if fault == "store" else ["transitions"]
         logs += ["errors"] if fault is None else []
         for op in logs:
             self.add(op)
-        self.add("reset", client=self.rng.pick(list(self.expected.clients)), fault=fault)
+        self.add("reset", client=client or self.rng.pick(list(self.expected.clients)), fault=fault)
         for op in logs:
             self.add(op)
 
     def reset_by_each(self) -> None:
         """Each name requests each kind of reset, while the names that are near it watch."""
         for name in self.names[:10]:
+            self.act("report", may_look=False)
             self.add("reset", client=name, fault="store")
+            self.add("view", client=name)
             self.act("report", may_look=False)
             self.add("reset", client=name, fault="provider")
             self.add("reset", client=name, fault=None)
             self.add("look")
+
+    def reset_and_restart_by_each(self) -> None:
+        """A name that was stored with a reset must not damage what a restart reads."""
+        for name in self.names:
+            for fault in ("provider", "store", None):
+                self.act("report", may_look=False)
+                self.reset_with_logs(fault, name)
+                self.add("look")
+            self.restart_and_look()
+        self.act("report", may_look=False)
+        self.restart_and_look()
+
+    def restart_and_look(self) -> None:
+        self.restart_idly()
+        for name in self.names:
+            self.add("connect", client=name)
+        self.add("look")
+
+    def report_near_readings(self) -> None:
+        for number, (used, size) in enumerate(NEAR_READINGS):
+            self.add("report", used=used, size=size)
+            self.add("look")
+            if size > 2**32 or number % 4 == 3:
+                self.restart_and_look()
+        self.reset_with_logs(None)
+        # A late report of size 0 must not turn the number of the conversation back.
+        self.add("report", used=0, size=0, late=1)
+        self.report_late(1)
+
+    def live_long(self) -> None:
+        """A journal is rotated or compacted at some length, whichever entry comes last then."""
+        for number in range(130):
+            for _ in range(1 + number % 3 // 2):
+                self.act("report", may_look=False)
+                self.add("view", client=self.names[0])
+            self.add("reset", client=self.names[0], fault=None)
+            self.add("view", client=self.names[0])
+        self.restart_and_look()
+        self.report_late(1)
+        for ending in ("provider", None):
+            self.act("report")
+            self.reset_with_logs(ending)
+            self.restart_and_look()
 
     def reset_in_turn(self, endings: list[str], with_updates: bool = True) -> None:
         """What one reset leaves behind must not reach the next, or the updates after it."""
@@ -268,6 +325,10 @@ class FreshnessPlanBuilder(PlanBuilder):
         for conversation in (0, 9, 99):
             if conversation < self.expected.conversation:
                 self.report_late(self.expected.conversation - conversation)
+        self.reset_with_logs(None)
+        self.restart_and_look()  # Start-up may compact what has piled up.
+        self.act("report")
+        self.restart_and_look()
 
     def follow_pattern(self, pattern: str) -> None:
         """The names are clients. They all show the one reading, and a reset removes it."""
