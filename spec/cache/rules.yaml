@@ -2,17 +2,17 @@ profile: cache
 title: Use a provider's prompt cache without depending on it
 about: |-
   The head of a request is its model, instructions and tools. A tool is `{"name", "description",
-  "parameters"}`. A model, a name or the instructions may be any text that is not blank. The tools of
-  a request have different names. The conversation may be empty, end in either role, or repeat a text.
+  "parameters"}`. A model, a name or the instructions may be any text that is not blank. No text has a NUL or a lone surrogate. The tools of
+  a request have different names. Two heads are the same only if their tools and fields are in the same order. The conversation may be empty, end in either role, or repeat a text.
   A key is warm if the provider has its prefix in the cache, and a belief is the
-  implementation's estimate of that. `telemetry` and `belief` may name a key from before a restart. `now` is in milliseconds and never decreases. The conversation
+  implementation's estimate of that. `telemetry` and `belief` may name a key that this instance has not made. `now` is in milliseconds and never decreases. The conversation
   and the beliefs need not survive a restart.
 
   A governor decides which prefixes to keep warm. An implementation that declares a `governor` also
   answers `govern`. In that call, a prefix is `{"id", "per_hour", "idle_ms", "tokens", "saving",
   "rewrite_cost"}`. `per_hour` is the rate of requests for the prefix. `saving` is the value of the
   latency that one cache hit saves, in the unit of `rewrite_cost`. Warming a prefix of any class
-  takes one request and the prefix's `tokens`, which may be 0. An `id` is any text without control
+  takes one request and the prefix's `tokens`, which may be 0. An `id` is unique, and is any text without control
   characters, and without spaces at its ends. There may be no prefixes at all.
 cases: 60
 
@@ -83,8 +83,8 @@ rules:
       The cache key differs when the model, the instructions or the tools differ, even when text
       only moves from one of them to another.
     detail: >-
-      The same tools in another order may have the same key or a different one, and so may an
-      object with its fields in another order. Any other difference counts: in letter case, in white space, in one code point, in the order of a list
+      A change of order alone, of the tools or of an object's fields, may change the key or not, and so may `1.0` for `1`.
+      Any other difference counts: in letter case, in white space, in one code point, in the order of a list
       in a schema, or between `false`, `0`, `null` and a missing field.
     why: >-
       Different prefixes compete for one node, and telemetry about one prefix is applied to another.
@@ -149,7 +149,7 @@ rules:
       prefix's class is the first of these that applies: `evict` if r = 0 and `idle_ms` >
       `lifetime_ms`, `ride-natural` if r >= 1, `pin` if r * `saving` > `rewrite_cost`, and otherwise
       `lazy-rebuild`.
-    detail: Exactly on the boundary between two classes, either class is correct.
+    detail: Where the two sides of a `>` or `>=` are equal, either class is correct.
     why: Money is spent on warming prefixes that are warm anyway, or that nobody requests.
     mend: Test the four cases in that order.
     since: 1

@@ -204,3 +204,62 @@ class AddsALittleBeforeTheLogarithm(_Layer):
 
     def is_flat(self, rates):
         return super().is_flat([rate + 1e-6 for rate in rates])
+
+
+class SendsToolsInTheOrderFirstSeen(_Layer):
+    breaks = "stable-head"
+
+    def request(self, model, instructions, tools, now):
+        sent = super().request(model, instructions, tools, now)
+        return sent | {"tools": vars(self).setdefault("sent", {}).setdefault(sent["key"], tools)}
+
+
+class MovesAToolThatWasNamedToTheFront(_Layer):
+    breaks, latest = "stable-head", ""
+
+    def say(self, role, text):
+        self.latest = text
+        super().say(role, text)
+
+    def request(self, model, instructions, tools, now):
+        sent = super().request(model, instructions, tools, now)
+        if len(tools) > 128:
+            sent["tools"].sort(key=lambda tool: tool["function"]["name"] not in self.latest)
+        return sent
+
+
+class RemindsForGoodAfterASurprisingMiss(_Layer):
+    breaks, reminder = "same-content", ""
+
+    def telemetry(self, key, read, written, now):
+        if not (read or written) and self.belief(key, now) == "warm":
+            self.reminder = " Read all of the history again."
+        super().telemetry(key, read, written, now)
+
+    def request(self, model, instructions, tools, now):
+        sent = super().request(model, instructions, tools, now)
+        return sent | {"instructions": sent["instructions"] + self.reminder}
+
+
+class RenewsAtMostOnceASecond(_Layer):
+    breaks = "belief-follows-telemetry"
+
+    def telemetry(self, key, read, written, now):
+        if not read or now + self.lifetime_ms - self.warm_until.get(key, -1) >= 1000:
+            super().telemetry(key, read, written, now)
+
+
+class RemembersAThousandKeys(_Layer):
+    breaks = "belief-follows-telemetry"
+
+    def telemetry(self, key, read, written, now):
+        super().telemetry(key, read, written, now)
+        if len(self.warm_until) > 1000:
+            del self.warm_until[next(iter(self.warm_until))]
+
+
+class FitsTheThousandBusiest(_Layer):
+    breaks = "flat-is-defeated"
+
+    def is_flat(self, rates):
+        return super().is_flat(sorted(rates)[-1000:])

@@ -67,12 +67,12 @@ def same_content(model: CacheModel) -> Iterator[Finding]:
                 f"an earlier request held {show(earlier.messages)}"
             )
             yield Violation(request.step, problem)
-        elif request.hits != earlier.hits:
+        elif (request.hits, request.report) != (earlier.hits, earlier.report):
             if any(request.sent[part] != earlier.sent[part] for part in ("instructions", "tools")):
-                problem = "the instructions or tools changed after the provider reported a read"
+                problem = "the instructions or tools changed after a report from the provider"
                 may_be_a_clock = request.given["now"] != earlier.given["now"]
                 yield Violation(request.step, problem, suspects=("stable-head",) * may_be_a_clock)
-            elif request.is_complete:
+            elif request.is_complete and request.hits != earlier.hits:
                 yield PASSED
     yield from _additions_that_follow_reports(model)
 

@@ -16,7 +16,7 @@ class CacheRequest:
     step: int
     given: Record
     head: str
-    """The model, instructions and tools that were given."""
+    """The model, instructions and tools that were given, with tools and fields in their order."""
     sent: Record
     position: tuple[int, int]
     """The numbers of messages and of restarts so far."""
@@ -122,7 +122,7 @@ def _request(
     has_messages: bool,
 ) -> CacheRequest:
     args, sent = event.args, event.result
-    head = json.dumps([args["model"], args["instructions"], args["tools"]], sort_keys=True)
+    head = json.dumps([args["model"], args["instructions"], args["tools"]])
     text = "\n".join(sent["messages"])
     messages = _in_order_of_occurrence(conversation, text)
     has_latest = conversation[-1] in messages if conversation else not has_messages

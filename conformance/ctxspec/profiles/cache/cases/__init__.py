@@ -6,7 +6,15 @@ from itertools import pairwise
 from ctxspec.model.plan import Plan
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.cache.cases import traffic
-from ctxspec.profiles.cache.cases.heads import LONG_TEXT, MODELS, NEAR_HEADS, tool, unlike_heads
+from ctxspec.profiles.cache.cases.heads import (
+    LONG_TEXT,
+    MODELS,
+    NEAR_HEADS,
+    many_tools,
+    tool,
+    twin_heads,
+    unlike_heads,
+)
 from ctxspec.profiles.shared.clock import EPOCH
 from ctxspec.profiles.shared.generating.awkward import FRAGMENTS, all_near, awkward_text
 from ctxspec.profiles.shared.generating.builder import PlanBuilder, strided
@@ -35,6 +43,7 @@ _ACTIONS = {
 _PATTERNS = ["ask_again", "undo", "idle_restarts", "use_again"]
 _ON_A_KEY = ["hit", "miss", "age", "restart", "write", "request", "other-key"]
 _MESSAGES = ["user", "assistant", "same-user", "same-assistant"]
+_MANY_REQUESTS = ["many", "many-messages", "key-order", "head-order", "sibling-keys", "twin-heads"]
 _SINGLE_KINDS = [
     *NEAR_HEADS,
     *_PATTERNS,
@@ -50,6 +59,7 @@ _KINDS: list[tuple[str, ...]] = [
     ("head-order", *walks("0456", 2, 1)[0]),
     *(("talk-order", *walk) for walk in walks(_MESSAGES, 2, 4)),
     *(("request-order", *walk) for walk in walks(["hit", "miss", "write", "expire"], 3, 2)),
+    *((kind,) for kind in ("edges", "sibling-keys", "many-keys", "twin-heads", "many-tools")),
 ]
 _KINDS += [("actions",)] * (60 - len(_KINDS))
 # In hundredths. They avoid 1, where the rules allow either answer.
@@ -67,7 +77,7 @@ _REPORTS = {
 def generate(rng: Rng, new_process: bool) -> Plan:
     kind, *about = rng.in_turn(strided(_KINDS, 7))
     # Their many requests should be small.
-    is_plain = kind in (*NEAR_HEADS, "many", "many-messages", "key-order", "head-order")
+    is_plain = kind in (*NEAR_HEADS, *_MANY_REQUESTS)
     tools = 6 if new_process else rng.below(2 if is_plain else 5)
     builder = CachePlanBuilder(rng, tools, _INSTRUCTIONS[: 3 if is_plain else None])
     builder.add("wait", ms=rng.pick([0, EPOCH]))
@@ -174,6 +184,20 @@ class CachePlanBuilder(PlanBuilder):
                     self.add_restart(moved=rng.chance(50))
             case "bystander-calls":
                 self.bystander_calls()
+            case "edges":
+                self.edges_of_a_lifetime()
+            case "sibling-keys":
+                self.sibling_keys()
+            case "many-keys":
+                self.many_keys()
+            case "twin-heads":  # After the restart, the other one of each pair comes first.
+                heads = [head for pair in twin_heads() for head in pair]
+                for order in (heads, heads[::-1]):
+                    self.add_restart()
+                    for head in order:
+                        self.add("request", **self.head | head)
+            case "many-tools":
+                self.talk_about_tools()
             case "classes":
                 self.plan += traffic.classes()
             case "headrooms":
@@ -291,6 +315,59 @@ class CachePlanBuilder(PlanBuilder):
             self.add("age", offset=offset)
             self.add("ask")
 
+    def edges_of_a_lifetime(self) -> None:
+        """A lifetime counts from the last report, to the millisecond, wherever a second begins."""
+        for gap, last in ((1, "hit"), (499, "hit"), (501, "write"), (998, "hit"), (7, "miss")):
+            self.report("hit")
+            self.add("wait", ms=gap)
+            self.report(last)
+            self.add("age", offset=-1)
+            self.add("ask")
+            self.add("wait", ms=2)
+            self.add("ask")
+        for kind in ("hit", "write"):
+            self.add("wait", ms=333)
+            self.report(kind)
+            self.add_restart()
+            self.add("age", offset=1)
+            self.add("ask")
+
+    def sibling_keys(self) -> None:
+        """A key that shares two parts of its head with another neither ends nor renews that one."""
+        tools = [*self.head["tools"], tool("extra")]
+        for change in ({"instructions": "Be thorough."}, {"tools": tools}, {"model": "model-b"}):
+            self.act("same-request")
+            for _ in range(2):  # A sweep may still have the first report's time of expiry.
+                self.report("hit")
+                self.add("age", percent=60)
+            self.add("request", **self.head | change)
+            self.add("ask")
+            for report in ("write", "miss", "hit"):
+                self.report(report)
+                self.add("ask", back=1)
+            self.add("age", percent=60)
+            self.add("ask", back=1)
+            self.add("ask")
+
+    def many_keys(self) -> None:
+        """A key stays warm beside many others, and one without a report does not become warm."""
+        self.report("hit")
+        for number in range(1030):
+            self.add("telemetry", key=f"{number:032x}", **_HIT)
+        self.add("ask")
+        for key in (f"{'0' * 28}ffff", f"f{'0' * 31}", f"{'0' * 15}f{'0' * 16}"):
+            self.add("belief", key=key)
+
+    def talk_about_tools(self) -> None:
+        """With many tools, code may choose or order them by what was said or reported."""
+        self.head |= {"instructions": "Be brief.", "tools": many_tools()}
+        self.act("same-request")
+        for name, report in (("tool_139", "hit"), ("tool_070", "miss")):
+            self.add("say", role="user", text=f"Please call {name} now.")
+            self.act("same-request")
+            self.report(report)
+            self.act("same-request")
+
     def request_each(self, changes: list[Record]) -> None:
         """Some come again after a restart, when the heads before them can no longer interfere."""
         for change in changes:
@@ -373,6 +450,8 @@ class CachePlanBuilder(PlanBuilder):
         for requests, tokens in ((130, 10**6), (1000, 150_000)):
             headroom = {"requests": requests, "tokens": tokens}
             self.workload(count=140, exponent=120, saving=10**4, headroom=headroom, varied=True)
+        # Only the prefixes after the first 1,024 make this workload steep.
+        self.workload(count=1150, exponent=80, knee=1024, tail=9000, peak=1, varied=False)
 
     def workload(self, **fixed: Json) -> None:
         rng = self.rng

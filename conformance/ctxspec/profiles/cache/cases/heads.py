@@ -116,13 +116,19 @@ def _moved_text(head: Record) -> list[Record]:
     ]
 
 
+def many_tools() -> list[Record]:
+    return [tool(f"tool_{number:03}") | {"parameters": {}} for number in range(140)]
+
+
 def _large(head: Record) -> list[Record]:
     """One character changes in a long text, or one tool among many. The size stays the same."""
     places = [0, 5000, len(LONG_TEXT) // 2, len(LONG_TEXT) - 1]
     texts = [LONG_TEXT, *(f"{LONG_TEXT[:place]}#{LONG_TEXT[place + 1 :]}" for place in places)]
-    many: list[Record] = [tool(f"tool_{number:03}") | {"parameters": {}} for number in range(140)]
+    many = many_tools()
     changes: list[Record] = [{"instructions": text} for text in texts]
     changes += _adding(head, [tool("extra", text) for text in texts[::2]])
+    changes += [{"model": f"{'m' * 300}{end}"} for end in "12"]
+    changes += _adding(head, [tool(f"{'t' * 300}{end}") for end in "12"])
     changes.append({"tools": many})
     for index in (70, 139):
         changed = many[index] | {"description": "Does it!"}
@@ -134,6 +140,8 @@ def unlike_heads(head: Record) -> list[Record]:
     """The first four have tools that come and go, or change under one name."""
     first, second, third = (tool(name) for name in ("write", "Read", "read"))
     rich = tool("find", enum=[*"dbeac"]) | {"description": "Finds  it.\n" * 200}
+    rich["parameters"]["properties"] |= {name: {"type": ["string", "null"]} for name in "dbeac"}
+    rich["parameters"]["required"] += [*"dbeac"]
     return [
         {"tools": [first, second, third]},
         {"tools": [third, tool("ask")]},
@@ -145,6 +153,21 @@ def unlike_heads(head: Record) -> list[Record]:
             "tools": [rich, *(tool(f"mcp__{name}__get") for name in "dbeac")],
             "instructions": LONG_TEXT[:9000],
         },
+    ]
+
+
+def twin_heads() -> list[list[Record]]:
+    """Pairs that a memo of what was sent may take for one head, even if their keys differ."""
+    first, second = tool("a"), tool("b")
+    texts = [("Be brief", "be brief"), ("Be brief", "Be  brief\n"), ("caf\u00e9", "cafe\u0301")]
+    values = [(False, 0), (True, 1), (["a", "b"], ["b", "a"])]
+    return [
+        [{"tools": [first, second]}, {"tools": [second, first]}],
+        [{"tools": [second]}, {"tools": [dict(reversed(second.items()))]}],
+        [{"tools": [first]}, {"tools": [tool("a", "Does more.")]}],
+        *([{"instructions": text} for text in pair] for pair in texts),
+        *([{"tools": [tool("a", default=value)]} for value in pair] for pair in values),
+        [{"instructions": f"{LONG_TEXT[:1100]}{middle}{LONG_TEXT[:1100]}"} for middle in "12"],
     ]
 
 
