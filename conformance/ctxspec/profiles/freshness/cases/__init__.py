@@ -241,12 +241,14 @@ class FreshnessPlanBuilder(PlanBuilder):
 
     def reset_and_restart_by_each(self) -> None:
         """A name that was stored with a reset must not damage what a restart reads."""
-        for name in self.names:
+        for name, action in zip(self.names, ("whole-turn", "updates"), strict=True):
             for fault in ("provider", "store", None):
                 self.act("report", may_look=False)
                 self.reset_with_logs(fault, name)
                 self.add("look")
             self.restart_and_look()
+            self.act_alone(action)  # It must not bring back what start-up has loaded.
+            self.maybe_look(100)
         self.act("report", may_look=False)
         self.restart_and_look()
 
