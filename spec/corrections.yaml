@@ -789,3 +789,27 @@
     - promotion.answer-decides
     - promotion.explicit-expiry-holds
   outcomes: [failed, passed]
+
+- version: 2
+  change: >-
+    A user message whose text comes again must stay in its place.
+  rules: [window.keeps-order]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    A reading that disappears at any time after a declined reset counts against that reset.
+  rules: [freshness.idle-only, freshness.new-reading]
+  outcomes: [failed, not-exercised]
+
+- version: 2
+  change: >-
+    Instructions or tools that change after a miss or a write count, as they do after a read.
+  rules: [cache.same-content]
+  outcomes: [failed]
+
+- version: 2
+  change: >-
+    Heads whose fields are in another order are no longer taken for the same head.
+  rules: [cache.key-stable, cache.stable-head, cache.same-content]
+  outcomes: [passed, not-exercised]

@@ -328,7 +328,7 @@ _SIZES: list[_Theme] = [
 ]
 _CORNERS: list[_Theme] = [
     partial(_Builder.walk, actions=walks(_SINGLE, 2, 1)[0]),
-    partial(_Builder.unwatched, pairs=[*product(_UNWATCHED, repeat=2)]),
+    partial(_Builder.unwatched, pairs=[*product(_UNWATCHED, _UNWATCHED)]),
     _Builder.clock_runs_on,
     _Builder.read_late,
     _Builder.warn_together,

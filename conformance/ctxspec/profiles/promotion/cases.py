@@ -93,7 +93,8 @@ class _Builder(PromotionPlanBuilder):
         for ending in ("end_turn", "end_turn", "end_conversation", "end_turn", "end_conversation"):
             self.do(ending, "facts", "records")
             for fact in facts:
-                self.observe(**fact | {"span": None})
+                again: Record = fact | {"span": None}
+                self.observe(**again)
 
     def empty_store(self) -> None:
         """Each call works before the first fact, and leaves a store that can take facts."""

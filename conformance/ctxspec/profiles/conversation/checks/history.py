@@ -221,7 +221,7 @@ def _has_tried_to_write(turn: Turn, marker: str) -> bool:
 def _call_without_its_empty_result(model: ConversationModel, history: HistoryAnswer) -> str | None:
     """An empty result has no marker, and a note may stand in for it."""
     turns = (model.turns[number] for number in {text.turn for text in history.expected})
-    markers = {
+    markers: set[str] = {
         marker
         for turn in turns
         for reply, *results in turn.exchanges

@@ -67,7 +67,9 @@ class RankingBuilder(RecallPlanBuilder):
         for others in range(3):
             if others:
                 self.add("note", words=[], user="sam", id=f"other{others}")
-            for kinds in ([{}], [{}, _GLOBAL], [_GLOBAL, {}], [{}, _STALE], [_STALE, {}]):
+            plain: Record = {}
+            pairs = ([plain, _GLOBAL], [_GLOBAL, plain], [plain, _STALE], [_STALE, plain])
+            for kinds in ([plain], *pairs):
                 keys = [{"user": "sam", "project": "shop"} | kind for kind in kinds]
                 for number, key in enumerate(keys):
                     self.add("note", words=words, id=f"f{number}", **key)
