@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from ctxspec.model.plan import Step
 from ctxspec.model.trace import Event
-from ctxspec.profiles.reset.digests import Span, near_seeds, near_texts, possible_seeds
+from ctxspec.profiles.reset.digest_inputs import near_seeds, near_texts
+from ctxspec.profiles.reset.digests import Span, possible_seeds
 from ctxspec.profiles.reset.model.facts import fact_word
 from ctxspec.profiles.shared.axes import AXES, CONTEXT
 from ctxspec.profiles.shared.clock import TimedDriver

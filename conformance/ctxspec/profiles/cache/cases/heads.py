@@ -139,7 +139,7 @@ def _large(head: Record) -> list[Record]:
 def unlike_heads(head: Record) -> list[Record]:
     """The first four have tools that come and go, or change under one name."""
     first, second, third = (tool(name) for name in ("write", "Read", "read"))
-    rich = tool("find", enum=[*"dbeac"]) | {"description": "Finds  it.\n" * 200}
+    rich: Record = tool("find", enum=[*"dbeac"]) | {"description": "Finds  it.\n" * 200}
     rich["parameters"]["properties"] |= {name: {"type": ["string", "null"]} for name in "dbeac"}
     rich["parameters"]["required"] += [*"dbeac"]
     return [
