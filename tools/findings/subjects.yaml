@@ -198,6 +198,12 @@
     deprecated, in favour of `context_manager`.
   adapters_work: [conversation.fits-budget, conversation.summariser-budget]
   findings:
+    conversation.turn-completes:
+      text: >-
+        If the arguments of tool calls fill the window within the last 10 messages, it neither
+        summarises nor cuts them. The next turn fails, however short it is.
+      direct: strands.py:fails_after_long_tool_arguments
+      is_rare: true
     conversation.well-formed:
       text: A summary of only whitespace is sent as a message. An empty one is treated as an error.
       direct: strands.py:sends_a_blank_message

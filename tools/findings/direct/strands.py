@@ -23,7 +23,8 @@ class Provider(Model):
         self.requests: list[list[str]] = []
 
     async def stream(self, messages: Any, *args: Any, **options: Any) -> AsyncIterator[Any]:
-        texts = [block["text"] for message in messages for block in message["content"]]
+        blocks = (block for message in messages for block in message["content"])
+        texts = [block["text"] if "text" in block else json.dumps(block) for block in blocks]
         if len("".join(texts)) > LIMIT:
             raise ContextWindowOverflowException("too long")
         self.requests.append(texts)
@@ -77,6 +78,25 @@ def cuts_the_current_message() -> None:
     assert len(current) < LIMIT / 2
     assert model.requests[-1][-1].startswith("xxx")
     assert "The middle." not in str(model.requests[-1])
+
+
+def fails_after_long_tool_arguments() -> None:
+    messages: Any = []
+    for call_id in "ab":
+        use = {"toolUseId": call_id, "name": "write", "input": {"text": "x" * (LIMIT // 2)}}
+        result = {"toolUseId": call_id, "status": "success", "content": [{"text": "Written."}]}
+        messages += [
+            {"role": "user", "content": [{"text": "Write it."}]},
+            {"role": "assistant", "content": [{"toolUse": use}]},
+            {"role": "user", "content": [{"toolResult": result}]},
+            {"role": "assistant", "content": [{"text": "Done."}]},
+        ]
+    model, manager = Provider("Done."), SummarizingConversationManager()
+    agent = Agent(model, messages, conversation_manager=manager, callback_handler=None)
+    with suppress(ContextWindowOverflowException):
+        agent("Thanks.")
+        raise AssertionError("the turn did not fail")
+    assert not model.requests
 
 
 def undoes_a_cut_at_a_restart() -> None:
