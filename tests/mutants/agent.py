@@ -45,6 +45,35 @@ class StaysBusyAfterACancel(SmallAgent):
             self.is_busy = self.model.is_cancelled
 
 
+class StaysBusyAfterACancelledSummary(SmallAgent):
+    breaks = "answers"
+    has_acp = True
+    is_compacting = False
+
+    def turn(self, text):
+        assert not self.is_compacting
+        return super().turn(text)
+
+    def compact(self):
+        self.is_compacting = True
+        has_compacted = super().compact()
+        self.is_compacting = False
+        return has_compacted
+
+
+class TakesBackTheSummaryOfAFailedTurn(SmallAgent):
+    breaks = "remembers"
+
+    def turn(self, text):
+        before = self.state["summary"]
+        try:
+            return super().turn(text)
+        except ProviderError:
+            self.state["summary"] = before
+            self.save()
+            raise
+
+
 class SplitsItsFileAtAnyLineBreak(SmallAgent):
     breaks = "answers"
 

@@ -64,7 +64,13 @@ class _Builder(PlanBuilder):
         self.failed_summary(self.rng.pick(["empty", "cut", "reset", "blank"]), times=1)
 
     def interrupted_summary(self) -> None:
-        self.failed_summary(self.rng.pick(["kill", "kill", "cancel"]))
+        """No resume follows the cancel, so that what it left in memory shows."""
+        self.failed_summary("kill", "acp")
+        self.add("summariser", fault="cancel")
+        self.fill()
+        self.say()
+        self.add("summariser")
+        self.say()
 
     def second_summary_fails(self) -> None:
         self.launch("acp")
@@ -180,7 +186,7 @@ class _Builder(PlanBuilder):
         first, second = self.rng.sample(["500", "429"], 2)
         self.say(fault=first, lasting=True)
         self.say(fault="empty", lasting=True)
-        self.say()
+        self.fill()  # The next turn then compacts before it fails.
         for fault in (second, "cut"):
             self.say(fault=fault, lasting=True)
         self.say(fault="reset", lasting=True, rounds=1, fault_at=1)
@@ -190,7 +196,8 @@ class _Builder(PlanBuilder):
         rng = self.rng
         self.launch(drive)
         self.say(rounds=rng.between(1, 2), calls=rng.between(1, 3), tool_fault=how)
-        self.say(rounds=1, fault=how, fault_at=rng.between(0, 1))
+        for place in (1, 0):  # in a text, and in a call's arguments
+            self.say(rounds=1, fault=how, fault_at=place)
         self.say()
 
     def long_chat(self) -> None:
