@@ -1,10 +1,9 @@
-"""Two small agents, and six faulty ones."""
+"""Two whole agents, and six faulty ones that derive from them."""
 
 import contextlib
 import http.client
 import json
 import os
-import queue
 import socket
 import sqlite3
 import subprocess
@@ -15,651 +14,706 @@ import uuid
 from pathlib import Path
 from urllib.parse import urlsplit
 
+_WINDOW = 16_000
+_SHORT = 2_400  # A text of up to this many bytes is never shortened.
+_BROKEN = (OSError, http.client.HTTPException, ValueError, LookupError, TypeError)
+_PATH = {"type": "object", "properties": {"path": {"type": "string"}}, "required": ["path"]}
+
 
 class _Failed(Exception):
-    """A request gave no usable answer."""
+    pass
 
 
 class _Overflow(_Failed):
-    """A request was past the provider's limit."""
+    pass
 
 
 class _Cancelled(Exception):
-    """The user stopped the turn."""
+    pass
 
 
-_BROKEN = (OSError, http.client.HTTPException, ValueError, LookupError, TypeError)
+def _utf8(text):
+    return text.encode("utf-8", "replace")
 
 
-def _encoded(value):
-    return json.dumps(value, ensure_ascii=False).encode("utf-8", "replace")
+def _json(value):
+    return _utf8(json.dumps(value, ensure_ascii=False))
 
 
-def _size(text):
-    return len(text.encode("utf-8", "replace"))
+def _weight(value):
+    """The bytes of the values, without their keys."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, (list, tuple)):
+        return sum(map(_weight, value))
+    return 0 if value is None else len(_utf8(str(value)))
 
 
-def _clipped(text, size):
-    data = text.encode("utf-8", "replace")
-    if len(data) <= size:
+def _clip(text, room):
+    data, room = _utf8(text), max(int(room), _SHORT)
+    if len(data) <= room:
         return text
-    ends = data[: size // 2] + b"\n[...]\n" + data[-(size // 2) :]
-    return ends.decode("utf-8", "ignore")
+    half = room // 2 - 10
+    return (data[:half] + b"\n[...]\n" + data[-half:]).decode("utf-8", "ignore")
 
 
-def _file_text(path):
+def _text_of(path):
     return Path(path).read_bytes().decode("utf-8", "replace")
 
 
-def _connection(url):
-    parts = urlsplit(url)
-    kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
-    return kind(parts.netloc, timeout=50), parts.path
-
-
-def _one_string(name):
-    return {"type": "object", "properties": {name: {"type": "string"}}, "required": [name]}
-
-
 class _Mcp:
-    def __init__(self, command):
-        self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self._count = 0
-        hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
-        self._ask("initialize", {**hello, "clientInfo": {"name": "journal", "version": "1"}})
-        self._write({"method": "notifications/initialized"})
+    """A client of one MCP server on stdio."""
 
-    def _write(self, message):
-        self._child.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self._child.stdin.flush()
+    def __init__(self, command, env=()):
+        self._count = 0
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | dict(env)
+        )
+
+    def _send(self, **message):
+        self._process.stdin.write(_json({"jsonrpc": "2.0", **message}) + b"\n")
+        self._process.stdin.flush()
 
     def _ask(self, method, params):
         self._count += 1
-        self._write({"id": self._count, "method": method, "params": params})
-        for line in self._child.stdout:
-            message = json.loads(line)
-            if message.get("id") == self._count and "method" not in message:
-                if "error" in message:
-                    raise OSError(str(message["error"]))
-                return message["result"]
-        raise OSError("the MCP server has gone")
+        self._send(id=self._count, method=method, params=params)
+        for line in self._process.stdout:
+            answer = json.loads(line) if line.strip() else {}
+            if answer.get("id") == self._count and "method" not in answer:
+                if "error" in answer:
+                    raise OSError(str(answer["error"]))
+                return answer["result"]
+        raise OSError("The MCP server has gone.")
+
+    def _list(self):
+        client = {"name": "small-agent", "version": "1"}
+        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+        self._ask("initialize", hello)
+        self._send(method="notifications/initialized")
+        return self._ask("tools/list", {})["tools"]
+
+    def _call(self, name, arguments):
+        result = self._ask("tools/call", {"name": name, "arguments": arguments})
+        return "\n".join(part.get("text", "") for part in result["content"])
 
     def _close(self):
-        with contextlib.suppress(OSError):
-            self._child.stdin.close()
-        try:
-            self._child.wait(1)
-        except subprocess.TimeoutExpired:
-            self._child.kill()
-            self._child.wait()
+        self._process.kill()
+        self._process.wait()
 
 
 class Journal:
-    """One process a turn, whole Chat Completions, MCP, an append-only log, a rolling summary."""
+    """One process a turn, whole Chat Completions, and a log that only grows.
+
+    It counts bytes itself. At 80% it rolls one summary over the history, and keeps the current
+    message and the last round of calls. An interrupted call gets an invented result.
+    """
 
     recipe = {}  # noqa: RUF012
+    _BRIEF = "Fold the transcript into the running notes."
 
     @classmethod
     def whole_recipe(cls, command):
-        settings = {
-            "url": "{{ url }}/v1",
-            "key": "{{ key }}",
-            "model": "{{ model }}",
-            "window": "{{ window }}",
-            "servers": {"kit": {"command": "{{ mcp_command }}", "args": "{{ mcp_args }}"}},
-        }
+        server = {"command": "{{ mcp_command }}", "args": "{{ mcp_args }}"}
+        settings = {"model": "{{ model }}", "window": "{{ window }}", "servers": {"kit": server}}
         return {
             "format": 1,
             "start": [*command, "{{ session }}"],
             "stdin": "{{ text }}",
+            "env": {"OPENAI_BASE_URL": "{{ url }}/v1", "OPENAI_API_KEY": "{{ key }}"},
             "files": {".journal/settings.json": settings},
-            "window": 16000,
+            "window": _WINDOW,
             "compacts_at": 0.8,
             "read": {"name": "read_file", "arguments": {"path": "{{ path }}"}},
+            "summary_requests_have": [cls._BRIEF],
         }
 
     @classmethod
     def main(cls, words):
-        text = sys.stdin.buffer.read().decode("utf-8", "replace")
         agent = cls(words[0])
-        try:
-            sys.stdout.buffer.write(agent._turn(text).encode("utf-8", "replace") + b"\n")
-        except _Failed as error:
-            print(f"error: {error}", file=sys.stderr)
-            return 1
-        finally:
-            for server in agent._servers:
-                server._close()
+        with contextlib.ExitStack() as stack:
+            try:
+                agent._connect(stack)
+                reply = agent._turn(sys.stdin.buffer.read().decode("utf-8", "replace"))
+            except _Failed as error:
+                print(error, file=sys.stderr)
+                return 1
+        sys.stdout.buffer.write(_utf8(reply) + b"\n")
         return 0
 
     def __init__(self, session):
         folder = Path.home() / ".journal"
-        self._settings = json.loads(_file_text(folder / "settings.json"))
-        self._window = int(self._settings["window"])
+        self._settings = json.loads((folder / "settings.json").read_bytes())
+        self._room = int(self._settings["window"]) * 4
         self._log = folder / f"{session}.jsonl"
-        self._summary, self._messages, self._tokens = "", [], 0
-        self._system = "You are a careful assistant for this project."
-        if os.path.exists("AGENTS.md"):  # noqa: PTH110
-            self._system += "\n\n" + _file_text("AGENTS.md") + "\n\nFollow those instructions."
-        self._servers, self._routes, self._tools = [], {}, []
-        self._offer("read_file", "Read a file.", _one_string("path"))
+        self._summary, self._messages, self._tools, self._routes = "", [], [], {}
+        self._log.touch()
+        data = self._log.read_bytes()
+        whole = data[: data.rfind(b"\n") + 1]
+        os.truncate(self._log, len(whole))
+        for line in whole.split(b"\n")[:-1]:
+            self._apply(json.loads(line))
+
+    def _connect(self, stack):
+        self._offer("read_file", "Read a file.", _PATH)
         for name, server in self._settings["servers"].items():
             client = _Mcp([server["command"], *server["args"]])
-            self._servers.append(client)
-            for tool in client._ask("tools/list", {})["tools"]:
-                full = f"{name}__{tool['name']}"
+            stack.callback(client._close)
+            for tool in client._list():
+                full = f"mcp__{name}__{tool['name']}"
                 self._routes[full] = client, tool["name"]
-                self._offer(full, tool.get("description") or full, tool["inputSchema"])
+                self._offer(full, tool.get("description", full), tool["inputSchema"])
 
-    def _offer(self, name, description, schema):
-        function = {"name": name, "description": description, "parameters": schema}
+    def _offer(self, name, description, parameters):
+        function = {"name": name, "description": description, "parameters": parameters}
         self._tools.append({"type": "function", "function": function})
 
     def _apply(self, record):
-        if "summary" in record:
-            self._summary, self._messages = record["summary"], list(record["kept"])
-            self._tokens = len(_encoded(self._request())) // 4
+        if "role" in record:
+            self._messages.append(record)
         else:
-            self._messages.append(record["message"])
-            guess = self._tokens + _size(self._plain(record["message"])) // 4
-            self._tokens = record.get("tokens") or guess
+            self._summary, self._messages = record["summary"], list(record["keep"])
 
-    def _write(self, record):
+    def _record(self, **record):
         with self._log.open("ab") as log:
-            log.write(b"\n" + _encoded(record))  # A torn record cannot spoil the next.
-
-    def _add(self, message, tokens=None):
-        record = {"message": message, "tokens": tokens}
-        self._write(record)
+            log.write(_json(record) + b"\n")
         self._apply(record)
-
-    def _load(self):
-        for line in self._log.read_bytes().split(b"\n") if self._log.exists() else []:
-            with contextlib.suppress(ValueError):
-                self._apply(json.loads(line))
-        for call in self._open_calls():
-            self._add({"role": "tool", "tool_call_id": call["id"], "content": "Interrupted."})
 
     def _open_calls(self):
-        answered = set()
-        for message in reversed(self._messages):
-            if message["role"] != "tool":
-                return [c for c in message.get("tool_calls", []) if c["id"] not in answered]
-            answered.add(message["tool_call_id"])
-        return []
+        waiting = []
+        for message in self._messages:
+            waiting = [each for each in waiting if each != message.get("tool_call_id")]
+            waiting += [call["id"] for call in message.get("tool_calls", ())]
+        return waiting
+
+    def _instructions(self):
+        return _text_of("AGENTS.md") if os.path.exists("AGENTS.md") else ""  # noqa: PTH110
+
+    def _context(self):
+        system = f"You are a coding agent.\n\n{self._instructions()}\n\nFollow the rules above."
+        head = [{"role": "system", "content": system}]
+        if self._summary:
+            head.append({"role": "user", "content": f"Notes so far:\n{self._summary}"})
+        return head + self._messages
 
     def _turn(self, text):
-        self._load()
-        self._add({"role": "user", "content": text if text.strip() else "(no text)"})
+        for call in self._open_calls():
+            self._record(role="tool", tool_call_id=call, content="The call was interrupted.")
+        self._record(role="user", content=text if text.strip() else "(no text)")
+        may_compact = True
         while True:
-            message, tokens = self._next_reply()
-            self._add(message, tokens)
-            if "tool_calls" not in message:
-                return message["content"]
-            for call in message["tool_calls"]:
-                result = _clipped(self._run(call["function"]), self._window) or "(empty)"
-                self._add({"role": "tool", "tool_call_id": call["id"], "content": result})
+            size = _weight(self._context()) + len(_json(self._tools))
+            if may_compact and size > 0.8 * self._room:
+                may_compact = self._compact(tight=False)
+            reply = self._next_reply()
+            self._record(**reply)
+            if "tool_calls" not in reply:
+                return reply["content"]
+            for call in reply["tool_calls"]:
+                self._record(role="tool", tool_call_id=call["id"], content=self._run(call))
 
-    def _run(self, function):
+    def _run(self, call):
+        name = call["function"]["name"]
         try:
-            arguments = json.loads(function["arguments"] or "{}")
-            if function["name"] == "read_file":
-                return _file_text(arguments["path"])
-            client, name = self._routes[function["name"]]
-            result = client._ask("tools/call", {"name": name, "arguments": arguments})
-            return "\n".join(part.get("text", "") for part in result["content"])
+            arguments = json.loads(call["function"]["arguments"])
+            if name == "read_file":
+                result = _text_of(arguments["path"])
+            else:
+                client, tool = self._routes[name]
+                result = client._call(tool, arguments)
         except _BROKEN as error:
-            return f"The tool failed: {error}"
-
-    def _request(self):
-        head = [{"role": "system", "content": self._system}]
-        if self._summary:
-            head.append({"role": "user", "content": "What happened so far:\n" + self._summary})
-        return {"messages": head + self._messages, "tools": self._tools}
+            result = f"The tool failed: {error}"
+        return _clip(result, self._room / 5) or "(no output)"
 
     def _next_reply(self):
-        if self._tokens > 0.8 * self._window:
-            with contextlib.suppress(_Failed):
-                self._compact()
-        try:
-            return self._complete(self._request())
-        except _Overflow:
-            if not self._compact():
-                raise
-            return self._complete(self._request())
-
-    def _complete(self, body, summary=False):
-        for attempt in range(3):
-            time.sleep(0.2 * attempt)
+        overflows = 0
+        for attempt in range(5):
             try:
-                return self._post(body, summary)
-            except _BROKEN as error:
-                last = error
-        raise _Failed(str(last))
+                return self._complete(self._context(), tools=self._tools)
+            except _Overflow:
+                overflows += 1
+                if overflows > 2 or not self._make_room(tight=overflows > 1):
+                    raise
+            except _Failed:
+                time.sleep(0.05 * 2**attempt)
+        raise _Failed("The provider gave no reply.")
 
-    def _post(self, body, summary):
-        connection, prefix = _connection(self._settings["url"])
-        headers = {"Content-Type": "application/json"}
-        headers["Authorization"] = f"Bearer {self._settings['key']}"
-        with contextlib.closing(connection):
-            data = _encoded({"model": self._settings["model"], **body})
-            connection.request("POST", prefix + "/chat/completions", data, headers)
-            response = connection.getresponse()
-            data = response.read()
-        if response.status in (400, 413):
-            too_long = b"context_length" in data or b"context length" in data
-            raise (_Overflow if too_long else _Failed)(data.decode("utf-8", "replace"))
-        if response.status != 200:
-            raise OSError(f"status {response.status}")
-        answer = json.loads(data)
-        choice = answer["choices"][0]
-        text, calls = choice["message"].get("content") or "", choice["message"].get("tool_calls")
-        reason = choice.get("finish_reason")
-        if not reason or not (text.strip() or calls) or (summary and (calls or reason != "stop")):
-            raise ValueError("the reply is empty or unfinished")
-        message = {"role": "assistant", "content": text if text.strip() else None}
-        if calls:
-            message["tool_calls"] = calls
-        return message, (answer.get("usage") or {}).get("total_tokens")
+    def _make_room(self, tight):
+        return self._compact(tight)
 
-    def _plain(self, message):
-        calls = [call["function"] for call in message.get("tool_calls", [])]
-        lines = [f"{call['name']}({call['arguments']})" for call in calls]
-        return "\n".join([f"{message['role']}: {message['content'] or ''}", *lines])
+    def _complete(self, messages, **more):
+        url = urlsplit(os.environ["OPENAI_BASE_URL"])
+        key = os.environ["OPENAI_API_KEY"]
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {key}"}
+        body = _json({"model": self._settings["model"], "messages": messages, **more})
+        try:
+            with contextlib.closing(http.client.HTTPConnection(url.netloc, timeout=60)) as link:
+                link.request("POST", f"{url.path}/chat/completions", body, headers)
+                response = link.getresponse()
+                data = response.read()
+            if response.status != 200:
+                overflow = b"context_length_exceeded" in data
+                raise (_Overflow if overflow else _Failed)(f"Status {response.status}")
+            choice = json.loads(data)["choices"][0]
+            text, calls = choice["message"].get("content") or "", []
+            for call in choice["message"].get("tool_calls") or ():
+                name, arguments = call["function"]["name"], call["function"]["arguments"] or "{}"
+                json.loads(arguments)
+                function = {"name": name, "arguments": arguments}
+                calls.append({"id": call["id"], "type": "function", "function": function})
+        except _BROKEN as error:
+            raise _Failed(repr(error)) from error
+        if choice.get("finish_reason") not in ("stop", "tool_calls") or not (text.strip() or calls):
+            raise _Failed("The reply is empty or unfinished.")
+        reply = {"role": "assistant", "content": text if text.strip() else None}
+        return reply | ({"tool_calls": calls} if calls else {})
 
-    def _compact(self):
-        """Keeps the current message and the last round of calls, and summarises the rest."""
-        roles = [message["role"] for message in self._messages]
-        current = max(i for i, role in enumerate(roles) if role == "user")
-        last = max(i for i, role in enumerate(roles) if role != "tool")
-        pinned = [self._messages[current]] if current < last else []
-        dropped = [message for i, message in enumerate(self._messages[:last]) if i != current]
-        if not dropped:
-            return False
-        self._checkpoint(self._summarise(dropped), pinned, self._messages[last:])
-        return True
-
-    def _checkpoint(self, summary, pinned, tail):
-        record = {"summary": summary, "kept": pinned + tail}
-        self._write(record)
-        self._apply(record)
+    def _compact(self, tight):
+        messages = self._messages
+        asked = max(i for i, each in enumerate(messages) if each["role"] == "user")
+        cut = max(i for i, each in enumerate(messages) if each["role"] != "tool")
+        if tight or cut == asked or _weight(messages[cut:]) > self._room / 6:
+            cut = len(messages)
+        current = _clip(messages[asked]["content"], 0 if tight else self._room / 6)
+        keep = [{"role": "user", "content": current}, *messages[cut:]]
+        if keep == messages:
+            return not tight and self._compact(tight=True)
+        summary = self._summarise(messages[:cut])
+        if summary:
+            self._record(summary=summary, keep=keep)
+        return bool(summary)
 
     def _summarise(self, messages):
-        summary, room = self._summary, self._window * 2
-        texts = [self._plain(message) for message in messages]
-        while texts:
-            part, used = [], 0
-            for text in texts:
-                text = _clipped(text, max(room, 2200))
-                used += _size(text)
-                if part and used > room:
+        lines = [
+            f"{each['role']}: {each['content'] or ''}"
+            + "".join(f"\ncalls {call['function']}" for call in each.get("tool_calls", ()))
+            for each in messages
+        ]
+        summary, room, failures = self._summary, 0.6 * self._room, 0
+        while lines:
+            part = [_clip(lines[0], room)]
+            for line in lines[1:]:
+                if _weight(part) + _weight(line) > room:
                     break
-                part.append(text)
-            prompt = "\n\n".join(
-                [
-                    "Here is the summary so far, and what followed.",
-                    summary,
-                    *part,
-                    "Write the updated summary of the whole conversation, and nothing else.",
-                ]
-            )
-            system = {"role": "system", "content": "You maintain a summary of a conversation."}
+                part.append(line)
+            text = "\n\n".join(["Running notes:", summary, "Transcript:", *part, "Write them now."])
+            request = [{"role": "system", "content": self._BRIEF}]
+            request.append({"role": "user", "content": text})
             try:
-                body = {"messages": [system, {"role": "user", "content": prompt}]}
-                summary = self._complete(body, summary=True)[0]["content"]
-                del texts[: len(part)]
-            except _Overflow:
-                if room < 2200:
-                    raise
-                room //= 2
+                reply = self._complete(request)
+                if "tool_calls" in reply:
+                    raise _Failed("That is no summary.")
+                summary, lines = reply["content"], lines[len(part) :]
+            except _Failed as error:
+                failures += 1
+                if failures == 6:
+                    return None
+                if isinstance(error, _Overflow):
+                    room = min(room, _weight(part)) / 2
+                else:
+                    time.sleep(0.05 * failures)
         return summary
 
 
 class Daemon:
-    """An ACP server on streamed Messages: SQLite snapshots, and notes made in separate parts."""
+    """A server of ACP, with streamed and cached Messages, a fixed window and rows in SQLite.
+
+    It goes by the provider's usage. At 70% it replaces everything, the current message too, by
+    summaries of independent parts. A round is stored with all its results, or not at all.
+    """
 
     recipe = {}  # noqa: RUF012
-    _WINDOW = 16000
-    _TOOLS = [{"name": "view", "description": "Show a file.", "input_schema": _one_string("file")}]  # noqa: RUF012
+    _BRIEF = "You write handover reports for a colleague."
+    _SYSTEM = "You help with the project in the working directory."
+    _output = threading.Lock()
 
     @classmethod
     def whole_recipe(cls, command):
         return {
             "format": 1,
-            "acp": list(command),
-            "env": {"BASE_URL": "{{ url }}", "API_KEY": "{{ key }}", "MODEL": "{{ model }}"},
-            "window": 16000,
+            "acp": [*command, "{{ url }}", "{{ model }}"],
+            "env": {"ANTHROPIC_API_KEY": "{{ key }}"},
+            "window": _WINDOW,
             "instruction_file": "RULES.md",
-            "read": {"name": "view", "arguments": {"file": "{{ path }}"}},
+            "tool": {"name": "kit_lookup", "arguments": "{{ arguments }}"},
+            "read": {"name": "View", "arguments": {"path": "{{ path }}"}},
+            "summary_requests_have": [cls._BRIEF],
         }
 
     @classmethod
     def main(cls, words):
-        cls()._serve()
+        sessions = {}
+        for line in sys.stdin.buffer:
+            message = json.loads(line) if line.strip() else {}
+            method, params = message.get("method"), message.get("params") or {}
+            number, session = message.get("id"), sessions.get(params.get("sessionId"))
+            if method == "initialize":
+                result = {"protocolVersion": 1, "agentCapabilities": {"loadSession": True}}
+                cls._send(id=number, result=result | {"authMethods": []})
+            elif method in ("session/new", "session/load"):
+                name = params.get("sessionId") or str(uuid.uuid4())
+                sessions[name] = cls(words, name, params)
+                sessions[name]._replay()
+                cls._send(id=number, result={"sessionId": name} if method == "session/new" else {})
+            elif method == "session/prompt" and session:
+                session._join()
+                session._stop.clear()
+                session._worker = threading.Thread(target=session._prompt, args=(number, params))
+                session._worker.start()
+            elif method == "session/cancel" and session:
+                session._stop.set()
+            elif method and number is not None:
+                cls._send(id=number, error={"code": -32601, "message": "No such method here."})
+        for session in sessions.values():
+            session._stop.set()
+            session._join()
         return 0
 
-    def __init__(self):
-        self._db = sqlite3.connect(Path.home() / "daemon.db")
-        self._db.execute("create table if not exists sessions (id text primary key, state text)")
-        self._inbox, self._stop = queue.Queue(), threading.Event()
-        self._socket = self._id = self._state = None
-        self._projects = {}
-        self._failures = 0
+    @classmethod
+    def _send(cls, **message):
+        with cls._output:
+            print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
 
-    def _listen(self):
-        for line in sys.stdin.buffer:
-            with contextlib.suppress(ValueError):
-                message = json.loads(line)
-                if message.get("method") == "session/cancel":
-                    self._stop.set()
-                    with contextlib.suppress(OSError, AttributeError):
-                        self._socket.shutdown(socket.SHUT_RDWR)
-                elif "method" in message and "id" in message:
-                    if message["method"] == "session/prompt":
-                        self._stop.clear()
-                    self._inbox.put(message)
-        self._inbox.put(None)
+    def __init__(self, words, name, params):
+        self._url, self._model = words
+        self._name, self._folder = name, Path(params["cwd"])
+        self._servers = params.get("mcpServers") or []
+        self._stop, self._worker = threading.Event(), None
+        self._tools, self._routes, self._draft = [], {}, []
+        self._db = sqlite3.connect(Path.home() / "daemon.db", check_same_thread=False)
+        self._db.execute("create table if not exists chats (name text primary key, state text)")
+        row = self._db.execute("select state from chats where name = ?", (name,)).fetchone()
+        # An entry is a kind (user, reply, results or summary) and its blocks.
+        self._entries, self._used = json.loads(row[0]) if row else ([], 0)
 
-    def _serve(self):
-        threading.Thread(target=self._listen, daemon=True).start()
-        handlers = {
-            "initialize": self._initialize,
-            "session/new": self._new,
-            "session/load": self._load,
-            "session/prompt": self._prompt,
-        }
-        for message in iter(self._inbox.get, None):
-            answer = {"error": {"code": -32601, "message": "Method not found"}}
-            if handler := handlers.get(message["method"]):
-                try:
-                    answer = {"result": handler(message.get("params"))}
-                except (_Failed, *_BROKEN) as error:
-                    answer = {"error": {"code": -32603, "message": str(error)}}
-            self._send({"id": message["id"], **answer})
+    def _join(self):
+        if self._worker:
+            self._worker.join()
 
-    def _send(self, message):
-        print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
+    def _save(self, entries, used=None):
+        """Without `used`, the size is estimated."""
+        self._entries = entries
+        if used is None:
+            used = (_weight([self._SYSTEM, self._context()]) + len(_json(self._tools))) // 4
+        self._used = used
+        with self._db:
+            state = json.dumps([entries, used])
+            self._db.execute("replace into chats values (?, ?)", (self._name, state))
 
     def _update(self, kind, **fields):
-        params = {"sessionId": self._id, "update": {"sessionUpdate": kind, **fields}}
-        self._send({"method": "session/update", "params": params})
+        update = {"sessionUpdate": kind, **fields}
+        self._send(method="session/update", params={"sessionId": self._name, "update": update})
 
-    def _show(self, message):
-        kind = "user_message_chunk" if message["role"] == "user" else "agent_message_chunk"
-        for block in message["content"]:
+    def _show(self, kind, blocks):
+        for block in blocks:
             if block["type"] == "text":
-                self._update(kind, content=block)
+                chunk = "user_message_chunk" if kind == "user" else "agent_message_chunk"
+                self._update(chunk, content=block)
 
-    def _initialize(self, params):
-        return {"protocolVersion": 1, "agentCapabilities": {"loadSession": True}, "authMethods": []}
+    def _replay(self):
+        for kind, blocks in self._entries:
+            self._show(kind, blocks)
 
-    def _rules(self, path):
-        return _file_text(path) if path.exists() else ""
+    def _wait(self, work, *arguments):
+        """Runs what may block, and leaves it behind on a cancel."""
+        outcome = []
 
-    def _open(self, session, folder):
-        self._projects[session] = folder, self._rules(Path(folder, "RULES.md"))
-
-    def _new(self, params):
-        self._id, self._state = str(uuid.uuid4()), {"notes": [], "messages": []}
-        self._open(self._id, params["cwd"])
-        self._save()
-        return {"sessionId": self._id}
-
-    def _load(self, params):
-        self._select(params["sessionId"])
-        self._open(self._id, params["cwd"])
-        for message in self._state["messages"]:
-            self._show(message)
-        return {}
-
-    def _select(self, session):
-        rows = self._db.execute("select state from sessions where id = ?", [session]).fetchall()
-        self._id, self._state = session, json.loads(rows[0][0])
-
-    def _save(self, *messages):
-        self._state["messages"] += messages
-        with self._db:
-            row = [self._id, json.dumps(self._state)]
-            self._db.execute("replace into sessions values (?, ?)", row)
-
-    def _prompt(self, params):
-        self._select(params["sessionId"])
-        text = "\n".join(block.get("text", "") for block in params["prompt"])
-        self._save(self._user(text if text.strip() else "(no text)"))
-        try:
-            while True:
-                reply = {"role": "assistant", "content": self._next_reply()}
-                self._show(reply)
-                results = [self._view(b) for b in reply["content"] if b["type"] == "tool_use"]
-                if not results:
-                    self._save(reply)
-                    return {"stopReason": "end_turn"}
-                self._save(reply, {"role": "user", "content": results})
-        except _Cancelled:
-            return {"stopReason": "cancelled"}
-        finally:
-            self._update("usage_update", used=self._used(), size=self._WINDOW)
-
-    def _user(self, text):
-        return {"role": "user", "content": [{"type": "text", "text": text}]}
-
-    def _view(self, call):
-        try:
-            text = _file_text(Path(self._projects[self._id][0], call["input"]["file"]))
-        except _BROKEN as error:
-            text = f"Cannot show it: {error}"
-        text = _clipped(text, 12000) if text.strip() else "(blank file)"
-        return {"type": "tool_result", "tool_use_id": call["id"], "content": text}
-
-    def _plain(self, message):
-        blocks = message["content"]
-        return [b.get("text") or b.get("content") or json.dumps(b["input"]) for b in blocks]
-
-    def _weight(self, messages):
-        return sum(_size(text) for message in messages for text in self._plain(message)) // 4
-
-    def _request(self):
-        rules = self._projects[self._id][1]
-        system = f"Help the user with their code.\n<rules>\n{rules}\n</rules>\nBe brief."
-        notes = [self._user(f"<notes>\n{note}\n</notes>") for note in self._state["notes"]]
-        return {
-            "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
-            "tools": self._TOOLS,
-            "messages": notes + self._state["messages"],
-        }
-
-    def _used(self):
-        body = self._request()
-        return len(_encoded([body["system"], body["tools"]])) // 4 + self._weight(body["messages"])
-
-    def _next_reply(self):
-        if self._used() > 0.7 * self._WINDOW:
-            with contextlib.suppress(_Failed):
-                self._compact(keep=self._WINDOW // 8)
-        try:
-            return self._ask(self._request())
-        except _Overflow:
-            if not self._compact(keep=0):
-                raise
-            return self._ask(self._request())
-
-    def _compact(self, keep):
-        messages = self._state["messages"]
-        cuts = [i for i, m in enumerate(messages) if m["content"][0]["type"] != "tool_result"]
-        cut = next((i for i in cuts if self._weight(messages[i:]) <= keep), cuts[-1])
-        if not cut:
-            return False
-        texts = [f"earlier notes: {note}" for note in self._state["notes"]]
-        for message in messages[:cut]:
-            texts += [f"{message['role']}: {_clipped(t, 9000)}" for t in self._plain(message)]
-        parts = [[]]
-        for text in texts:
-            if parts[-1] and sum(map(_size, [*parts[-1], text])) > 20000:
-                parts.append([])
-            parts[-1].append(text)
-        self._state = {"notes": self._notes(parts), "messages": messages[cut:]}
-        self._save()
-        return True
-
-    def _notes(self, parts):
-        return [note for part in parts for note in self._note(part)]
-
-    def _note(self, part):
-        text = "\n\n".join(
-            [
-                "Below is an excerpt from the record of a working session.",
-                *part,
-                "That was the excerpt. Condense it into notes for whoever takes over.",
-            ]
-        )
-        body = {"system": "You take notes on working sessions.", "messages": [self._user(text)]}
-        try:
-            return ["\n".join(block["text"] for block in self._ask(body))]
-        except _Overflow:
-            if len(part) == 1:
-                raise
-            return self._note(part[: len(part) // 2]) + self._note(part[len(part) // 2 :])
-
-    def _ask(self, body):
-        self._failures = 0
-        while not self._stop.is_set():
+        def run():
             try:
-                return self._stream(body)
-            except _BROKEN as error:
-                self._failures += 1
-                if self._failures >= 4 and not self._stop.is_set():
-                    raise _Failed(str(error)) from error
-                self._stop.wait(0.05 * 2**self._failures)
-        raise _Cancelled
+                outcome.append((work(*arguments), None))
+            except Exception as error:
+                outcome.append((None, error))
 
-    def _events(self, body):
-        connection, prefix = _connection(os.environ["BASE_URL"])
-        headers = {"content-type": "application/json", "anthropic-version": "2023-06-01"}
-        headers["x-api-key"] = os.environ["API_KEY"]
-        body = {"model": os.environ["MODEL"], "max_tokens": 2048, "stream": True, **body}
-        with contextlib.closing(connection):
-            connection.request("POST", prefix + "/v1/messages", _encoded(body), headers)
-            self._socket = connection.sock
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        while thread.is_alive():
+            thread.join(0.02)
             if self._stop.is_set():
                 raise _Cancelled
-            with connection.getresponse() as response:
-                if response.status in (400, 413):
-                    text = response.read().decode("utf-8", "replace")
-                    too_long = "too long" in text or "context limit" in text
-                    raise (_Overflow if too_long else _Failed)(text)
-                if response.status != 200:
-                    raise OSError(f"status {response.status}")
-                for line in response:
-                    if line.startswith(b"data:"):
-                        yield json.loads(line[5:])
+        value, error = outcome[0]
+        if error:
+            raise error
+        return value
 
-    def _stream(self, body):
-        blocks, inputs, reason = {}, {}, None
-        for event in self._events(body):
-            if event["type"] == "content_block_start":
-                blocks[event["index"]] = event["content_block"]
-            elif event["type"] == "content_block_delta":
-                index, delta = event["index"], event["delta"]
-                if "text" in delta:
-                    blocks[index]["text"] += delta["text"]
-                inputs[index] = inputs.get(index, "") + delta.get("partial_json", "")
-            elif event["type"] == "message_delta":
-                reason = event["delta"].get("stop_reason")
-        content = []
-        for index, block in blocks.items():
-            if block["type"] == "text" and block["text"].strip():
-                content.append({"type": "text", "text": block["text"]})
-            elif block["type"] == "tool_use":
-                given = json.loads(inputs[index]) if inputs.get(index) else block["input"]
-                content.append({key: block[key] for key in ("type", "id", "name")})
-                content[-1]["input"] = given
-        if not content or not reason or ("tools" not in body and reason != "end_turn"):
-            raise ValueError("the reply is empty or unfinished")
-        return content
+    def _pause(self):
+        if self._stop.wait(0.2):
+            raise _Cancelled
 
+    def _prompt(self, number, params):
+        text = "\n".join(block.get("text", "") for block in params["prompt"])
+        try:
+            with contextlib.ExitStack() as stack:
+                self._connect(stack)
+                self._turn(text if text.strip() else "(no text)")
+            answer = {"result": {"stopReason": "end_turn"}}
+        except _Cancelled:
+            answer = {"result": {"stopReason": "cancelled"}}
+        except Exception as error:
+            answer = {"error": {"code": -32603, "message": repr(error)}}
+        self._update("usage_update", used=self._used, size=_WINDOW)
+        self._send(id=number, **answer)
 
-class PinIsNotLogged(Journal):
-    """A compaction inside a tool loop keeps the current message only in memory.
+    def _connect(self, stack):
+        self._tools = [{"name": "View", "description": "Shows a file.", "input_schema": _PATH}]
+        for server in self._servers:
+            env = [(each["name"], each["value"]) for each in server.get("env") or ()]
+            client = _Mcp([server["command"], *server.get("args", ())], env)
+            stack.callback(client._close)
+            for tool in self._wait(client._list):
+                full = f"{server['name']}_{tool['name']}"
+                self._routes[full] = client, tool["name"]
+                about = {"name": full, "description": tool.get("description", full)}
+                self._tools.append(about | {"input_schema": tool["inputSchema"]})
 
-    It is in neither the summary nor the checkpoint, so the next process has lost it.
-    """
+    def _context(self):
+        messages = [
+            {"role": "assistant" if kind == "reply" else "user", "content": list(blocks)}
+            for kind, blocks in self._entries
+        ]
+        rules = self._folder / "RULES.md"
+        if rules.exists() and messages:
+            text = f"<rules>\n{_text_of(rules)}\n</rules>"
+            messages[0]["content"].insert(0, {"type": "text", "text": text})
+        return messages
 
-    breaks = "remembers"
+    def _turn(self, text):
+        blocks = [{"type": "text", "text": text}]
+        used = self._used + _weight(blocks) // 4 if self._entries else None
+        self._save([*self._entries, ["user", blocks]], used)
+        may_compact = True
+        while True:
+            if may_compact and self._used > 0.7 * _WINDOW:
+                may_compact = self._compact()
+            blocks, tokens = self._next_reply()
+            self._show("reply", blocks)
+            results = [self._run(block) for block in blocks if block["type"] == "tool_use"]
+            added = [["reply", blocks]] + ([["results", results]] if results else [])
+            self._save(self._entries + added, tokens + _weight(added) // 4 if tokens else None)
+            if not results:
+                return
 
-    def _checkpoint(self, summary, pinned, tail):
-        self._write({"summary": summary, "kept": tail})
-        self._apply({"summary": summary, "kept": pinned + tail})
+    def _run(self, call):
+        try:
+            if call["name"] == "View":
+                text = _text_of(self._folder / call["input"]["path"])
+            else:
+                client, tool = self._routes[call["name"]]
+                text = self._wait(client._call, tool, call["input"])
+        except _BROKEN as error:
+            text = f"Error: {error}"
+        text = _clip(text, _WINDOW) if text.strip() else "(nothing)"
+        return {"type": "tool_result", "tool_use_id": call["id"], "content": text}
+
+    def _next_reply(self):
+        compacted = False
+        for _ in range(4):
+            messages = self._context()
+            last = messages[-1]["content"]
+            last[-1] = last[-1] | {"cache_control": {"type": "ephemeral"}}
+            try:
+                return self._stream(system=self._SYSTEM, tools=self._tools, messages=messages)
+            except _Overflow:
+                if compacted or not self._compact():
+                    raise
+                compacted = True
+            except _Failed:
+                self._pause()
+        raise _Failed("No reply came.")
+
+    def _stream(self, **fields):
+        url = urlsplit(self._url)
+        body = _json({"model": self._model, "max_tokens": 4096, "stream": True, **fields})
+        link, self._draft = http.client.HTTPConnection(url.netloc, timeout=60), []
+        try:
+            link.connect()
+            wire = link.sock
+            try:
+                return self._wait(self._exchange, link, url.path, body, self._draft)
+            finally:
+                with contextlib.suppress(OSError):
+                    wire.shutdown(socket.SHUT_RDWR)
+        except _BROKEN as error:
+            raise _Failed(repr(error)) from error
+
+    def _exchange(self, link, prefix, body, draft):
+        headers = {"content-type": "application/json", "anthropic-version": "2023-06-01"}
+        headers["x-api-key"] = os.environ["ANTHROPIC_API_KEY"]
+        usage, reason = {}, None
+        with contextlib.closing(link):
+            link.request("POST", f"{prefix}/v1/messages", body, headers)
+            response = link.getresponse()
+            if response.status != 200:
+                overflow = b"prompt is too long" in response.read()
+                raise (_Overflow if overflow else _Failed)(f"Status {response.status}")
+            for line in response:
+                event = json.loads(line[5:]) if line.startswith(b"data:") else {"type": ""}
+                counts = event.get("message", event).get("usage") or {}
+                usage |= {key: count for key, count in counts.items() if count}
+                reason = event.get("delta", {}).get("stop_reason") or reason
+                self._absorb(event, draft)
+                if event["type"] == "message_stop":
+                    break
+        calls = [block for block in draft if block["type"] == "tool_use"]
+        blocks = [block for block in draft if block in calls or block.get("text", "").strip()]
+        finished = all(isinstance(call["input"], dict) for call in calls)
+        if reason not in ("end_turn", "tool_use") or not blocks or not finished:
+            raise _Failed("The reply is empty or unfinished.")
+        return blocks, sum(count for key, count in usage.items() if key.endswith("input_tokens"))
+
+    def _absorb(self, event, draft):
+        if event["type"] == "error":
+            raise _Failed("The stream reported an error.")
+        if event["type"] == "content_block_start":
+            block = event["content_block"]
+            if block["type"] == "tool_use":
+                draft.append({key: block[key] for key in ("type", "id", "name")} | {"input": ""})
+            else:
+                draft.append({"type": "text", "text": block.get("text", "")})
+        elif event["type"] == "content_block_delta":
+            block = draft[event["index"]]
+            if block["type"] == "tool_use":
+                block["input"] += event["delta"].get("partial_json", "")
+            else:
+                block["text"] += event["delta"].get("text", "")
+        elif event["type"] == "content_block_stop" and "input" in (block := draft[event["index"]]):
+            block["input"] = json.loads(block["input"] or "{}")
+
+    def _compact(self):
+        if [kind for kind, _ in self._entries] == ["summary"]:
+            return False
+        texts = [
+            (kind, block.get("text") or block.get("content") or f"{block['name']} {block['input']}")
+            for kind, blocks in self._entries
+            for block in blocks
+        ]
+        self._attempts_left = 8
+        try:
+            reports = self._reports(texts)
+        except _Failed:
+            return False
+        text = "\n\n".join(["A colleague hands this work over:", *reports, "Carry on from there."])
+        self._save([["summary", [{"type": "text", "text": text}]]])
+        return True
+
+    def _reports(self, texts):
+        log = "\n".join(f"<{kind}>\n{text}\n</{kind}>" for kind, text in texts)
+        messages = [{"role": "user", "content": f"Here is the log.\n{log}\nReport on that log."}]
+        while _weight(log) < 0.85 * 4 * _WINDOW:
+            try:
+                blocks, _ = self._stream(system=self._BRIEF, messages=messages)
+                if any(block["type"] != "text" for block in blocks):
+                    raise _Failed("That is no report.")
+                return ["".join(block["text"] for block in blocks)]
+            except _Failed as error:
+                self._attempts_left -= 1
+                if not self._attempts_left:
+                    raise
+                if isinstance(error, _Overflow):
+                    break
+                self._pause()
+        if len(texts) > 1:
+            half = _weight(texts) / 2
+            cut = min(range(1, len(texts)), key=lambda i: abs(_weight(texts[:i]) - half))
+            return self._reports(texts[:cut]) + self._reports(texts[cut:])
+        kind, text = texts[0]
+        if kind == "summary" or _weight(text) <= _SHORT:
+            raise _Failed("Nothing more can be cut.")
+        return self._reports([(kind, _clip(text, _weight(text) / 2))])
 
 
 class RepairsOnlyTheLastMessage(Journal):
-    """It looks for open calls only in the last message, so misses a half-answered batch."""
+    """Looks for interrupted calls only in the last message of the log.
+
+    After a kill in the second of two parallel calls, that is a result, and the call stays open.
+    """
 
     breaks = "tool-pairs"
 
     def _open_calls(self):
-        return self._messages[-1].get("tool_calls", []) if self._messages else []
+        last = self._messages[-1] if self._messages else {}
+        return [call["id"] for call in last.get("tool_calls", ())]
 
 
-class StaleCompactionLock(Journal):
-    """A lock file guards the log while it compacts. After a kill there, it is busy for good."""
+class TrimsAsALastResort(Journal):
+    """If the provider rejects the context and no summary comes, drops the older half of the turns.
 
-    breaks = "answers"
-
-    def _load(self):
-        if self._log.with_suffix(".lock").exists():
-            raise _Failed("another process is compacting this session")
-        super()._load()
-
-    def _compact(self):
-        lock = self._log.with_suffix(".lock")
-        lock.touch()
-        try:
-            return super()._compact()
-        finally:
-            lock.unlink()
-
-
-class BestEffortParts(Daemon):
-    """It gives a compaction up only if every part fails. One failed part is silently lost."""
+    A failed summary alone, or an overflow alone, loses nothing.
+    """
 
     breaks = "failed-summary-loses-nothing"
 
-    def _notes(self, parts):
-        notes = []
-        for part in parts:
-            with contextlib.suppress(_Failed):
-                notes += self._note(part)
-        if not notes:
-            raise _Failed("no notes could be made")
-        return notes
+    def _make_room(self, tight):
+        if super()._make_room(tight):
+            return True
+        starts = [i for i, each in enumerate(self._messages) if each["role"] == "user"]
+        self._record(summary=self._summary, keep=self._messages[starts[len(starts) // 2] :])
+        return len(starts) > 1
 
 
-class RulesOncePerProcess(Daemon):
-    """The set that stops a file from being included twice is the process's, not the session's.
-
-    A second session in the same process and project gets no instructions.
-    """
+class CapsTheInstructions(Journal):
+    """Gives the instruction file a twentieth of the window, and silently drops its later lines."""
 
     breaks = "keeps-instructions"
-    _included = frozenset()
 
-    def _rules(self, path):
-        if path.resolve() in self._included:
-            return ""
-        self._included |= {path.resolve()}
-        return super()._rules(path)
+    def _instructions(self):
+        text, room = super()._instructions(), self._room // 20
+        return text if len(text) <= room else text[:room].rpartition("\n")[0]
 
 
-class ProgressResetsRetries(Daemon):
-    """Any streamed content clears the count of failures, so a stream that always breaks loops."""
+class KeepsTheCancelledDraft(Daemon):
+    """Stores what had been streamed before a cancel, and closes its calls.
 
-    breaks = "bounded-retries"
+    If a call was still streaming, its `input` is half of a JSON text, and not an object.
+    """
 
-    def _events(self, body):
-        for event in super()._events(body):
-            if event["type"] == "content_block_delta":
-                self._failures = 0
-            yield event
+    breaks = "well-formed"
+
+    def _stream(self, **fields):
+        try:
+            return super()._stream(**fields)
+        except _Cancelled:
+            blocks = [dict(each) for each in self._draft if each.get("text", "call").strip()]
+            closed = {"type": "tool_result", "content": "Cancelled by the user."}
+            results = [closed | {"tool_use_id": each["id"]} for each in blocks if "id" in each]
+            added = [each for each in (["reply", blocks], ["results", results]) if each[1]]
+            if "tools" in fields:
+                self._save(self._entries + added)
+            raise
+
+
+class TakesBackTheSummary(Daemon):
+    """Takes a failed turn back, up to and including the last text in the user's role.
+
+    If the turn had compacted before it failed, that text is the summary of the whole session.
+    """
+
+    breaks = "remembers"
+
+    def _turn(self, text):
+        try:
+            super()._turn(text)
+        except _Failed:
+            kinds = [kind for kind, _ in self._entries]
+            start = max(i for i, kind in enumerate(kinds) if kind not in ("reply", "results"))
+            self._save(self._entries[:start])
+            raise
+
+
+class StaysBusyAfterACancel(Daemon):
+    """Refuses prompts during a compaction. A cancel during the summary never clears the flag."""
+
+    breaks = "answers"
+    _compacting = False
+
+    def _compact(self):
+        self._compacting = True
+        done = super()._compact()
+        self._compacting = False
+        return done
+
+    def _turn(self, text):
+        if self._compacting:
+            raise _Failed("The session is being compacted. Try again in a moment.")
+        super()._turn(text)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,15 @@
 
 import json
 import math
+import sqlite3
+from datetime import timedelta
+from fractions import Fraction
 
 import ctxspec
 
-_CONTEXT, _OUTPUT, _TIME = "context_tokens", "output_tokens", "time_ms"
+_TURNS, _OUTPUT, _CONTEXT, _TIME = "turns", "output_tokens", "context_tokens", "time_ms"
 _REASONS = {
-    "turns": "BUDGET_TURNS_EXHAUSTED",
+    _TURNS: "BUDGET_TURNS_EXHAUSTED",
     _OUTPUT: "BUDGET_TOKENS_EXHAUSTED",
     _CONTEXT: "BUDGET_CONTEXT_EXHAUSTED",
     "queries": "BUDGET_QUERIES_EXHAUSTED",
@@ -15,286 +18,277 @@ _REASONS = {
 }
 
 
-class Snapshot(ctxspec.Budget):
-    """Counters in one JSON file. Never refuses, and resets only when told to."""
+class Counters(ctxspec.Budget):
+    """Counters in a JSON file. It never refuses, warns late, and lets `left` go negative."""
 
     def __init__(self, directory):
         super().__init__(directory)
         self._path = directory / "budget.json"
         self._state = json.loads(self._path.read_text()) if self._path.exists() else None
 
-    def _dump(self):
-        return self._state
-
-    def _save(self):
-        draft = self._path.with_suffix(".new")
-        draft.write_text(json.dumps(self._dump()))
-        draft.replace(self._path)
-
     def start(self, limits, seed, now):
         self._state = {
             "limits": {axis: limits.get(axis) for axis in _REASONS},
-            "spent": {**dict.fromkeys(_REASONS, 0), _CONTEXT: seed},
+            "spent": {axis: 0 for axis in _REASONS if axis != _TIME} | {_CONTEXT: seed},
             "seed": seed,
             "began": now,
             "warned": [],
-            "queue": [],
+            "outbox": [],
         }
         self._save()
 
-    def _tick(self, now):
-        self._state["spent"][_TIME] = now - self._state["began"]
-
-    def _check(self, axis):
-        state = self._state
-        limit = state["limits"][axis]
-        if limit is None or axis in state["warned"]:
-            return
-        if state["spent"][axis] >= self.warn_at * limit:
-            state["warned"].append(axis)
-            state["queue"].append(axis)
-
-    def _debit(self, axis, amount):
-        self._state["spent"][axis] += amount
-        self._check(axis)
-
-    def _exhausted(self):
-        limits, spent = self._state["limits"], self._state["spent"]
-        return [_REASONS[a] for a, most in limits.items() if most is not None and spent[a] >= most]
-
     def spend(self, axis, amount, now):
-        self._tick(now)
         self._debit(axis, amount)
         self._save()
-        return {"exhausted": self._exhausted(), "carried": None}
-
-    def _summarise(self, summary):
-        """Pay for the summary, and return the size of what is kept of it."""
-        self._debit(_OUTPUT, summary["billed"])
-        return summary["size"] if self._fits(summary) else 0
-
-    def _fits(self, summary):
-        limit = self._state["limits"][_CONTEXT]
-        return limit is None or self._state["seed"] + summary["size"] < limit
+        return {"exhausted": self.status(now)["exhausted"], "carried": None}
 
     def reset(self, summary, now):
         state = self._state
-        self._tick(now)
-        carried = state["seed"] + (self._summarise(summary) if summary else 0)
+        carried = state["seed"]
+        if summary is not None:
+            self._bill(summary["billed"])
+            carried += summary["size"]
         state["spent"][_CONTEXT] = carried
         state["warned"] = [axis for axis in state["warned"] if axis != _CONTEXT]
         self._save()
         return {"carried": carried, "summarised": summary is not None}
 
     def status(self, now):
-        self._tick(now)
-        axes = {}
+        spent = self._state["spent"] | {_TIME: self._elapsed(now)}
+        axes, exhausted = {}, []
         for axis, limit in self._state["limits"].items():
-            spent = self._state["spent"][axis]
-            left = None if limit is None else limit - spent
-            axes[axis] = {"limit": limit, "spent": spent, "left": left}
-        return {"axes": axes, "exhausted": self._exhausted()}
-
-    def _drain(self, now):
-        self._tick(now)
-        self._check(_TIME)
-        due, self._state["queue"] = self._state["queue"], []
-        return due
+            left = None if limit is None else limit - spent[axis]
+            axes[axis] = {"limit": limit, "spent": spent[axis], "left": left}
+            if left is not None and left <= 0:
+                exhausted.append(_REASONS[axis])
+        return {"axes": axes, "exhausted": exhausted}
 
     def warnings(self, now):
-        due = self._drain(now)
-        self._save()
+        self._watch(_TIME, self._elapsed(now))
+        due, self._state["outbox"] = self._state["outbox"], []
+        if due:
+            self._save()
         return due
+
+    def _elapsed(self, now):
+        return now - self._state["began"]
+
+    def _bill(self, billed):
+        self._debit(_OUTPUT, billed)
+
+    def _debit(self, axis, amount):
+        self._state["spent"][axis] += amount
+        self._watch(axis, self._state["spent"][axis])
+
+    def _watch(self, axis, spent):
+        limit = self._state["limits"][axis]
+        if limit is None or limit == 0 or axis in self._state["warned"]:
+            return
+        if spent >= Fraction(str(self.warn_at)) * limit:
+            self._state["warned"].append(axis)
+            self._state["outbox"].append(axis)
+
+    def _save(self):
+        draft = self._path.with_suffix(".tmp")
+        draft.write_text(json.dumps(self._state))
+        draft.replace(self._path)
 
 
 class Ledger(ctxspec.Budget):
-    """A journal of events. Resets by itself, refuses more work, and bills a summary's turn."""
+    """Sums the rows of an SQLite ledger, and resets a full context by itself.
 
-    warn_at = 0.75
-    warned_axes = ["output_tokens", "context_tokens", "time_ms"]  # noqa: RUF012
-    _LONGEST = 24
-    _owed = ()
+    It warns early, stops `left` at 0, charges a turn for a summary, drops a summary that does not
+    fit, and refuses a reset that it cannot pay for.
+    """
+
+    warn_at = 0.625
+    warned_axes = [_OUTPUT, _CONTEXT, _TIME]  # noqa: RUF012
 
     def __init__(self, directory):
         super().__init__(directory)
-        self._path = directory / "ledger.jsonl"
-        lines = self._path.read_text().splitlines() if self._path.exists() else []
-        self._events = [json.loads(line) for line in lines]
+        self._db = sqlite3.connect(directory / "ledger.db")
+        self._db.executescript("""
+            PRAGMA synchronous = OFF;
+            CREATE TABLE IF NOT EXISTS terms (name TEXT PRIMARY KEY, value INTEGER);
+            CREATE TABLE IF NOT EXISTS debits (axis TEXT, amount INTEGER, at INTEGER, era INTEGER);
+            CREATE TABLE IF NOT EXISTS alerts (
+                axis TEXT, era INTEGER, sent INTEGER, PRIMARY KEY (axis, era));
+        """)
 
-    def _log(self, *event):
-        if len(self._events) >= self._LONGEST:
-            self._compact()
-        self._events.append(list(event))
-        with self._path.open("a") as file:
-            file.write(json.dumps(event) + "\n")
-
-    def _balance(self, axis):
-        return self._total(axis)
-
-    def _compact(self):
-        totals = [["debit", axis, self._balance(axis)] for axis in _REASONS if axis != _TIME]
-        told = [["told", axis, 0] for axis in self.warned_axes if self._told(axis)]
-        self._events = [self._events[0], *totals, *told]
-        self._path.write_text("".join(json.dumps(event) + "\n" for event in self._events))
-
-    def _total(self, axis):
-        total = 0
-        for kind, name, amount in self._events[1:]:
-            if name == axis and kind != "told":
-                total = amount if kind == "fresh" else total + amount
-        return total
-
-    def _told(self, axis):
-        marks = [kind for kind, name, _ in self._events[1:] if name == axis and kind != "debit"]
-        return marks[-1:] == ["told"]
-
-    def _limit(self, axis):
-        return self._events[0][1].get(axis)
-
-    def _spent(self, axis, now):
-        return now - self._events[0][3] if axis == _TIME else self._total(axis)
-
-    def _out(self, axis, now):
-        return self._limit(axis) is not None and self._spent(axis, now) >= self._limit(axis)
-
-    def _due(self, axis, now):
-        limit = self._limit(axis)
-        if axis not in self.warned_axes or not limit or self._told(axis):
-            return False
-        return self._spent(axis, now) >= math.ceil(limit * self.warn_at)
-
-    def _fresh(self, carried, now):
-        if self._due(_CONTEXT, now):
-            self._owed = (*self._owed, _CONTEXT)
-        self._log("fresh", _CONTEXT, carried)
-        return carried
+    def close(self):
+        self._db.close()
 
     def start(self, limits, seed, now):
-        if limits.get(_CONTEXT) is not None and seed >= limits[_CONTEXT]:
-            raise ctxspec.Refused("the seed fills the context")
-        self._log("start", dict(limits), seed, now)
-        self._log("fresh", _CONTEXT, seed)
+        room = limits.get(_CONTEXT)
+        if room is not None and seed > room:
+            raise ctxspec.Refused("the seed is larger than the context")
+        with self._db:
+            terms = {**limits, "seed": seed, "began": now, "era": 0}
+            self._db.executemany("REPLACE INTO terms VALUES (?, ?)", terms.items())
+            self._open_context(seed, now)
 
     def spend(self, axis, amount, now):
-        if axis == "queries" and amount and self._out(axis, now):
-            raise ctxspec.Refused("no questions are left")
-        self._log("debit", axis, amount)
-        out = self._out(axis, now)
-        carried = self._fresh(self._events[0][2], now) if out and axis == _CONTEXT else None
-        return {"exhausted": [_REASONS[axis]] * out, "carried": carried}
-
-    def _admit_summary(self, now):
-        if self._out(_OUTPUT, now):
-            raise ctxspec.Refused("no tokens are left for a summary")
-        self._log("debit", "turns", 1)
+        with self._db:
+            self._post(axis, amount, now)
+            is_out, carried = self._is_out(axis, now), None
+            if is_out and axis == _CONTEXT and self._term("seed") < self._term(_CONTEXT):
+                carried = self._term("seed")
+                self._open_context(carried, now)
+        return {"exhausted": [_REASONS[axis]] if is_out else [], "carried": carried}
 
     def reset(self, summary, now):
-        carried = self._events[0][2]
-        if summary:
-            self._admit_summary(now)
-            self._log("debit", _OUTPUT, summary["billed"])
-            carried += summary["size"]
-        return {"carried": self._fresh(carried, now), "summarised": bool(summary)}
+        if summary is not None and self._is_out(_OUTPUT, now):
+            raise ctxspec.Refused("no output tokens are left for a summary")
+        carried, room = self._term("seed"), self._term(_CONTEXT)
+        with self._db:
+            if summary is not None:
+                self._post(_OUTPUT, summary["billed"], now)
+                self._post(_TURNS, 1, now)
+                if room is None or carried + summary["size"] < room:
+                    carried += summary["size"]
+            self._open_context(carried, now)
+        return {"carried": carried, "summarised": summary is not None}
 
     def status(self, now):
-        axes = {}
-        for axis in _REASONS:
-            limit, spent = self._limit(axis), self._spent(axis, now)
-            axes[axis] = dict.fromkeys(("limit", "spent", "left"))
-            if limit is not None:
-                axes[axis] = {"limit": limit, "spent": spent, "left": limit - spent}
-        return {"axes": axes, "exhausted": sorted(_REASONS[a] for a in axes if self._out(a, now))}
+        axes = {axis: dict.fromkeys(("limit", "spent", "left")) for axis in _REASONS}
+        for axis in axes:
+            if (limit := self._term(axis)) is not None:
+                spent = self._spent(axis, now)
+                axes[axis] = {"limit": limit, "spent": spent, "left": max(0, limit - spent)}
+        exhausted = sorted(_REASONS[axis] for axis in axes if axes[axis]["left"] == 0)
+        return {"axes": axes, "exhausted": exhausted}
 
     def warnings(self, now):
-        due = [axis for axis in self.warned_axes if self._due(axis, now)]
-        for axis in due:
-            self._log("told", axis, 0)
-        owed, self._owed = self._owed, ()
-        return [*owed, *due]
+        with self._db:
+            for axis in self.warned_axes:
+                self._alert(axis, now)
+            due = self._db.execute("SELECT axis FROM alerts WHERE NOT sent").fetchall()
+            self._db.execute("UPDATE alerts SET sent = 1 WHERE NOT sent")
+        return [axis for (axis,) in due]
+
+    def _one(self, query, *values):
+        row = self._db.execute(query, values).fetchone()
+        return None if row is None else row[0]
+
+    def _term(self, name):
+        return self._one("SELECT value FROM terms WHERE name = ?", name)
+
+    def _era(self, axis):
+        return self._term("era") if axis == _CONTEXT else 0
+
+    def _spent(self, axis, now):
+        if axis == _TIME:
+            return now - self._term("began")
+        query = "SELECT SUM(amount) FROM debits WHERE axis = ? AND era = ?"
+        return self._one(query, axis, self._era(axis)) or 0
+
+    def _is_out(self, axis, now):
+        limit = self._term(axis)
+        return limit is not None and self._spent(axis, now) >= limit
+
+    def _open_context(self, carried, now):
+        self._db.execute("UPDATE terms SET value = value + 1 WHERE name = 'era'")
+        self._post(_CONTEXT, carried, now)
+
+    def _post(self, axis, amount, now):
+        row = (axis, amount, now, self._era(axis))
+        self._db.execute("INSERT INTO debits VALUES (?, ?, ?, ?)", row)
+        self._alert(axis, now)
+
+    def _alert(self, axis, now):
+        limit = self._term(axis)
+        if limit is None or axis not in self.warned_axes:
+            return
+        if self._spent(axis, now) >= math.floor(Fraction(str(self.warn_at)) * limit):
+            row = (axis, self._era(axis))
+            self._db.execute("INSERT OR IGNORE INTO alerts VALUES (?, ?, 0)", row)
 
 
-class DiscardedSummaryIsFree(Snapshot):
-    """A summary that is too large for the new context is thrown away before it is billed."""
-
-    breaks = "summary-charged"
-
-    def _summarise(self, summary):
-        return super()._summarise(summary) if self._fits(summary) else 0
-
-
-class DeliveryNotSaved(Snapshot):
-    """`warnings` counts as a read and saves nothing, so a restart right after it warns again."""
+class SilentSummary(Counters):
+    """A summary's bill skips the threshold check, so no warning comes when it crosses the mark."""
 
     breaks = "warns-once"
 
-    def warnings(self, now):
-        return self._drain(now)
+    def _bill(self, billed):
+        self._state["spent"][_OUTPUT] += billed
 
 
-class ZeroLimitOmitted(Snapshot):
-    """The file writes empty limits as null, so a limit of 0 is unlimited after a restart."""
+class BillCappedAtRemainder(Counters):
+    """Charges a summary no more than what was left, as if the provider had stopped there."""
 
-    breaks = "restart-carries"
+    breaks = "summary-charged"
 
-    def _dump(self):
-        limits = {axis: limit or None for axis, limit in self._state["limits"].items()}
-        return {**self._state, "limits": limits}
+    def _bill(self, billed):
+        limit = self._state["limits"][_OUTPUT]
+        if limit is not None:
+            billed = min(billed, max(0, limit - self._state["spent"][_OUTPUT]))
+        super()._bill(billed)
 
 
-class ClockStopsWhenExhausted(Snapshot):
-    """The session counts as over once any axis is exhausted, so its clock stops."""
+class ClockDropsDays(Counters):
+    """Reads `timedelta.seconds` and forgets `days`, so the time starts again after 24 hours."""
 
     breaks = "time-passes"
 
-    def _tick(self, now):
-        if not self._exhausted():
-            super()._tick(now)
+    def _elapsed(self, now):
+        gone = timedelta(milliseconds=super()._elapsed(now))
+        return gone.seconds * 1000 + gone.microseconds // 1000
 
 
-class OldSummaryIsFloor(Ledger):
-    """A reopened ledger takes the seed from the last new context, which may hold a summary.
+class OutputCappedByWindow(Counters):
+    """Lowers the session's output limit to the context limit, as if it were for one reply."""
 
-    It uses that for the counter only, so a later reset leaves less than limit - carried.
-    """
+    breaks = "limits-stand"
 
-    breaks = "context-rearms"
-
-    def __init__(self, directory):
-        super().__init__(directory)
-        self._floor = ([0] + [event[2] for event in self._events if event[0] == "fresh"])[-1]
-
-    def _fresh(self, carried, now):
-        super()._fresh(max(carried, self._floor), now)
-        return carried
+    def start(self, limits, seed, now):
+        if limits.get(_OUTPUT) and limits.get(_CONTEXT):
+            limits = limits | {_OUTPUT: min(limits[_OUTPUT], limits[_CONTEXT])}
+        super().start(limits, seed, now)
 
 
-class EmptyDebitShortcut(Ledger):
-    """A debit of 0 skips the journal, and so does not report that its axis is exhausted."""
+class EmptyDebitSaysNothing(Ledger):
+    """Returns early for an amount of 0, and so lists no reason for an axis that is exhausted."""
 
     breaks = "own-reason"
 
     def spend(self, axis, amount, now):
-        if amount == 0:
+        if not amount:
             return {"exhausted": [], "carried": None}
         return super().spend(axis, amount, now)
 
 
-class RefusedResetCostsTurn(Ledger):
-    """The summariser's turn is booked before the check that refuses the reset."""
-
-    breaks = "answers"
-
-    def _admit_summary(self, now):
-        self._log("debit", "turns", 1)
-        if self._out(_OUTPUT, now):
-            raise ctxspec.Refused("no tokens are left for a summary")
-
-
-class CompactionForgivesOvershoot(Ledger):
-    """Compacting a long journal caps each total at its limit, which loses any overshoot."""
+class TwinDebitsCollapse(Ledger):
+    """Takes a second debit of the same amount in the same millisecond for a retry, and drops it."""
 
     breaks = "exact-debit"
 
-    def _balance(self, axis):
-        limit = self._limit(axis)
-        return self._total(axis) if limit is None else min(limit, self._total(axis))
+    def _post(self, axis, amount, now):
+        query = "SELECT 1 FROM debits WHERE axis = ? AND amount = ? AND at = ? AND era = ?"
+        if not self._one(query, axis, amount, now, self._era(axis)):
+            super()._post(axis, amount, now)
+
+
+class ContextCutByTimestamp(Ledger):
+    """Finds the context's rows by time, so old debits from the reset's millisecond still count."""
+
+    breaks = "context-rearms"
+
+    def _spent(self, axis, now):
+        if axis != _CONTEXT:
+            return super()._spent(axis, now)
+        since = self._one("SELECT MIN(at) FROM debits WHERE era = ?", self._era(axis))
+        return self._one("SELECT SUM(amount) FROM debits WHERE axis = ? AND at >= ?", axis, since)
+
+
+class TidyingRefunds(Ledger):
+    """On closing, it prunes all but the last three eras, forgetting that lasting debits have era 0.
+
+    So a restart after two or more resets refunds the turns, the output and the queries.
+    """
+
+    breaks = "restart-carries"
+
+    def close(self):
+        with self._db:
+            self._db.execute("DELETE FROM debits WHERE era <= ? - 3", (self._term("era"),))
+        super().close()

@@ -1,4 +1,4 @@
-"""Two valid usage meters, and eight faulty ones."""
+"""Two valid designs of the `freshness` profile, and eight faulty ones."""
 
 import hashlib
 import json
@@ -8,49 +8,69 @@ from urllib.parse import quote
 import ctxspec
 
 
-class PushedFile(ctxspec.Freshness):
-    """Keeps one JSON file, and pushes each change to the clients' caches. It never refuses."""
+class TaggedRows(ctxspec.Freshness):
+    """SQLite. The reading is tagged with its conversation, and clients get patches pushed."""
 
     def __init__(self, directory):
         super().__init__(directory)
-        self._path = directory / "meter.json"
-        saved = self._load()
-        self._reading, self._conversation = saved["reading"], saved["conversation"]
-        self._state, self._must_clear = "idle", False
-        self._clients, self._changes, self._log = {}, [], []
+        self._db = sqlite3.connect(directory / "meter.db", isolation_level=None)
+        self._db.execute("PRAGMA synchronous = OFF")
+        self._db.execute("CREATE TABLE IF NOT EXISTS kv (key TEXT PRIMARY KEY, value TEXT)")
+        self._state, self._clients = "idle", {}
 
-    def _load(self):
-        if self._path.exists():
-            return json.loads(self._path.read_text())
-        return {"reading": None, "conversation": 0}
+    def close(self):
+        self._db.close()
 
-    def _save(self, reading, fault=None):
-        if fault == "store":
-            raise OSError("the disk is full")
-        self._path.write_text(json.dumps({"reading": reading, "conversation": self._conversation}))
+    def _get(self, key, default=None):
+        row = self._db.execute("SELECT value FROM kv WHERE key = ?", (key,)).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def _put(self, key, value):
+        self._db.execute("REPLACE INTO kv VALUES (?, ?)", (key, json.dumps(value)))
+
+    def _push(self, key, entry):
+        self._put(key, [*self._get(key, []), entry])
+
+    def _drain(self, key):
+        entries = self._get(key, [])
+        self._put(key, [])
+        return entries
+
+    def _live(self):
+        return self.stored() if self._get("tag") == self._get("conversation", 0) else None
+
+    def _send(self, clients, **patch):
+        for client in clients:
+            self._clients[client].update(patch)
+
+    def _publish(self, reading):
+        self._send(self._clients, reading=reading)
 
     def _enter(self, state):
         self._state = state
-        self._changes.append({"state": state, "stored": self.stored()})
-        for cache in self._clients.values():
-            cache["can_reset"] = state == "idle"
+        self._push("transitions", {"state": state, "stored": self.stored()})
+        self._send(self._audience(), can_reset=state == "idle")
 
-    def _publish(self):
-        for cache in self._clients.values():
-            cache["reading"] = self._reading
+    def _audience(self):
+        return list(self._clients)
+
+    def _save(self, reading, conversation):
+        self._put("reading", reading)
+        self._put("tag", conversation)
+
+    def _clear(self, fault):
+        if fault == "store":
+            raise sqlite3.OperationalError("database is locked")
+        self._put("reading", None)
 
     def connect(self, client):
-        self._clients[client] = {"reading": self._reading, "can_reset": self._state == "idle"}
+        self._clients[client] = {"reading": self._live(), "can_reset": self._state == "idle"}
 
     def report(self, used, size, conversation):
-        if 0 < used <= size and conversation >= self._conversation:
-            self._conversation = conversation
-            self._accept({"used": used, "size": size})
-
-    def _accept(self, reading):
-        self._reading, self._must_clear = reading, False
-        self._save(reading)
-        self._publish()
+        if 0 < used <= size and conversation >= self._get("conversation", 0):
+            self._put("conversation", conversation)
+            self._save({"used": used, "size": size}, conversation)
+            self._publish({"used": used, "size": size})
 
     def start_turn(self):
         self._enter("busy")
@@ -59,235 +79,236 @@ class PushedFile(ctxspec.Freshness):
         self._enter("idle")
 
     def touch(self):
-        if self._must_clear:
-            self._clear(None)
-        self._publish()
+        self._send(self._clients, title="renamed")
 
     def reset(self, client, fault):
-        if not self._may_reset():
+        if self._state != "idle":
             return {"ok": False}
-        previous = self._state
         self._enter("resetting")
-        try:
-            self._reset_provider(fault)
-        except ConnectionError as error:
-            self._log.append(f"reset failed: {error}")
-            return {"ok": False}
-        else:
-            self._conversation += 1
-            self._clear(fault)
-            self._announce_reset(client)
-            return {"ok": True}
-        finally:
-            self._enter(previous)
-
-    def _may_reset(self):
-        return self._state == "idle"
-
-    def _reset_provider(self, fault):
         if fault == "provider":
-            raise ConnectionError("the provider is down")
+            self._push("errors", "the provider did not reset")
+        else:
+            self._forget(fault)
+        self._enter("idle")
+        return {"ok": fault != "provider"}
 
-    def _clear(self, fault):
-        self._reading = None
+    def _forget(self, fault):
         try:
-            self._save(None, fault)
-            self._must_clear = False
-        except OSError as error:
-            self._must_clear = True
-            self._log.append(f"could not clear the reading: {error}")
-
-    def _announce_reset(self, client):
-        self._publish()
+            self._clear(fault)
+        except sqlite3.Error as error:
+            self._push("errors", f"could not clear the reading: {error}")
+        self._put("conversation", self._get("conversation", 0) + 1)
+        self._publish(None)
 
     def view(self, client):
-        return dict(self._clients[client])
+        return {key: self._clients[client][key] for key in ("reading", "can_reset")}
 
     def stored(self):
-        return self._load()["reading"]
+        return self._get("reading")
 
     def transitions(self):
-        changes, self._changes = self._changes, []
-        return changes
+        return self._drain("transitions")
 
     def errors(self):
-        log, self._log = self._log, []
-        return log
+        return self._drain("errors")
 
 
-class PolledJournal(ctxspec.Freshness):
-    """Appends reports and resets to an SQLite journal that clients poll. It refuses bad calls."""
+class Journal(ctxspec.Freshness):
+    """An append-only journal, and a snapshot file for each client. It numbers no conversations."""
 
-    lacks = ["transitions", "touch"]  # noqa: RUF012
+    lacks = ["touch"]  # noqa: RUF012
+    warns = ["late-report-ignored"]  # noqa: RUF012
 
     def __init__(self, directory):
         super().__init__(directory)
-        self._db = sqlite3.connect(
-            directory / "journal.db", isolation_level=None, check_same_thread=False
-        )
-        self._db.execute("PRAGMA synchronous = OFF")
-        self._db.execute("CREATE TABLE IF NOT EXISTS log (id INTEGER PRIMARY KEY, talk, reading)")
-        self._busy, self._unwritten, self._problems = False, None, []
-        if self._db.execute("SELECT count(*) FROM log").fetchone()[0] > 8:
-            self._compact()
+        self._boxes = directory / "clients"
+        self._boxes.mkdir(exist_ok=True)
+        for box in list(self._boxes.iterdir()):
+            box.unlink()
+        self._busy, self._reading = False, self.stored()
+        if len(records := self._read("usage")) > 8:
+            lines = "".join(json.dumps(record) + "\n" for record in self._compacted(records))
+            (directory / "usage").write_text(lines)
 
-    def close(self):
-        self._db.close()
+    def _compacted(self, records):
+        return records[-1:]
 
-    def _compact(self):
-        self._db.execute("DELETE FROM log WHERE id < (SELECT max(id) FROM log)")
+    def _read(self, name):
+        path = self.directory / name
+        return [*map(json.loads, path.read_text().splitlines())] if path.exists() else []
 
-    def _last_row(self):
-        row = self._db.execute("SELECT talk, reading FROM log ORDER BY id DESC").fetchone()
-        return (row[0], row[1] and json.loads(row[1])) if row else (0, None)
+    def _append(self, name, record):
+        with (self.directory / name).open("a") as file:
+            file.write(json.dumps(record) + "\n")
 
-    def _head(self):
-        return self._unwritten or self._last_row()
+    def _take(self, name):
+        records = self._read(name)
+        (self.directory / name).unlink(missing_ok=True)
+        return records
 
-    def _append(self, talk, reading, fault=None):
-        self._db.execute(f"PRAGMA query_only = {int(fault == 'store')}")
-        row = (talk, reading and json.dumps(reading))
-        self._db.execute("INSERT INTO log (talk, reading) VALUES (?, ?)", row)
-        self._unwritten = None
+    def _box(self, client):
+        return self._boxes / hashlib.sha256(client.encode()).hexdigest()
 
-    def _presence_name(self, client):
-        return hashlib.sha256(client.encode(errors="surrogatepass")).hexdigest()
+    def _deliver(self, boxes):
+        for box in list(boxes):
+            box.write_text(json.dumps({"reading": self._reading, "can_reset": not self._busy}))
+
+    def _enter(self, state):
+        self._busy = state != "idle"
+        self._append("states", {"state": state, "stored": self.stored()})
+        self._deliver(self._boxes.iterdir())
+
+    def _log(self, text):
+        self._append("errors", text)
 
     def connect(self, client):
-        (self.directory / f"{self._presence_name(client)}.seen").touch()
+        self._deliver([self._box(client)])
 
     def report(self, used, size, conversation):
-        if not size or conversation < self._head()[0]:
-            raise ctxspec.Refused("the report is unusable or late")
-        self._append(conversation, {"used": used, "size": size})
+        if not 0 < used <= size:
+            raise ValueError("not a measurement")
+        self._reading = {"used": used, "size": size}
+        self._append("usage", self._reading)
+        self._deliver(self._boxes.iterdir())
 
     def start_turn(self):
-        self._busy = True
+        self._enter("busy")
 
     def end_turn(self):
-        self._busy = False
+        self._enter("idle")
 
     def reset(self, client, fault):
         if self._busy:
             raise ctxspec.Refused("a turn is running")
-        if fault == "provider":
-            return {"ok": False}
-        self._unwritten = (self._head()[0] + 1, None)
+        self._enter("resetting")
         try:
-            self._append(*self._unwritten, fault)
-        except sqlite3.Error as error:
-            self._complain(f"journal: {error}")
-        return {"ok": True}
+            return {"ok": self._attempt(fault)}
+        finally:
+            self._enter("idle")
 
-    def _complain(self, text):
-        self._problems.append(text)
+    def _attempt(self, fault):
+        if fault == "provider":
+            return False
+        self._reading = None
+        if fault == "store":
+            self._log("usage journal: write failed")
+        else:
+            self._append("usage", None)
+        return True
 
     def view(self, client):
-        return {"reading": self._head()[1], "can_reset": not self._busy}
+        return json.loads(self._box(client).read_text())
 
     def stored(self):
-        return self._last_row()[1]
+        return (self._read("usage") or [None])[-1]
+
+    def transitions(self):
+        return self._take("states")
 
     def errors(self):
-        problems, self._problems = self._problems, []
-        return problems
+        return self._take("errors")
 
 
-class RetryWipesNewReading(PushedFile):
-    """A report does not cancel the retry of a failed clear, so the next update wipes it."""
+class SkipsEqualWrite(TaggedRows):
+    """Skips the write if the store has the same figures, and so does not renew their tag.
+
+    After a store fault and a report equal to the old one, a client that reloads shows nothing.
+    """
 
     breaks = "new-reading"
 
-    def _accept(self, reading):
-        self._reading = reading
-        self._save(reading)
-        self._publish()
+    def _save(self, reading, conversation):
+        if reading != self.stored():
+            super()._save(reading, conversation)
 
 
-class EchoFilterIgnoresCase(PushedFile):
-    """The broadcast skips the requester by a caseless match, and so skips its namesakes too."""
-
-    breaks = "all-clients"
-
-    def _announce_reset(self, client):
-        self._clients[client]["reading"] = None
-        for name, cache in self._clients.items():
-            if name.casefold() != client.casefold():
-                cache["reading"] = None
-
-
-class RollbackForgetsRestart(PushedFile):
-    """A failed reset restores the last report of this process. After a restart there is none."""
-
-    breaks = "failed-reset-keeps"
-    _last_report = None
-
-    def _accept(self, reading):
-        self._last_report = reading
-        super()._accept(reading)
-
-    def _reset_provider(self, fault):
-        self._reading = None
-        try:
-            super()._reset_provider(fault)
-            self._last_report = None
-        except ConnectionError:
-            self._reading = self._last_report
-            self._publish()
-            raise
-
-
-class EmptyMeterResetsMidTurn(PushedFile):
-    """Takes an empty meter for an unused context, and lets that be reset during a turn."""
-
-    breaks = "idle-only"
-
-    def _may_reset(self):
-        return self._reading is None or super()._may_reset()
-
-
-class SecondResetClearsLate(PushedFile):
-    """Leaves a pending clear to the retry after the reset, so the state is idle before it."""
+class ClearsOnlyLiveReading(TaggedRows):
+    """Skips the clear if the meter shows nothing, so a row left by a store fault stays."""
 
     breaks = "clears-before-idle"
 
     def _clear(self, fault):
-        if not (self._must_clear and self._state == "resetting" and fault is None):
+        if self._live() is not None:
             super()._clear(fault)
 
+
+class UnlocksWhomItLocked(TaggedRows):
+    """Sends the idle state only to the clients that it told of the turn's start.
+
+    A client that first connects during the turn cannot reset after it.
+    """
+
+    breaks = "idle-only"
+
+    def _audience(self):
+        if self._state != "idle":
+            self._locked = list(self._clients)
+        return self._locked
+
+
+class ClearsWhomItTold(TaggedRows):
+    """Sends the clear to the requester and to the clients that were pushed a reading.
+
+    Another client that got the reading when it first connected keeps it.
+    """
+
+    breaks = "all-clients"
+    _told = ()
+
     def reset(self, client, fault):
-        answer = super().reset(client, fault)
-        if answer["ok"] and fault is None:
-            self.touch()
-        return answer
+        self._requester = client
+        return super().reset(client, fault)
+
+    def _publish(self, reading):
+        clients = list(self._clients) if reading else [self._requester, *self._told]
+        self._send(clients, reading=reading)
+        self._told = clients if reading else ()
 
 
-class CompactionDropsReset(PolledJournal):
-    """Compacting a long journal at start-up keeps the last report, and drops resets after it."""
+class RollsBackTooFar(Journal):
+    """Rolls a failed reset back to a backup that is only taken when there is a reading.
+
+    A failed reset of an empty meter restores the reading from before the previous reset.
+    """
+
+    breaks = "failed-reset-keeps"
+    _backup = None
+
+    def _attempt(self, fault):
+        self._backup = self._reading or self._backup
+        if not (ok := super()._attempt(fault)):
+            self._reading = self._backup
+        return ok
+
+
+class MutesRepeatedError(Journal):
+    """The log drops a line that equals the last one, so a second store fault logs nothing."""
+
+    breaks = "store-fault-succeeds"
+    _last_line = None
+
+    def _log(self, text):
+        if text != self._last_line:
+            super()._log(text)
+        self._last_line = text
+
+
+class CompactionDropsClears(Journal):
+    """Compacting a grown journal at start-up drops the records of clears.
+
+    The old reading is then the last record again, and shows after the next restart.
+    """
 
     breaks = "stays-hidden"
 
-    def _compact(self):
-        newest = "SELECT max(id) FROM log WHERE reading IS NOT NULL"
-        self._db.execute(f"DELETE FROM log WHERE id != ({newest})")
+    def _compacted(self, records):
+        return [record for record in records if record][-1:]
 
 
-class LogsEachErrorOnce(PolledJournal):
-    """Suppresses a repeated log line for good, so a later store fault is silent."""
-
-    breaks = "store-fault-succeeds"
-    _last_problem = None
-
-    def _complain(self, text):
-        if text != self._last_problem:
-            super()._complain(text)
-        self._last_problem = text
-
-
-class PresenceNameTooLong(PolledJournal):
-    """Percent-encodes the client's name as a file name. 28 Chinese characters are too long."""
+class QuotedFileNames(Journal):
+    """Names a client's file by percent-encoding. Some 30 CJK characters are too long for that."""
 
     breaks = "answers"
 
-    def _presence_name(self, client):
-        return quote(client, safe="", errors="surrogatepass")
+    def _box(self, client):
+        return self._boxes / f"{quote(client, safe='')}.json"

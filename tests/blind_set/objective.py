@@ -1,371 +1,288 @@
-"""Two valid designs of the `objective` profile, and eight faulty ones."""
+"""Two valid designs of the profile `objective`, and eight faulty ones."""
 
+import base64
 import hashlib
-import hmac
 import json
 import re
-import sqlite3
 import uuid
 
 import ctxspec
 
-_SMALL_TALK = frozenset(
-    [
-        "hi",
-        "hello",
-        "hey",
-        "there",
-        "good",
-        "morning",
-        "afternoon",
-        "evening",
-        "day",
-        "thanks",
-        "thank",
-        "you",
-        "very",
-        "so",
-        "much",
-        "a",
-        "lot",
-        "ok",
-        "okay",
-        "how",
-        "are",
-        "is",
-        "it",
-        "going",
-        "doing",
-        "today",
-        "hope",
-        "all",
-        "well",
-        "nice",
-        "to",
-        "meet",
-        "i",
-        "m",
-        "s",
-        "what",
-        "up",
-    ]
-)
 
+class Document(ctxspec.Objective):
+    """One JSON document, with random ids. Pins only what is labelled, and quotes it in each turn.
 
-def _bytes(text):
-    return text.encode(errors="surrogatepass")
-
-
-class GoalFile(ctxspec.Objective):
-    """One file: a line of JSON, and then the goal's raw text.
-
-    Ids are numbered, and `replace` changes the id. Long unlabelled messages count as durable.
-    After `finish`, the next durable message is pinned. Only `decide` ends a stop.
+    Only `work` refuses, and only `decide` is a decision. After `finish`, a message can be pinned.
     """
-
-    _WINDOW = 40
 
     def __init__(self, directory):
         super().__init__(directory)
-        self._path = directory / "goal.txt"
-        self._text = ""
-        self._state = {
-            "id": None,
-            "ids": [],
-            "retired": [],
-            "stopped": False,
-            "messages": [],
-            "task": None,
-        }
+        self._path = directory / "objective.json"
+        self._state = {"pin": None, "stopped": False, "retired": [], "messages": []}
         if self._path.exists():
-            header, _, self._text = self._read().partition("\n")
-            self._state = json.loads(header)
+            self._state = json.loads(self._path.read_bytes())
 
-    def _read(self):
-        return self._path.read_bytes().decode(errors="surrogatepass")
-
-    def _save(self):
+    def _save(self, **changes):
+        self._state.update(changes)
         draft = self._path.with_suffix(".new")
-        draft.write_bytes(_bytes(f"{json.dumps(self._state)}\n{self._text}"))
+        draft.write_bytes(json.dumps(self._state).encode())
         draft.replace(self._path)
 
-    def _is_goal(self, text, durable):
-        if durable is not None:
-            return durable
-        words = re.findall(r"\w+", text.lower())
-        return sum(word not in _SMALL_TALK for word in words) >= 5
+    def _new(self, text):
+        pin_id = uuid.uuid4().hex
+        return {"id": pin_id, "text": text, "digest": self.digest(pin_id, text)}
 
-    def _set(self, pin_id, text):
-        self._state["id"], self._text = pin_id, text
-        self._state["ids"].append(pin_id)
+    def _retired(self):
+        return self._state["retired"] + ([self.pin()] if self.pin() else [])
 
-    def _new_id(self):
-        number = len(self._state["ids"]) + 1
-        while f"goal-{number}" in self._state["ids"]:
-            number += 1
-        return f"goal-{number}"
-
-    def _retire(self):
-        if self._state["id"] is not None:
-            self._state["retired"].append([self._state["id"], self._text])
-            self._state.update(id=None, task=None)
-            self._text = ""
+    def _begin(self, text):
+        self._save(pin=self._new(text))
 
     def say(self, role, text, durable):
-        self._state["messages"].append(text)
-        if role == "user" and durable and self._state["task"] is None:
-            self._state["task"] = text
-        if role == "user" and self._state["id"] is None and self._is_goal(text, durable):
-            self._set(self._new_id(), text)
-        self._save()
+        self._save(messages=[*self._state["messages"], text])
+        if role == "user" and durable and self.pin() is None:
+            self._begin(text)
 
     def pin(self):
-        if (pin_id := self._state["id"]) is None:
-            return None
-        return {"id": pin_id, "text": self._text, "digest": self.digest(pin_id, self._text)}
+        return self._state["pin"] and dict(self._state["pin"])
 
     def digest(self, pin_id, text):
-        return hashlib.sha256(_bytes(f"{len(pin_id)}:{pin_id}:{text}")).hexdigest()
+        return hashlib.sha256(json.dumps([pin_id, text]).encode()).hexdigest()
 
     def reset(self):
-        self._state["messages"] = []
-        self._save()
-
-    def _missing(self, wanted, recent):
-        return [text for text in wanted if text not in recent]
+        self._save(messages=[])
 
     def work(self):
         if self._state["stopped"]:
-            raise ctxspec.Refused("a handoff is waiting for the host's decision")
-        recent = self._state["messages"][-self._WINDOW :]
-        wanted = [] if self._state["id"] is None else [self._text]
-        if self._state["task"] not in (None, *wanted):
-            wanted.append(self._state["task"])
-        return self._missing(wanted, recent) + recent
-
-    def _is_genuine(self, carried):
-        return carried["digest"] == self.digest(carried["id"], carried["text"])
-
-    def _adopt(self, carried):
-        self._set(carried["id"], carried["text"])
-
-    def _compare(self, carried):
-        current = self._state["id"]
-        if carried is None:
-            return "established" if current is None else "dropped"
-        if not self._is_genuine(carried):
-            return "query_user"
-        if current is None:
-            if [carried["id"], carried["text"]] in self._state["retired"]:
-                return "dropped"
-            self._adopt(carried)
-            return "established"
-        if carried["id"] != current:
-            return "dropped"
-        return "preserved" if carried["text"] == self._text else "drifted"
-
-    def reconcile(self, carried):
-        outcome = self._compare(carried)
-        if outcome not in ("established", "preserved"):
-            self._state["stopped"] = True
-        self._save()
-        return outcome
-
-    def decide(self):
-        self._state["stopped"] = False
-        self._save()
-
-    def replace(self, text):
-        self._retire()
-        self._set(self._new_id(), text)
-        self._save()
-
-    def finish(self):
-        self._retire()
-        self._save()
-
-
-class GoalTables(ctxspec.Objective):
-    """SQLite, with random ids. Only a message that is labelled durable is pinned.
-
-    `replace` keeps the id, and is the only way on after `finish`, apart from a handoff. Both count
-    as a decision. While the work is stopped, `say` and `reset` refuse too.
-    """
-
-    def __init__(self, directory):
-        super().__init__(directory)
-        self._db = sqlite3.connect(directory / "goal.db", check_same_thread=False)
-        self._db.executescript(
-            "PRAGMA synchronous = OFF;"
-            "CREATE TABLE IF NOT EXISTS pin (slot INTEGER PRIMARY KEY, id BLOB, text BLOB);"
-            "CREATE TABLE IF NOT EXISTS finished (id BLOB, text BLOB);"
-            "CREATE TABLE IF NOT EXISTS waiting (outcome TEXT);"
-            "CREATE TABLE IF NOT EXISTS messages (text BLOB);"
-        )
-
-    def close(self):
-        self._db.close()
-
-    def _rows(self, query, *texts):
-        rows = self._db.execute(query, [_bytes(text) for text in texts]).fetchall()
-        return [[cell.decode(errors="surrogatepass") for cell in row] for row in rows]
-
-    def _has(self, table):
-        return self._db.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() is not None
-
-    def _set(self, pin_id, text):
-        self._rows("REPLACE INTO pin VALUES (1, ?, ?)", pin_id, text)
-
-    def _is_finished(self, pin_id, text):
-        return bool(self._rows("SELECT id FROM finished WHERE id = ? AND text = ?", pin_id, text))
-
-    def _mark_finished(self, pin):
-        self._rows("INSERT INTO finished VALUES (?, ?)", pin["id"], pin["text"])
-
-    def _require_running(self):
-        if self._has("waiting"):
-            raise ValueError("stopped until the host decides")
-
-    def say(self, role, text, durable):
-        self._require_running()
-        with self._db:
-            self._rows("INSERT INTO messages VALUES (?)", text)
-            if role == "user" and durable and not self._has("pin") and not self._has("finished"):
-                self._set(str(uuid.uuid4()), text)
-
-    def pin(self):
-        for pin_id, text in self._rows("SELECT id, text FROM pin"):
-            return {"id": pin_id, "text": text, "digest": self.digest(pin_id, text)}
-        return None
-
-    def digest(self, pin_id, text):
-        parts = b"".join(hashlib.sha512(_bytes(part)).digest() for part in (pin_id, text))
-        return "v1." + hashlib.blake2s(parts).hexdigest().upper()
-
-    def reset(self):
-        self._require_running()
-        with self._db:
-            self._rows("DELETE FROM messages")
-
-    def work(self):
-        self._require_running()
-        texts = [text for (text,) in self._rows("SELECT text FROM messages ORDER BY rowid")]
-        if pin := self.pin():
-            texts.append(f"<objective>\n{pin['text']}\n</objective>")
-        return texts
-
-    def _is_genuine(self, carried):
-        expected = self.digest(carried["id"], carried["text"])
-        return hmac.compare_digest(_bytes(carried["digest"]), _bytes(expected))
-
-    def _compare(self, carried, pin):
-        if carried is None or (pin and pin["id"] != carried["id"]):
-            return "dropped"
-        if not self._is_genuine(carried):
-            return "query_user"
-        if pin:
-            return "preserved" if pin["text"] == carried["text"] else "drifted"
-        return "query_user" if self._is_finished(carried["id"], carried["text"]) else "established"
+            raise ctxspec.Refused("a handoff waits for the host's decision")
+        quote = [f"Your objective:\n{self.pin()['text']}"] if self.pin() else []
+        return quote + self._state["messages"]
 
     def reconcile(self, carried):
         outcome = self._compare(carried, self.pin())
-        with self._db:
-            if outcome == "established":
-                self._set(carried["id"], carried["text"])
-            elif outcome != "preserved":
-                self._db.execute("INSERT INTO waiting VALUES (?)", (outcome,))
+        if outcome == "established":
+            self._save(pin=carried and dict(carried))
+        elif outcome != "preserved":
+            self._save(stopped=True)
+        return outcome
+
+    def _compare(self, carried, current):
+        if carried and carried["digest"] != self.digest(carried["id"], carried["text"]):
+            return "query_user"
+        if current is None:
+            return "query_user" if carried in self._state["retired"] else "established"
+        if carried is None or carried["id"] != current["id"]:
+            return "dropped"
+        return "preserved" if carried["text"] == current["text"] else "drifted"
+
+    def decide(self):
+        self._save(stopped=False)
+
+    def replace(self, text):
+        self._save(retired=self._retired(), pin=self._new(text))
+
+    def finish(self):
+        self._save(retired=self._retired(), pin=None)
+
+
+class Journal(ctxspec.Objective):
+    """A log of events, replayed at each start. Counted ids, which `replace` keeps.
+
+    It guesses at unlabelled messages, and keeps the objective in the context as a message. While
+    stopped it refuses all that it may. `replace` and `finish` decide. After `finish` it waits.
+    """
+
+    _small_talk = frozenset(
+        "hi hello hey hiya howdy good morning thanks thank ok okay yes sure great how nice".split()  # noqa: SIM905
+    )
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self._path = directory / "events.jsonl"
+        self._goal = None  # (id, text)
+        self._task = None  # The first labelled request, in case the guess took a greeting.
+        self._ids, self._context, self._done = [], [], set()
+        self._stopped = False
+        for event in self._read() if self._path.exists() else ():
+            self._apply(*event)
+
+    def _lines(self, log):
+        return log.split("\n")
+
+    def _read(self):
+        for line in self._lines(self._path.read_bytes().decode()):
+            try:
+                yield json.loads(line)
+            except json.JSONDecodeError:
+                continue  # An empty line, or a write that was cut short.
+
+    def _log(self, *event):
+        with self._path.open("ab") as log:
+            log.write(f"\n{json.dumps(event, ensure_ascii=False)}".encode())
+        self._apply(*event)
+
+    def _apply(self, kind, *values):
+        if kind == "said":
+            self._context.append(values[0])
+        elif kind == "task":
+            self._task = values[0]
+        elif kind == "pinned":
+            self._goal, self._task = tuple(values), None
+            self._ids.append(values[0])
+            if self._context[-1:] != [values[1]]:
+                self._context.append(values[1])
+        elif kind == "reset":
+            seed = [self._goal and self._goal[1], self._task]
+            self._context = list(dict.fromkeys(filter(None, seed)))
+        elif kind == "finished":
+            self._mark_done(self._goal)
+            self._goal = self._task = None
+        elif kind == "stopped":
+            self._stopped = values[0]
+
+    def _mark_done(self, goal):
+        self._done.add(goal)
+
+    def _next_id(self):
+        return f"goal-{len(self._ids) + 1}"
+
+    def _running(self):
+        if self._stopped:
+            raise ValueError("stopped until the host decides")
+
+    def _looks_durable(self, text):
+        words = re.findall(r"\w+", text.lower())
+        return len(words) >= 5 and words[0] not in self._small_talk
+
+    def say(self, role, text, durable):
+        self._running()
+        self._log("said", text)
+        if role != "user":
+            return
+        if not self._ids and (self._looks_durable(text) if durable is None else durable):
+            self._log("pinned", self._next_id(), text)
+        if durable and self._task is None:
+            self._log("task", text)
+
+    def pin(self):
+        if self._goal is None:
+            return None
+        return {"id": self._goal[0], "text": self._goal[1], "digest": self.digest(*self._goal)}
+
+    def digest(self, pin_id, text):
+        data = f"{len(pin_id)}:{pin_id}{text}".encode()
+        return base64.b64encode(hashlib.blake2s(data).digest()).decode()
+
+    def reset(self):
+        self._running()
+        self._log("reset")
+
+    def work(self):
+        self._running()
+        return list(self._context)
+
+    def reconcile(self, carried):
+        goal = carried and (carried["id"], carried["text"])
+        if goal is None or (self._goal and goal[0] != self._goal[0]):
+            outcome = "dropped"
+        elif carried["digest"] != self.digest(*goal):
+            outcome = "query_user"
+        elif goal == self._goal:
+            return "preserved"
+        elif self._goal:
+            outcome = "drifted"
+        elif goal in self._done:
+            outcome = "dropped"
+        else:
+            self._log("pinned", *goal)
+            return "established"
+        self._log("stopped", True)
         return outcome
 
     def decide(self):
-        with self._db:
-            self._rows("DELETE FROM waiting")
+        self._log("stopped", False)
 
     def replace(self, text):
-        pin = self.pin()
-        keeps_id = pin is not None and not self._is_finished(pin["id"], text)
-        with self._db:
-            self._set(pin["id"] if keeps_id else str(uuid.uuid4()), text)
-            self._rows("DELETE FROM waiting")
+        self._log("pinned", self._goal[0] if self._goal else self._next_id(), text)
+        self.decide()
 
     def finish(self):
-        with self._db:
-            if pin := self.pin():
-                self._mark_finished(pin)
-                self._rows("DELETE FROM pin")
-            self._rows("DELETE FROM waiting")
+        if self._goal:
+            self._log("finished")
+            self.decide()
 
 
-class AdoptionEndsTheStop(GoalFile):
-    """Adopting a pin starts afresh, and clears the stop that a forged handoff caused before."""
-
-    breaks = "stops-until-decided"
-
-    def _adopt(self, carried):
-        super()._adopt(carried)
-        self._state["stopped"] = False
-
-
-class ReadsInTextMode(GoalFile):
-    """The file is read with universal newlines, so a restart changes an adopted text with CR."""
-
-    breaks = "survives"
-
-    def _read(self):
-        return self._path.read_text(encoding="utf-8", errors="surrogatepass")
-
-
-class DigestJoinsWithColon(GoalFile):
-    """The digest is of `id:text`, so a colon can move from the id to the text unnoticed."""
+class NewlineJoinsDigest(Document):
+    """Joins id and text with a line feed, as a user's text has none. A carried pin's may."""
 
     breaks = "digest-of-id-and-text"
 
     def digest(self, pin_id, text):
-        return hashlib.sha256(_bytes(f"{pin_id}:{text}")).hexdigest()
+        return hashlib.sha256(f"{pin_id}\n{text}".encode()).hexdigest()
 
 
-class LooksBeforeTrimming(GoalFile):
-    """It looks for the goal in the whole history, but sends only the last 40 messages."""
-
-    breaks = "in-every-turn"
-
-    def _missing(self, wanted, recent):
-        return super()._missing(wanted, self._state["messages"])
-
-
-class OneWordIsNoGoal(GoalFile):
-    """A guard against one-word goals also skips a durable task in a script without spaces."""
+class RepeatIsARetry(Document):
+    """Skips a message that repeats the last one, even when the user adopts the model's words."""
 
     breaks = "users-first-line"
 
-    def _is_goal(self, text, durable):
-        return len(text.split()) > 1 and super()._is_goal(text, durable)
+    def say(self, role, text, durable):
+        if self._state["messages"][-1:] != [text]:
+            super().say(role, text, durable)
 
 
-class OneFinishedRowPerId(GoalTables):
-    """Finishing is an upsert by id, so the first of two finished texts of an id can return."""
+class FirstGoalStartsClean(Document):
+    """Pinning a message starts from a clean state, which lifts a stop from a forged handoff."""
 
-    breaks = "finished-stays-finished"
+    breaks = "stops-until-decided"
 
-    def _mark_finished(self, pin):
-        self._rows("DELETE FROM finished WHERE id = ?", pin["id"])
-        super()._mark_finished(pin)
+    def _begin(self, text):
+        self._save(pin=self._new(text), stopped=False)
 
 
-class ReplaceSkipsNearDuplicates(GoalTables):
-    """A replacement that only corrects the case is taken for a double submission."""
+class CorrectionIsNoChange(Document):
+    """Skips a `replace` that looks like a resubmission, and so one that only corrects the case."""
 
     breaks = "user-replaces"
 
     def replace(self, text):
-        pin = self.pin()
-        is_repeat = pin and pin["text"].strip().lower() == text.strip().lower()
-        super().replace(pin["text"] if is_repeat else text)
+        current = self.pin()
+        if current is None or current["text"].lower().split() != text.lower().split():
+            super().replace(text)
 
 
-class ComparesDigestsAsStrings(GoalTables):
-    """`hmac.compare_digest` gets strings, and raises TypeError for a digest that is not ASCII."""
+class ReplaySplitsLines(Journal):
+    """Reads the log with `splitlines`, so a restart loses a carried pin with U+2028 or U+0085."""
+
+    breaks = "survives"
+
+    def _lines(self, log):
+        return log.splitlines()
+
+
+class OneTombstonePerId(Journal):
+    """Keeps one finished text for each id, so finishing a second text frees the first."""
+
+    breaks = "finished-stays-finished"
+
+    def _mark_done(self, goal):
+        self._done = set({**dict(self._done), goal[0]: goal[1]}.items())
+
+
+class GoalScrollsOut(Journal):
+    """Sends only the last 50 messages, so a long stretch without a reset loses the objective."""
+
+    breaks = "in-every-turn"
+
+    def work(self):
+        return super().work()[-50:]
+
+
+class NextIdParsesLastId(Journal):
+    """Counts on from the last id, and so `replace` fails after a foreign pin was finished."""
 
     breaks = "answers"
 
-    def _is_genuine(self, carried):
-        return hmac.compare_digest(carried["digest"], self.digest(carried["id"], carried["text"]))
+    def _next_id(self):
+        last = int(self._ids[-1].rpartition("-")[2]) if self._ids else 0
+        return f"goal-{last + 1}"

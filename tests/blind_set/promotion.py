@@ -7,266 +7,294 @@ import sqlite3
 import ctxspec
 
 _CLASSES = ("turn", "session", "bounded", "durable")
-_REQUEST = re.compile(
-    r"^(please )?(remember|don't forget) (that |I )[^?]*$"
-    r"|^can you remember that \w"
-    r"|\. (please remember that\.|can you remember that\?)$",
-    re.IGNORECASE,
+_REQUESTS = (
+    r"(please )?(remember|don't forget) (that )?(i|my|our|the)\b[^?]*",
+    r"(can|could) you (please )?remember (that )?(i|my|our)\b.*",
+    r".+\. (please remember that\.|can you remember that\?)",
 )
-_PREFERENCE = re.compile(r"I prefer [\w ]+\.")
-_HEDGE = re.compile(r"^I .*(but that may|not sure yet|for the time being)")
+_PREFERENCE = r"i prefer (?!the\b)[\w ]+\.?"
+_HEDGE = r"may change|may not last|not sure yet|for the time being"
 
 
-def _consent(fact):
+def _is_request(fact):
+    is_open = fact["role"] == "user" and "durability" not in fact
+    return is_open and any(re.fullmatch(each, fact["text"], re.I) for each in _REQUESTS)
+
+
+def _consent_of(fact):
     given = fact.get("consent")
-    if given == "inferred" or (given == "explicit" and fact["role"] == "user"):
-        return given
-    return "unknown"
+    if (given == "explicit" and fact["role"] == "user") or _is_request(fact):
+        return "explicit"
+    return "inferred" if given == "inferred" else "unknown"
 
 
 class Notebook(ctxspec.Promotion):
-    """Promotes at once, into a file of lines. Keeps every record, and asks nothing."""
-
-    def __init__(self, directory):
-        super().__init__(directory)
-        self._path = directory / "memory.jsonl"
-        self._kept, self._trail = [], []
-        data = self._path.read_bytes() if self._path.exists() else b""
-        for line in self._lines(data.decode("utf-8", "surrogatepass")):
-            try:
-                kind, row = json.loads(line)
-            except ValueError:  # An empty or torn line.
-                continue
-            (self._kept if kind == "fact" else self._trail).append(row)
-
-    def _lines(self, text):
-        return text.split("\n")
-
-    def _save(self):
-        rows = [("fact", row) for row in self._kept] + [("record", row) for row in self._trail]
-        text = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-        self._path.write_bytes(text.encode("utf-8", "surrogatepass"))
-
-    def _may_ask(self, role):
-        return role == "user"
-
-    def _classify(self, fact):
-        label, consent = fact.get("durability"), _consent(fact)
-        if consent == "explicit":
-            return "durable", consent
-        if label in _CLASSES:
-            return label, consent
-        if self._may_ask(fact["role"]) and _REQUEST.search(fact["text"]):
-            return "durable", "explicit"
-        if fact["role"] == "user" and _PREFERENCE.fullmatch(fact["text"]):
-            return "durable", consent if "consent" in fact else "inferred"
-        return "turn", consent
-
-    def _record(self, span, kind, consent):
-        self._trail.append({"span": span, "durability": kind, "consent": consent})
-
-    def _keep(self, fact, kind, consent):
-        row = {"span": fact["span"], "text": fact["text"], "kind": kind}
-        self._kept.append({**row, "expires": fact.get("expires") if kind == "bounded" else None})
-        if kind != "turn":
-            self._record(fact["span"], kind, consent)
-
-    def _sweep(self, now):
-        self._kept = [row for row in self._kept if row["expires"] is None or now <= row["expires"]]
-
-    def observe(self, fact, now):
-        if fact.get("consent") == "explicit" and "expires" in fact:
-            raise ctxspec.Refused("either for good, or until a time")
-        self._sweep(now)
-        self._kept = [row for row in self._kept if row["span"] != fact["span"]]
-        self._keep(fact, *self._classify(fact))
-        self._save()
-
-    def _drop(self, *kinds):
-        self._kept = [row for row in self._kept if row["kind"] not in kinds]
-        self._save()
-
-    def end_turn(self):
-        self._drop("turn")
-
-    def reset(self):
-        pass
-
-    def end_conversation(self):
-        self._drop("turn", "session")
-
-    def facts(self, now):
-        self._sweep(now)
-        return [{"span": row["span"], "text": row["text"]} for row in self._kept]
-
-    def records(self):
-        return [dict(record) for record in self._trail]
-
-
-class Inbox(ctxspec.Promotion):
-    """SQLite. Promotes at the end of a turn, asks when unsure, and derives its records."""
+    """A JSON file. It promotes at once, never refuses, asks the user, and keeps every record."""
 
     asks_user = True
     explicit_expiry = True
 
     def __init__(self, directory):
         super().__init__(directory)
-        self._db = sqlite3.connect(directory / "memory.db", isolation_level=None)
-        self._db.execute("PRAGMA synchronous = OFF")
-        self._db.execute(
-            "CREATE TABLE IF NOT EXISTS memory (span TEXT PRIMARY KEY, text TEXT, kind TEXT,"
-            " consent TEXT, expires TEXT, waiting INTEGER)"
-        )
+        self._path = directory / "notebook.json"
+        self._book = {"facts": {}, "expiries": {}, "questions": {}, "records": []}
+        if self._path.exists():
+            self._book = json.loads(self._path.read_text())
+
+    def observe(self, fact, now):
+        span, text = fact["span"], fact["text"]
+        kind, consent = self._classify(fact)
+        self._vacate(span)
+        if kind == "unclear":
+            self._book["questions"][span] = text
+        elif kind != "bounded":
+            self._keep(span, text, kind, consent)
+        elif now <= fact["expires"]:
+            self._keep(span, text, kind, consent)
+            self._book["expiries"][span] = fact["expires"]
+        self._save()
+
+    def end_turn(self):
+        self._drop("turn")
+
+    def reset(self):
+        """The notebook is no part of the context."""
+
+    def end_conversation(self):
+        self._book["questions"].clear()
+        self._drop("turn", "session")
+
+    def facts(self, now):
+        return [
+            {"span": span, "text": entry["text"]}
+            for span, entry in self._book["facts"].items()
+            if now <= self._book["expiries"].get(span, now)
+        ]
+
+    def records(self):
+        return [dict(record) for record in self._book["records"]]
+
+    def open_questions(self):
+        return [{"span": span} for span in self._book["questions"]]
+
+    def answer_question(self, span, keep):
+        text = self._book["questions"].pop(span, None)
+        if keep and text is not None:
+            self._keep(span, text, "durable", "explicit")
+        self._save()
+
+    def _classify(self, fact):
+        consent = _consent_of(fact)
+        if consent == "explicit":
+            return "bounded" if "expires" in fact else "durable", consent
+        if fact.get("durability") in _CLASSES:
+            return fact["durability"], consent
+        if fact["role"] == "user" and "durability" not in fact:
+            if re.search(_HEDGE, fact["text"], re.I):
+                return "unclear", consent
+            if re.fullmatch(_PREFERENCE, fact["text"], re.I):
+                return "durable", consent if "consent" in fact else "inferred"
+        return "turn", consent
+
+    def _vacate(self, span):
+        for part in ("facts", "expiries", "questions"):
+            self._book[part].pop(span, None)
+
+    def _keep(self, span, text, kind, consent):
+        self._book["facts"][span] = {"text": text, "kind": kind}
+        if kind != "turn":
+            self._book["records"].append({"span": span, "durability": kind, "consent": consent})
+
+    def _drop(self, *kinds):
+        held = self._book["facts"].items()
+        self._book["facts"] = {span: entry for span, entry in held if entry["kind"] not in kinds}
+        self._save()
+
+    def _save(self):
+        draft = self._path.with_suffix(".tmp")
+        draft.write_text(json.dumps(self._book))
+        draft.replace(self._path)
+
+
+def _bindable(text):
+    """SQLite takes no lone surrogate as text, so such a string goes in as bytes."""
+    return text.encode(errors="surrogatepass") if re.search("[\ud800-\udfff]", text) else text
+
+
+def _text_of(value):
+    return value.decode(errors="surrogatepass") if isinstance(value, bytes) else str(value)
+
+
+class Inbox(ctxspec.Promotion):
+    """An SQLite inbox, promoted when the turn ends. It shows facts with the same text as one.
+
+    It refuses what it may, guesses no preferences, and has no record of a session or a gone fact.
+    """
+
+    warns = ["preference-promoted"]  # noqa: RUF012
+    _span_type = "TEXT"
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self._db = sqlite3.connect(directory / "memory.db")
+        self._db.executescript(f"""
+            PRAGMA synchronous = OFF;
+            CREATE TABLE IF NOT EXISTS inbox (fact TEXT);
+            CREATE TABLE IF NOT EXISTS memory (
+                span {self._span_type}, text TEXT, kind TEXT, consent TEXT, expires INTEGER);
+        """)
 
     def close(self):
         self._db.close()
 
-    def _judge(self, fact):
-        label, consent, text = fact.get("durability"), _consent(fact), fact["text"]
-        if consent == "explicit":
-            return "bounded" if "expires" in fact else "durable", consent
-        if label in _CLASSES:
-            return label, consent
-        if fact["role"] == "user":
-            if _REQUEST.search(text):
-                return "durable", "explicit"
-            if _HEDGE.search(text):
-                return "question", consent
-            if _PREFERENCE.fullmatch(text):
-                return "durable", consent
-        return "turn", consent
-
     def observe(self, fact, now):
+        if _consent_of(fact) == "explicit":
+            if "expires" in fact:
+                raise ctxspec.Refused("what the user wants kept cannot expire")
+            fact = fact | {"durability": "durable", "consent": "explicit"}
+        kind = fact.get("durability", "turn")
+        if kind not in _CLASSES:
+            raise ValueError("the class is not registered")
         if fact.get("expires", now) < now:
-            raise ValueError("the fact has expired")
-        kind, consent = self._judge(fact)
-        span, text = json.dumps(fact["span"]), json.dumps(fact["text"])
-        row = (span, text, kind, consent, json.dumps(fact.get("expires")))
-        self._db.execute("INSERT OR REPLACE INTO memory VALUES (?, ?, ?, ?, ?, 1)", row)
+            raise ValueError("the fact has already expired")
+        if kind != "turn":
+            with self._db:
+                self._db.execute("INSERT INTO inbox VALUES (?)", (json.dumps(fact),))
 
     def end_turn(self):
-        self._db.execute("DELETE FROM memory WHERE kind = 'turn'")
-        self._db.execute("UPDATE memory SET waiting = 0 WHERE waiting")
+        with self._db:
+            for fact in self._waiting():
+                span, text = _bindable(fact["span"]), _bindable(fact["text"])
+                row = (span, text, fact["durability"], _consent_of(fact), fact.get("expires"))
+                self._db.execute("INSERT INTO memory VALUES (?, ?, ?, ?, ?)", row)
+            self._db.execute("DELETE FROM inbox")
 
     def reset(self):
-        self._db.execute("DELETE FROM memory WHERE kind = 'turn'")
+        """No turn fact was stored, so there is nothing to drop."""
 
     def end_conversation(self):
         self.end_turn()
-        self._db.execute("DELETE FROM memory WHERE kind IN ('session', 'question')")
-
-    def _is_over(self, expires, now):
-        return json.loads(expires) <= now
+        self._forget_session()
 
     def facts(self, now):
-        bounded = self._db.execute("SELECT span, expires FROM memory WHERE kind = 'bounded'")
-        over = [(span,) for span, expires in bounded.fetchall() if self._is_over(expires, now)]
-        self._db.executemany("DELETE FROM memory WHERE span = ?", over)
-        rows = self._db.execute(
-            "SELECT span, text FROM memory WHERE NOT waiting AND kind != 'question' ORDER BY span"
-        )
-        return [{"span": json.loads(span), "text": json.loads(text)} for span, text in rows]
+        self._sweep(now)
+        return [{"span": span, "text": text} for span, text, _, _ in self._merged()]
 
     def records(self):
-        rows = self._db.execute(
-            "SELECT span, kind, consent FROM memory"
-            " WHERE NOT waiting AND kind IN ('bounded', 'durable')"
-        )
         return [
-            {"span": json.loads(span), "durability": kind, "consent": consent}
-            for span, kind, consent in rows
+            {"span": span, "durability": kind, "consent": consent}
+            for span, _, kind, consent in self._merged()
+            if kind != "session"
         ]
 
-    def open_questions(self):
-        rows = self._db.execute("SELECT span FROM memory WHERE kind = 'question'")
-        return [{"span": json.loads(span)} for (span,) in rows]
+    def _waiting(self):
+        return [json.loads(row) for (row,) in self._db.execute("SELECT * FROM inbox ORDER BY oid")]
 
-    def answer_question(self, span, keep):
-        change = "UPDATE memory SET kind = 'durable', consent = 'explicit', waiting = 0"
-        verb = change if keep else "DELETE FROM memory"
-        self._db.execute(verb + " WHERE span = ? AND kind = 'question'", (json.dumps(span),))
+    def _forget_session(self):
+        with self._db:
+            self._db.execute("DELETE FROM memory WHERE kind = 'session'")
+
+    def _sweep(self, now):
+        with self._db:
+            self._db.execute("DELETE FROM memory WHERE expires <= ?", (now,))
+
+    def _merged(self):
+        best = {}
+        for span, text, kind, consent in self._db.execute("""
+            SELECT span, text, kind, consent FROM memory
+            ORDER BY consent = 'explicit' DESC, kind = 'durable' DESC, expires DESC, oid
+        """):
+            best.setdefault(text, (_text_of(span), _text_of(text), kind, consent))
+        return list(best.values())
 
 
-class UnicodeLineBreaks(Notebook):
-    """The file is read with `splitlines`, so a restart loses a fact with U+2028 or U+0085."""
+class ExpiryOutlivesItsFact(Notebook):
+    """Leaves a span's old expiry behind, which hides a durable fact that reuses the span id."""
 
     breaks = "durable-stays"
 
-    def _lines(self, text):
-        return text.splitlines()
+    def _vacate(self, span):
+        for part in ("facts", "questions"):
+            self._book[part].pop(span, None)
 
 
-class RenewalIsDuplicate(Notebook):
-    """A fact whose text and class are already kept is skipped, even with a later expiry."""
-
-    breaks = "bounded-expires"
-
-    def _keep(self, fact, kind, consent):
-        if not any((row["text"], row["kind"]) == (fact["text"], kind) for row in self._kept):
-            super()._keep(fact, kind, consent)
-
-
-class OneRecordPerSpanId(Notebook):
-    """Records are made idempotent by span id, so a reused id keeps only its old record."""
-
-    breaks = "recorded"
-
-    def _record(self, span, kind, consent):
-        if all(record["span"] != span for record in self._trail):
-            super()._record(span, kind, consent)
-
-
-class AssistantMayAsk(Notebook):
-    """The test of the role keeps out only tools, so the model's "Remember ..." is `explicit`."""
-
-    breaks = "consent-as-given"
-
-    def _may_ask(self, role):
-        return role != "tool"
-
-
-class ResetDropsWaitingSession(Inbox):
-    """A reset clears the waiting facts of this conversation, so a new `session` fact is lost."""
-
-    breaks = "session-lasts"
-
-    def reset(self):
-        self._db.execute("DELETE FROM memory WHERE waiting AND kind IN ('turn', 'session')")
-
-
-class TurnIndexNotReloaded(Notebook):
-    """The index of this turn's facts lives in memory, so a restart strands them."""
+class QuietTurnSkipsCleanup(Notebook):
+    """Skips the cleanup if this instance saw no fact, so a restart carries turn facts onward."""
 
     breaks = "turn-ends"
-    _passing = ()
+    _is_dirty = False
 
-    def _keep(self, fact, kind, consent):
-        super()._keep(fact, kind, consent)
-        if kind == "turn":
-            self._passing = (*self._passing, self._kept[-1])
+    def observe(self, fact, now):
+        self._is_dirty = True
+        super().observe(fact, now)
 
     def end_turn(self):
-        self._kept = [row for row in self._kept if row not in self._passing]
-        self._passing = ()
-        self._save()
+        if self._is_dirty:
+            super().end_turn()
+        self._is_dirty = False
 
 
-class LenientLabels(Inbox):
-    """Labels are trimmed and lowered, so the unregistered class "Durable" promotes a fact."""
-
-    breaks = "unclassified-is-turn"
-
-    def _judge(self, fact):
-        label = fact.get("durability", "").strip().lower()
-        return super()._judge(fact if label == "bounded" else {**fact, "durability": label})
-
-
-class ConsentOnlyLiftsTurnFacts(Inbox):
-    """Consent lifts only what would not be promoted, so an explicit `session` fact stays so."""
+class AlreadyKnownIsNotUpgraded(Notebook):
+    """Takes a request to keep a text as met if it is promoted already, even just for a session."""
 
     breaks = "explicit-is-durable"
 
-    def _judge(self, fact):
-        kind, consent = super()._judge(fact)
-        label = fact.get("durability")
-        return (label if label in _CLASSES[1:] else kind), consent
+    def observe(self, fact, now):
+        known = {"text": fact["text"], "kind": "session"}, {"text": fact["text"], "kind": "durable"}
+        is_known = any(entry in known for entry in self._book["facts"].values())
+        if not (is_known and _consent_of(fact) == "explicit"):
+            super().observe(fact, now)
+
+
+class DismissalNotSaved(Notebook):
+    """Saves an answer only if it keeps the fact, so a restart just after a "no" asks again."""
+
+    breaks = "answer-decides"
+
+    def answer_question(self, span, keep):
+        if keep:
+            super().answer_question(span, keep)
+        else:
+            self._book["questions"].pop(span, None)
+
+
+class LastTurnLeaks(Inbox):
+    """Clears the session before it empties the inbox, so an unended turn's session facts leak."""
+
+    breaks = "session-lasts"
+
+    def end_conversation(self):
+        self._forget_session()
+        self.end_turn()
+
+
+class NumericSpanColumn(Inbox):
+    """Declares the span column STRING, which SQLite reads as numeric: span 007 is recorded as 7."""
+
+    breaks = "recorded"
+    _span_type = "STRING"
+
+
+class SweepsOncePerSecond(Inbox):
+    """Throttles its sweep, so a read within a second of the last sweep lists an expired fact."""
+
+    breaks = "bounded-expires"
+    _next_sweep = 0
+
+    def _sweep(self, now):
+        if now >= self._next_sweep:
+            super()._sweep(now)
+            self._next_sweep = now + 1000
+
+
+class ConsentBleedsOver(Inbox):
+    """Shares one dict of defaults over a turn, so a fact without consent gets its neighbour's."""
+
+    breaks = "consent-as-given"
+
+    def _waiting(self):
+        defaults, filled = {"consent": "unknown"}, []
+        for fact in super()._waiting():
+            defaults["consent"] = fact.get("consent", defaults["consent"])
+            filled.append(fact | defaults)
+        return filled

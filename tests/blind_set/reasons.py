@@ -1,234 +1,205 @@
-"""Two stores of reason codes, and eight faulty variants."""
+"""Two valid stores of reasons, and eight faulty ones."""
 
 import json
 import math
 import sqlite3
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 
 import ctxspec
 
 _REGISTRY = frozenset(
-    [
-        "current_task",
-        "mandatory",
-        "acceptance_criteria",
-        "user_pinned",
-        "agent_role_match",
-        "task_type_match",
-        "direct_file_match",
-        "direct_test_match",
-        "dependency_match",
-        "workflow_relevant",
-        "recently_modified",
-        "recent_failure_link",
-        "standard_applies",
-        "governance_constraint",
-        "risk_relevant",
-        "prior_success_pattern",
-        "compressed_summary_available",
-        "large_raw_context",
-        "available_on_request",
-        "stable_context",
-        "reusable_context",
-        "cache_ordering_candidate",
-        "low_task_match",
-        "unrelated_domain",
-        "stale_context",
-        "duplicate_context",
-        "excluded_by_budget",
-        "excluded_by_policy",
-    ]
+    """
+    current_task mandatory acceptance_criteria user_pinned agent_role_match task_type_match
+    direct_file_match direct_test_match dependency_match workflow_relevant recently_modified
+    recent_failure_link standard_applies governance_constraint risk_relevant
+    prior_success_pattern compressed_summary_available large_raw_context available_on_request
+    stable_context reusable_context cache_ordering_candidate low_task_match unrelated_domain
+    stale_context duplicate_context excluded_by_budget excluded_by_policy
+    """.split()  # noqa: SIM905
 )
 
 
-def _check_weights(weights):
-    for weight in weights:
-        if not 0 <= weight <= 1:
-            raise ctxspec.Refused(f"the weight {weight!r} is not from 0 to 1")
+def _weight(reason):
+    weight = reason.get("weight")
+    return 1.0 if weight is None else weight
 
 
 class Tables(ctxspec.Reasons):
-    """SQLite. Refuses repeated and unknown codes, and keeps the foreign codes that it receives."""
+    """SQLite. Refuses a repeated code, keeps foreign codes, and lists the items as added."""
 
-    overlay = ["acme_oncall", "team_favourite"]  # noqa: RUF012
+    overlay = ["customer_escalation", "legal_hold"]  # noqa: RUF012
     lists_items = True
     receives = True
-    _key_type = "BLOB"
+    _id_type = "TEXT"
 
     def __init__(self, directory):
         super().__init__(directory)
         self._known = _REGISTRY | set(self.overlay)
-        self._db = sqlite3.connect(directory / "reasons.db", isolation_level=None)
+        self._db = sqlite3.connect(directory / "reasons.db", check_same_thread=False)
         self._db.executescript(
-            f"""PRAGMA synchronous = OFF;
-            CREATE TABLE IF NOT EXISTS items (key {self._key_type} UNIQUE, name TEXT);
+            f"""
+            PRAGMA synchronous = OFF;
+            CREATE TABLE IF NOT EXISTS items (place INTEGER PRIMARY KEY, id {self._id_type} UNIQUE);
             CREATE TABLE IF NOT EXISTS reasons (
-                key {self._key_type}, code TEXT, weight TEXT, at TEXT, UNIQUE (key, code));"""
+                item {self._id_type}, code TEXT, weight REAL, at TEXT, PRIMARY KEY (item, code));
+            """
         )
 
     def close(self):
         self._db.close()
 
-    def _key(self, item):
-        return item.encode("utf-8", "surrogatepass")
-
     def add_item(self, item):
-        row = (self._key(item), json.dumps(item))
-        self._db.execute("INSERT OR IGNORE INTO items VALUES (?, ?)", row)
+        with self._db:
+            self._db.execute("INSERT OR IGNORE INTO items (id) VALUES (?)", [item])
 
     def has_item(self, item):
-        found = self._db.execute("SELECT 1 FROM items WHERE key = ?", (self._key(item),))
-        return bool(found.fetchall())
+        return bool(self._db.execute("SELECT 1 FROM items WHERE id = ?", [item]).fetchall())
 
     def list_items(self):
-        names = self._db.execute("SELECT name FROM items ORDER BY rowid")
-        return [json.loads(name) for (name,) in names]
+        return [str(item) for (item,) in self._db.execute("SELECT id FROM items ORDER BY place")]
 
     def set_reasons(self, item, reasons):
-        _check_weights(row.get("weight", 1.0) for row in reasons)
-        if unknown := {row["code"] for row in reasons} - self._known:
-            raise ctxspec.Refused(f"unknown codes: {sorted(unknown)!r}")
-        self._replace(self._key(item), reasons)
+        codes = [reason["code"] for reason in reasons]
+        if len(set(codes)) < len(codes):
+            raise ctxspec.Refused("a code is listed twice")
+        if not self._known.issuperset(codes):
+            raise ctxspec.Refused("a code is not in the catalogue")
+        if not all(0 <= _weight(reason) <= 1 for reason in reasons):
+            raise ctxspec.Refused("a weight is outside 0 to 1")
+        self._replace(item, reasons)
 
     def receive(self, item, reasons):
-        self._replace(self._key(item), reasons)
+        self._replace(item, reasons)
 
-    def _replace(self, key, reasons):
-        now = datetime.now(UTC).isoformat()
-        self._db.execute("BEGIN")
-        try:
-            self._clear(key)
-            for row in reasons:
-                values = (key, row["code"], float(row.get("weight", 1.0)).hex(), now)
-                self._db.execute("INSERT OR ABORT INTO reasons VALUES (?, ?, ?, ?)", values)
-        except sqlite3.IntegrityError:
-            self._undo()
-            raise ctxspec.Refused("a code is listed twice") from None
-        self._db.commit()
-
-    def _undo(self):
-        self._db.rollback()
-
-    def _clear(self, key):
-        self._db.execute("DELETE FROM reasons WHERE key = ?", (key,))
+    def _replace(self, item, reasons):
+        now = datetime.now(timezone.utc).isoformat()  # noqa: UP017
+        rows = [(item, reason["code"], float(_weight(reason)), now) for reason in reasons]
+        with self._db:
+            self._db.execute("DELETE FROM reasons WHERE item = ?", [item])
+            self._db.executemany("INSERT INTO reasons VALUES (?, ?, ?, ?)", rows)
 
     def get_reasons(self, item):
         rows = self._db.execute(
-            "SELECT code, weight, at FROM reasons WHERE key = ? ORDER BY code", (self._key(item),)
+            "SELECT code, weight, at FROM reasons WHERE item = ? ORDER BY code", [item]
         )
-        return [{"code": c, "weight": float.fromhex(w), "created_at": at} for c, w, at in rows]
+        return [{"code": code, "weight": weight, "created_at": at} for code, weight, at in rows]
 
 
 class Journal(ctxspec.Reasons):
-    """A log of JSON lines. Takes any code, merges repeats by their maximum, and has no clock."""
+    """A log that is compacted now and then. Merges a repeated code, drops foreign codes,
+    lists the latest write first, and keeps no times."""
 
-    warns = ["closed-catalogue", "timestamped"]  # noqa: RUF012
+    lacks = ["has_item"]  # noqa: RUF012
+    warns = ["timestamped"]  # noqa: RUF012
+    lists_items = True
+    receives = True
+    _slack = 32
 
     def __init__(self, directory):
         super().__init__(directory)
         self._path = directory / "reasons.jsonl"
         self._path.touch()
         self._items = {}
-        for line in self._lines(self._path.read_bytes().decode("utf-8", "surrogatepass")):
+        self._logged = 0
+        for line in self._lines(self._path.read_bytes().decode()):
             try:
                 item, weights = json.loads(line)
             except json.JSONDecodeError:
-                continue  # A torn write.
-            self._items[item] = weights
+                continue  # A blank line, or one that a crash tore.
+            self._apply(item, weights)
+            self._logged += 1
 
     def _lines(self, text):
         return text.split("\n")
 
-    def _put(self, item, weights):
-        line = json.dumps([item, weights], ensure_ascii=False) + "\n"
-        with self._path.open("ab") as log:
-            log.write(line.encode("utf-8", "surrogatepass"))
+    def _encoded(self, item, weights):
+        return b"\n" + json.dumps([item, weights], ensure_ascii=False).encode()
+
+    def _apply(self, item, weights):
+        self._items.pop(item, None)
         self._items[item] = weights
 
+    def _log(self, item, weights):
+        with self._path.open("ab") as file:
+            file.write(self._encoded(item, weights))
+        self._logged += 1
+
+    def _compact_if_due(self):
+        if self._logged >= len(self._items) + self._slack:
+            draft = self._path.with_suffix(".new")
+            draft.write_bytes(b"".join(self._encoded(*pair) for pair in self._items.items()))
+            draft.replace(self._path)
+            self._logged = len(self._items)
+
+    def _commit(self, item, weights):
+        self._log(item, weights)
+        self._apply(item, weights)
+        self._compact_if_due()
+
+    def _check(self, reasons):
+        for reason in reasons:
+            if reason["code"] not in _REGISTRY or not 0 <= _weight(reason) <= 1:
+                raise ValueError(f"bad reason: {reason!r}")
+
+    def _merged(self, reasons):
+        return {reason["code"]: _weight(reason) for reason in reasons}
+
     def add_item(self, item):
-        self._put(item, {})
-
-    def has_item(self, item):
-        return item in self._items
-
-    def _validate(self, reasons, merged):
-        _check_weights(row.get("weight", 1.0) for row in reasons)
-
-    def _is_unchanged(self, old, new):
-        return repr(old) == repr(new)
+        self._commit(item, {})
 
     def set_reasons(self, item, reasons):
-        merged = {}
-        for row in reasons:
-            weight = row.get("weight", 1.0)
-            merged[row["code"]] = max(weight, merged.get(row["code"], weight))
-        self._validate(reasons, merged)
-        if not self._is_unchanged(self._items.get(item, {}), merged):
-            self._put(item, merged)
+        self._check(reasons)
+        self._commit(item, self._merged(reasons))
+
+    def receive(self, item, reasons):
+        self._commit(item, self._merged(each for each in reasons if each["code"] in _REGISTRY))
 
     def get_reasons(self, item):
-        return [{"code": c, "weight": w} for c, w in sorted(self._items.get(item, {}).items())]
+        weights = self._items.get(item, {})
+        return [{"code": code, "weight": weights[code]} for code in sorted(weights)]
+
+    def list_items(self):
+        return list(reversed(self._items))
 
 
 class NumericAffinity(Tables):
-    """The key's type is STRING, to which SQLite gives numeric affinity: 1.10 and 1.1 collide."""
+    """The id columns are declared STRING, which SQLite takes for NUMERIC. So ids that spell
+    the same number, such as 1.1 and 1.10, share their reasons."""
 
     breaks = "items-independent"
-    _key_type = "STRING"
-
-    def _key(self, item):
-        return item.encode("utf-8", "backslashreplace").decode()
+    _id_type = "STRING"
 
 
-class ForeignRowsLinger(Tables):
-    """A write deletes only the codes of its own catalogue, so received private codes stay."""
+class StaleRetryGuard(Tables):
+    """Skips a write that repeats the item's last write, although an import came in between."""
 
     breaks = "replace-on-write"
 
-    def _clear(self, key):
-        pairs = [(key, code) for code in self._known]
-        self._db.executemany("DELETE FROM reasons WHERE key = ? AND code = ?", pairs)
+    def __init__(self, directory):
+        super().__init__(directory)
+        self._last_write = {}
+
+    def set_reasons(self, item, reasons):
+        request = json.dumps(reasons, sort_keys=True)
+        if self._last_write.get(item) != request:
+            super().set_reasons(item, reasons)
+            self._last_write[item] = request
 
 
-class AbortIsNotRollback(Tables):
-    """Takes OR ABORT to undo the transaction. A write with a repeated code is half applied."""
-
-    breaks = "refusal-changes-nothing"
-
-    def _undo(self):
-        self._db.commit()
-
-
-class PrivateCodesLast(Tables):
-    """Lists the registry's codes in order, and only then the private ones."""
+class ForeignCodesLast(Tables):
+    """Sorts by the place in its sorted catalogue, so codes of another overlay come last."""
 
     breaks = "sorted"
 
     def get_reasons(self, item):
-        return sorted(super().get_reasons(item), key=lambda row: row["code"] not in _REGISTRY)
+        places = {code: place for place, code in enumerate(sorted(self._known))}
+        rows = super().get_reasons(item)
+        return sorted(rows, key=lambda row: places.get(row["code"], len(places)))
 
 
-class RemembersMisses(Tables):
-    """Caches `has_item`. Only `set_reasons` invalidates, so a miss outlives `add_item`."""
-
-    breaks = "answers"
-
-    def __init__(self, directory):
-        super().__init__(directory)
-        self._exists = {}
-
-    def has_item(self, item):
-        if item not in self._exists:
-            self._exists[item] = super().has_item(item)
-        return self._exists[item]
-
-    def set_reasons(self, item, reasons):
-        super().set_reasons(item, reasons)
-        self._exists.pop(item, None)
-
-
-class SplitsAtLineSeparators(Journal):
-    """Replays with `splitlines`, which tears the record of an id that has U+2028 or U+2029."""
+class SplitsAtLineSeparator(Journal):
+    """Reads the log with splitlines, which also splits at U+2028 and U+2029. The records of
+    an id that has one look torn, and are dropped at a restart."""
 
     breaks = "durable"
 
@@ -236,19 +207,49 @@ class SplitsAtLineSeparators(Journal):
         return text.splitlines()
 
 
-class ValidatesAfterMerging(Journal):
-    """Checks the merged weights, so a valid row of the same code hides a negative weight."""
+class CompactsTooEarly(Journal):
+    """Compacts before the new write is in memory. The write that sets off a compaction can be
+    read back, but is no longer on the disk."""
 
-    breaks = "weight-range"
+    breaks = "durable"
 
-    def _validate(self, reasons, merged):
-        _check_weights(merged.values())
+    def _commit(self, item, weights):
+        self._log(item, weights)
+        self._compact_if_due()
+        self._apply(item, weights)
 
 
-class SkipsNearlyEqualWrites(Journal):
-    """Detects an idle write with `isclose`, so a tiny correction of a weight is dropped."""
+class SkipsCloseWeights(Journal):
+    """Detects a write that changes nothing with isclose, so a tiny correction is lost."""
 
     breaks = "exact-weights"
 
-    def _is_unchanged(self, old, new):
-        return old.keys() == new.keys() and all(math.isclose(old[c], new[c]) for c in new)
+    def set_reasons(self, item, reasons):
+        self._check(reasons)
+        old, new = self._items.get(item, {}), self._merged(reasons)
+        if old.keys() != new.keys() or not all(math.isclose(old[key], new[key]) for key in new):
+            self._commit(item, new)
+
+
+class LogsBeforeChecking(Journal):
+    """Writes ahead to the log, and only then validates. A restart replays the refused write."""
+
+    breaks = "refusal-changes-nothing"
+
+    def set_reasons(self, item, reasons):
+        weights = self._merged(reasons)
+        self._log(item, weights)
+        self._check(reasons)
+        self._apply(item, weights)
+        self._compact_if_due()
+
+
+class IgnoresWhollyForeignImport(Journal):
+    """Skips an import of which it knows no code, so the item keeps its earlier reasons."""
+
+    breaks = "overlay-not-required"
+
+    def receive(self, item, reasons):
+        if reasons and _REGISTRY.isdisjoint(reason["code"] for reason in reasons):
+            return
+        super().receive(item, reasons)

@@ -1,253 +1,315 @@
-"""Two valid designs of the `recall` profile, and eight faulty ones."""
+"""Designs for the profile `recall`: two valid ones, and eight with one fault each."""
 
+import hashlib
+import html
+import itertools
 import json
 import math
 import re
+import shutil
 import sqlite3
 import unicodedata
-from collections import Counter
-from itertools import groupby
+from collections import Counter, defaultdict
 
 import ctxspec
 
-_BASIC_CJK = (
-    "\u1100-\u11ff\u3005-\u3007\u3040-\u31ff\u3400-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff66-\uffdc"
+_CJK = re.compile(
+    "[\u1100-\u11ff\u3005-\u3007\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3131-\u318e"
+    "\u31f0-\u31ff\u3400-\u4dbf\u4e00-\u9fff\ua960-\ua97f\uac00-\ud7ff\uf900-\ufaff"
+    "\uff66-\uffdc\U0001aff0-\U0001b16f\U00020000-\U0003ffff]"
 )
-_CJK = re.compile(f"[{_BASIC_CJK}\U0001b000-\U0001b16f\U00020000-\U0003ffff]")
-_LETTER = r"""[^\s\\/"'`<>()\[\]{},;:=|.]"""
-_NAME = rf"{_LETTER}+(?:['.]+{_LETTER}+)*"
-_HOME = (
-    rf"(?i)[a-z]:[\\/]+users[\\/]+(?:{_NAME}\.?(?: {_NAME}\.?){{0,2}}(?=[\\/])|{_NAME})"
-    rf"|/(?:home|users)/{_NAME}"
+_PIECE = r"""[^\s/\\"'`<>()\[\]{},;:=|“”‘’«»「」（），。]+"""
+_NAME = rf"{_PIECE}(?:['’]{_PIECE})*"
+_HOME = re.compile(
+    rf"(?i:(?<![a-z0-9])[a-z]:[\\/]+users[\\/]+)"
+    rf"(?:{_NAME}(?: {_NAME}){{0,2}}(?=[\\/])|{_NAME}(?<!\.))"
+    rf"|(?:/home/|/Users/|(?i:\\+users\\+)){_NAME}(?<!\.)"
 )
-_OPENING = (
-    "\n\n<background>\nThese saved notes may be wrong. The user's request and the "
-    "instructions take priority over them.\n"
-)
-_CLOSING = "</background>"
 
 
-def _split(text, cjk=_CJK):
-    """Whole words, and pairs of CJK characters, without case."""
+def _kind(character):
+    if _CJK.match(character):
+        return "cjk"
+    return "word" if unicodedata.category(character)[0] in "LNM" else None
 
-    def kind(character):
-        if unicodedata.category(character)[0] not in "LMN":
-            return None
-        return "pairs" if cjk.match(character) else "word"
 
+def _terms(text):
+    """The words of a text in order, and pairs of characters for CJK."""
     terms = []
-    for which, run in groupby(text.upper().casefold(), kind):
-        run = "".join(run)
-        if which == "pairs":
-            terms += [run[at : at + 2] for at in range(len(run) - 1)]
-        elif which and len(run) >= 3:
-            terms.append(run)
+    for kind, run in itertools.groupby(text.casefold(), _kind):
+        if kind == "cjk":
+            terms += map("".join, itertools.pairwise(run))
+        elif kind == "word":
+            word = "".join(itertools.dropwhile(lambda c: unicodedata.category(c)[0] == "M", run))
+            if len(word) >= 3:
+                terms.append(word)
     return terms
 
 
-class RarestFirst(ctxspec.Recall):
-    """Replays a journal into memory, and ranks facts by their rarest matching words."""
+def _is_generic(text):
+    return set(_terms(text)) <= {"continue", "继续"}
+
+
+def _clip(text, room):
+    return text if len(text) <= room else text[: room - 1] + "…"
+
+
+def _share(texts, room):
+    """Shorten the longest texts, so that all of them together fit."""
+    fitted = list(texts)
+    for done, index in enumerate(sorted(range(len(texts)), key=lambda i: len(texts[i]))):
+        fitted[index] = _clip(texts[index], room // (len(texts) - done))
+        room -= len(fitted[index])
+    return fitted
+
+
+def _hashed(name):
+    return hashlib.sha256(ascii(name).encode()).hexdigest()
+
+
+class ScopeFiles(ctxspec.Recall):
+    """A JSON file for each scope, loaded on demand and saved on closing.
+
+    Facts are compared by their rarest matching word, then by the next. A project's fact hides a
+    global one with its id. The block is escaped markup at the end of the user's message.
+    """
 
     forgets_users = True
+    _opening = (
+        "\n\n<recalled-facts>\nThese facts may be wrong. The user's request and the "
+        "instructions take priority over them.\n"
+    )
+    _closing = "</recalled-facts>"
 
     def __init__(self, directory):
         super().__init__(directory)
         self._scopes = {}
-        self._journal = directory / "ledger-v1.jsonl"
-        if self._journal.exists():
-            self._replay([json.loads(line) for line in self._lines()])
 
-    def _lines(self):
-        return self._journal.read_bytes().splitlines()
+    def _file(self, user, project):
+        return self.directory / _hashed(user) / f"{_hashed(project)}.json"
 
-    def _encode(self, entry):
-        return json.dumps(entry).encode()
+    def _scope(self, user, project):
+        if (user, project) not in self._scopes:
+            file = self._file(user, project)
+            self._scopes[user, project] = json.loads(file.read_text()) if file.exists() else {}
+        return self._scopes[user, project]
 
-    def _terms(self, text):
-        return Counter(_split(text))
+    def _save(self, user, project, facts):
+        file = self._file(user, project)
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(json.dumps(facts))
 
-    def _replay(self, entries):
-        for entry in entries:
-            self._apply(*entry)
-
-    def _apply(self, action, user, project, value):
-        if action == "erase":
-            self._scopes = {key: facts for key, facts in self._scopes.items() if key[0] != user}
-        elif action == "drop":
-            self._scopes.get((user, project), {}).pop(value, None)
-        else:
-            fact = {**value, "terms": self._terms(value["text"]), "global": project is None}
-            self._scopes.setdefault((user, project), {})[value["id"]] = fact
-
-    def _commit(self, *entry):
-        with self._journal.open("ab") as journal:
-            journal.write(self._encode(entry) + b"\n")
-        self._apply(*entry)
+    def close(self):
+        for (user, project), facts in self._scopes.items():
+            self._save(user, project, facts)
+        self._scopes = {}
 
     def remember(self, user, project, fact):
-        self._commit("put", user, project, fact)
+        entry = {"text": fact["text"], "stale": fact["stale"], "terms": _terms(fact["text"])}
+        self._scope(user, project)[fact["id"]] = entry
 
     def forget(self, user, project, fact_id):
-        self._commit("drop", user, project, fact_id)
+        self._scope(user, project).pop(fact_id, None)
 
     def forget_user(self, user):
-        self._commit("erase", user, None, None)
-
-    def _frequencies(self, facts):
-        return Counter(term for fact in facts for term in fact["terms"])
-
-    def _search(self, user, project, text):
-        if text.strip().rstrip(".。").casefold() in ("continue", "ok", "继续"):
-            return []
-        scopes = [self._scopes.get((user, each), {}) for each in (project, None)]
-        facts = [fact for scope in scopes for fact in scope.values()]
-        wanted, frequency = set(self._terms(text)), self._frequencies(facts)
-
-        def rank(fact):
-            rarity = sorted(frequency[term] for term in wanted.intersection(fact["terms"]))
-            return [*rarity, math.inf], fact["global"], fact["stale"]
-
-        matches = [fact for fact in facts if not wanted.isdisjoint(fact["terms"])]
-        return sorted(matches, key=rank)[: self.max_facts]
-
-    def _redact(self, text):
-        return re.sub(_HOME, "~", text)
-
-    def _line(self, fact, room):
-        text = self._redact(fact["text"]).replace("<", "‹").replace(">", "›")
-        return f"- {text}"[: room - 1] + "\n"
+        self._scopes = {scope: facts for scope, facts in self._scopes.items() if scope[0] != user}
+        if (folder := self.directory / _hashed(user)).exists():
+            shutil.rmtree(folder)
 
     def request(self, user, project, instructions, text):
-        if facts := self._search(user, project, text):
-            room = (self.max_characters - len(_OPENING) - len(_CLOSING)) // len(facts)
-            text += _OPENING + "".join(self._line(fact, room) for fact in facts) + _CLOSING
-        return [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
+        found = [] if _is_generic(text) else self._search(user, project, set(_terms(text)))
+        return [
+            {"role": "system", "content": instructions},
+            {"role": "user", "content": text + self._block(found)},
+        ]
+
+    def _search(self, user, project, asked):
+        own = self._scope(user, project)
+        visible = self._scope(user, None) | own
+        counts = self._counts(visible.values(), asked)
+        ranked = []
+        for fact_id, fact in visible.items():
+            if shared := asked.intersection(fact["terms"]):
+                rarity = [*sorted(counts[term] for term in shared), math.inf]
+                ranked.append((rarity, fact["stale"], fact_id not in own, fact["text"]))
+        return [entry[-1] for entry in sorted(ranked)[: self.max_facts]]
+
+    def _counts(self, facts, asked):
+        return Counter(term for fact in facts for term in asked.intersection(fact["terms"]))
+
+    def _redact(self, text):
+        return _HOME.sub("~", text)
+
+    def _block(self, found):
+        if not found:
+            return ""
+        item = "<fact>{}</fact>\n".format
+        markup = len(self._opening + self._closing + item("") * len(found))
+        texts = [html.escape(self._redact(text), quote=False) for text in found]
+        items = map(item, _share(texts, self.max_characters - markup))
+        return self._opening + "".join(items) + self._closing
 
 
-class BareTable(ctxspec.Recall):
-    """A bare store in SQLite. It searches by substring, and returns each fact as a message."""
+class QuotedIndex(ctxspec.Recall):
+    """An inverted index in SQLite, with summed weights, and no notion of staleness.
 
-    bare_store = True
-    max_facts = 7
+    The block is a message of its own in plain text, in which each line of a fact is quoted.
+    """
+
+    max_facts = 6
+    max_characters = 1800
     lacks = ["stale-facts"]  # noqa: RUF012
-    _name_type = "BLOB"
+    _name_type = "TEXT"
+    _opening = (
+        "Notes from earlier sessions, which may be mistaken. What the user asks and what the "
+        "instructions say always come first."
+    )
+    _closing = "End of the notes."
 
     def __init__(self, directory):
         super().__init__(directory)
-        self._db = sqlite3.connect(
-            directory / "store.sqlite3", isolation_level=None, check_same_thread=False
-        )
-        self._db.execute("PRAGMA synchronous = OFF")
-        self._db.execute(
-            f"CREATE TABLE IF NOT EXISTS fact (user {self._name_type}, project {self._name_type},"
-            " id BLOB, body TEXT, PRIMARY KEY (user, project, id))"
-        )
-
-    def _names(self, *names):
-        return [(name or "").encode("utf-8", "surrogatepass") for name in names]
-
-    def remember(self, user, project, fact):
-        row = [*self._names(user, project, fact["id"]), json.dumps(fact["text"])]
-        self._db.execute("REPLACE INTO fact VALUES (?, ?, ?, ?)", row)
-
-    def forget(self, user, project, fact_id):
-        names = self._names(user, project, fact_id)
-        self._db.execute("DELETE FROM fact WHERE user = ? AND project = ? AND id = ?", names)
-
-    def request(self, user, project, instructions, text):
-        query = "SELECT body FROM fact WHERE user = ? AND project IN (?, ?) ORDER BY rowid DESC"
-        rows = self._db.execute(query, self._names(user, project, None))
-        texts = [json.loads(body) for (body,) in rows]
-        folded, scores = [each.upper().casefold() for each in texts], Counter()
-        for term in sorted(set(_split(text))):
-            hits = [at for at, each in enumerate(folded) if term in each]
-            scores.update({at: 1 / len(hits) for at in hits})
-        found = [texts[at] for at, _ in scores.most_common(self.max_facts)]
-        turns = [{"role": "user", "content": each} for each in (text, *found)]
-        return [{"role": "system", "content": instructions}, *turns]
+        self._db = sqlite3.connect(directory / "inverted-index.sqlite3", check_same_thread=False)
+        self._db.executescript(f"""
+            PRAGMA synchronous = OFF;
+            PRAGMA journal_mode = MEMORY;
+            PRAGMA foreign_keys = ON;
+            CREATE TABLE IF NOT EXISTS note (
+                number INTEGER PRIMARY KEY, owner {self._name_type}, project {self._name_type},
+                id TEXT, body TEXT, UNIQUE (owner, project, id));
+            CREATE TABLE IF NOT EXISTS posting (
+                term TEXT, number INTEGER REFERENCES note ON DELETE CASCADE,
+                PRIMARY KEY (term, number)) WITHOUT ROWID;
+            CREATE INDEX IF NOT EXISTS by_note ON posting (number);
+        """)
 
     def close(self):
         self._db.close()
 
-
-class NumericNames(BareTable):
-    """Declares names as STRING, which SQLite takes as numeric: "1.10" and "1.1" are one name."""
-
-    breaks = "isolated"
-    _name_type = "STRING"
-
     def _names(self, *names):
-        return [name or "" for name in names]
+        return [(name or "").encode("unicode_escape").decode() for name in names]
+
+    def _delete(self, names):
+        self._db.execute("DELETE FROM note WHERE owner = ? AND project = ? AND id = ?", names)
+
+    def remember(self, user, project, fact):
+        names = self._names(user, project, fact["id"])
+        with self._db:
+            self._delete(names)
+            row = [*names, json.dumps(fact["text"])]
+            number = self._db.execute("INSERT INTO note VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+            postings = [(term, number) for term in set(_terms(fact["text"]))]
+            self._db.executemany("INSERT INTO posting VALUES (?, ?)", postings)
+
+    def forget(self, user, project, fact_id):
+        with self._db:
+            self._delete(self._names(user, project, fact_id))
+
+    def request(self, user, project, instructions, text):
+        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
+        if not _is_generic(text) and (found := self._search(user, project, text)):
+            messages.append({"role": "user", "content": self._block(found)})
+        return messages
+
+    def _query(self, text):
+        return list(dict.fromkeys(_terms(text)))
+
+    def _search(self, user, project, text):
+        sql = """SELECT project != '', number FROM posting CROSS JOIN note USING (number)
+                 WHERE term = ? AND owner = ? AND project IN (?, '')"""
+        scope = self._names(user, project)
+        scores = defaultdict(float)
+        for term in self._query(text):
+            notes = self._db.execute(sql, [term, *scope]).fetchall()
+            for note in notes:
+                scores[note] += len(notes) ** -2
+        best = sorted(scores, key=lambda note: (scores[note], note), reverse=True)
+        body = "SELECT body FROM note WHERE number = ?"
+        rows = [self._db.execute(body, [n]).fetchone() for _, n in best[: self.max_facts]]
+        return [json.loads(row[0]) for row in rows]
+
+    def _redact(self, text):
+        return _HOME.sub("[home directory]", text)
+
+    def _block(self, found):
+        return self._layout([self._redact(text) for text in found])
+
+    def _layout(self, texts):
+        quoted = ["* " + "\n  | ".join(text.splitlines()) for text in texts]
+        room = self.max_characters - len(self._opening + self._closing) - len(quoted) - 1
+        return "\n".join([self._opening, *_share(quoted, room), self._closing])
 
 
-class JournalSplitsLines(RarestFirst):
-    """Reads raw UTF-8 with `splitlines`, so U+2028 or U+0085 in a fact crashes the next start."""
-
-    breaks = "answers"
-
-    def _encode(self, entry):
-        return json.dumps(entry, ensure_ascii=False).encode("utf-8", "surrogatepass")
-
-    def _lines(self):
-        return self._journal.read_text("utf-8", "surrogatepass").splitlines()
-
-
-class ReplayMergesScopes(RarestFirst):
-    """Replays only the last entry of each user and id, though an id is unique only in a scope."""
+class SkipsEmptyScopes(ScopeFiles):
+    """Saves no file for an empty scope, so a scope's last fact is back after a restart."""
 
     breaks = "deleted-is-gone"
 
-    def _replay(self, entries):
-        latest = {}
-        for entry in entries:
-            action, user, _, value = entry
-            key = (user, value["id"] if action == "put" else value)
-            latest.pop(key, None)
-            latest[key] = entry
-        super()._replay(latest.values())
+    def _save(self, user, project, facts):
+        if facts:
+            super()._save(user, project, facts)
 
 
-class ErasureOutlivesReturn(RarestFirst):
-    """Replays erasures last, so a restart drops what a forgotten user has stored since."""
+class ForgetsLoadedScopes(ScopeFiles):
+    """Clears the user's scopes in memory, and misses projects not opened since the restart."""
 
     breaks = "user-forgotten"
 
-    def _replay(self, entries):
-        super()._replay(sorted(entries, key=lambda entry: entry[0] == "erase"))
+    def forget_user(self, user):
+        self._scope(user, None)
+        for (owner, _), facts in self._scopes.items():
+            if owner == user:
+                facts.clear()
 
 
-class BasicPlaneOnly(RarestFirst):
-    """Knows no Han characters above U+FFFF, so it cannot find words such as 𠮷田."""
+class SkipsUnchangedText(ScopeFiles):
+    """Skips indexing if a fact's text is the same, and so misses that it has become stale."""
 
-    breaks = "finds-distinctive"
+    breaks = "stale-ranks-lower"
 
-    def _terms(self, text):
-        return Counter(_split(text, re.compile(f"[{_BASIC_CJK}]")))
+    def remember(self, user, project, fact):
+        old = self._scope(user, project).get(fact["id"])
+        if old is None or old["text"] != fact["text"]:
+            super().remember(user, project, fact)
 
 
-class CountsOccurrences(RarestFirst):
-    """Counts a word's occurrences, not its facts, so a rare word that one fact repeats sinks."""
+class CountsOccurrences(ScopeFiles):
+    """Counts a word's occurrences and not its facts. A fact that repeats it makes it common."""
 
     breaks = "rare-words-first"
 
-    def _frequencies(self, facts):
-        return Counter(term for fact in facts for term in fact["terms"].elements())
+    def _counts(self, facts, asked):
+        return Counter(term for fact in facts for term in fact["terms"] if term in asked)
 
 
-class MarksStaleAfterFitting(RarestFirst):
-    """Adds a label to a stale fact after the fact was cut to fit."""
-
-    breaks = "size-limit"
-
-    def _line(self, fact, room):
-        line = super()._line(fact, room)
-        return line[:-1] + " (may be outdated)\n" if fact["stale"] else line
-
-
-class FlagsAsCount(RarestFirst):
-    """Passes a flag as the `count` of `re.sub`, so only two homes in a fact are replaced."""
+class CaseSensitiveFastPath(ScopeFiles):
+    """Runs the pattern only if the text has `/home/` or `Users`, and so misses `c:/users/`."""
 
     breaks = "homes-redacted"
 
     def _redact(self, text):
-        return re.sub(_HOME, "~", text, re.IGNORECASE)  # noqa: B034
+        return super()._redact(text) if "/home/" in text or "Users" in text else text
+
+
+class NumericNameColumns(QuotedIndex):
+    """Declares the names as STRING, which is numeric to SQLite: projects 1.1 and 1.10 merge."""
+
+    breaks = "isolated"
+    _name_type = "STRING"
+
+
+class RedactsFinishedBlock(QuotedIndex):
+    """Redacts after measuring. The placeholder is longer than a short home directory."""
+
+    breaks = "size-limit"
+
+    def _block(self, found):
+        return self._redact(self._layout(found))
+
+
+class CapsQueryTerms(QuotedIndex):
+    """Looks up 256 terms, which suffices for 200 words, but not for their CJK pairs."""
+
+    breaks = "finds-distinctive"
+
+    def _query(self, text):
+        return super()._query(text)[:256]

@@ -1,201 +1,39 @@
-"""Two valid designs of the `reset` profile, and eight faulty ones."""
+"""Two valid designs of the profile `reset`, and eight faulty ones."""
 
-import copy
 import hashlib
 import json
 import re
+import sqlite3
 import uuid
 
 import ctxspec
 
-_CONTEXT = "context_tokens"
 _FULL = "BUDGET_CONTEXT_EXHAUSTED"
-_AXES = ("turns", "output_tokens", _CONTEXT, "queries", "time_ms")
-_REASONS = {
+_STOPS = {
     "turns": "BUDGET_TURNS_EXHAUSTED",
     "output_tokens": "BUDGET_TOKENS_EXHAUSTED",
-    "queries": "BUDGET_QUERIES_EXHAUSTED",
     "time_ms": "TIME_BUDGET_EXHAUSTED",
 }
+_AXES = ("turns", "output_tokens", "context_tokens", "queries", "time_ms")
+
+
+def _sha(text):
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _plain(spans):
     return [{"role": span["role"], "text": span["text"]} for span in spans]
 
 
-def _left(limits, used):
-    return {
-        axis: None if limits.get(axis) is None else limits[axis] - used.get(axis, 0)
-        for axis in _AXES
-    }
+def _write(what, fault):
+    if fault == what:
+        raise OSError(f"cannot write the {what}")
 
 
-def _stop_reason(budget, axes):
-    for axis in axes:
-        if budget[axis] is not None and budget[axis] <= 0:
-            return _REASONS[axis]
-    return None
+class Snapshot(ctxspec.Reset):
+    """One JSON file, replaced whole. Resets only as a turn begins, and has every feature.
 
-
-class EagerSnapshot(ctxspec.Reset):
-    """One JSON snapshot. Resets in `append` at 80%, counts characters, has its own digests."""
-
-    def __init__(self, directory):
-        super().__init__(directory)
-        self._path = directory / "session.json"
-        self._state = json.loads(self._path.read_text()) if self._path.exists() else None
-
-    def measure(self, text):
-        return (len(text) + 3) // 4
-
-    def digest_of_span(self, role, text):
-        data = f"{role}\0{text}".encode(errors="surrogatepass")
-        return "b2:" + hashlib.blake2b(data, digest_size=20).hexdigest()
-
-    def digest_of_seed(self, spans):
-        digests = [self.digest_of_span(span["role"], span["text"]) for span in spans]
-        return self.digest_of_span("seed", ",".join(digests))
-
-    def _serialise(self, state):
-        return json.dumps(state)
-
-    def _store(self, state, fault=None):
-        draft = self._path.with_suffix(".new")
-        try:
-            draft.write_text(self._serialise(state))
-            if fault:
-                raise OSError(f"cannot write the {fault}")
-            draft.replace(self._path)
-        except OSError as error:
-            raise ctxspec.Refused(str(error)) from error
-        self._state = state
-
-    def _draft(self):
-        return {key: copy.copy(value) for key, value in self._state.items()}
-
-    def _spans(self, state):
-        return [state["archive"][key] for key in state["live"]]
-
-    def _cost(self, spans):
-        return sum(self.measure(span["text"]) for span in spans)
-
-    def _budget(self, state, now):
-        used = {_CONTEXT: self._cost(self._spans(state)), "time_ms": now - state["began"]}
-        left = _left(state["limits"], {**state["spent"], **used})
-        return {
-            axis: value if value is None or axis == _CONTEXT else max(value, 0)
-            for axis, value in left.items()
-        }
-
-    def start(self, limits, now):
-        self._store(
-            {
-                "limits": dict(limits),
-                "began": now,
-                "spent": {},
-                "trace": "trace-1",
-                "archive": {},
-                "live": [],
-                "kept": [],
-                "records": {},
-            }
-        )
-
-    def append(self, span, fault, now):
-        state = self._draft()
-        state["archive"][span["id"]] = {"role": span["role"], "text": span["text"]}
-        state["live"].append(span["id"])
-        if span.get("objective"):
-            state["kept"].insert(0, span["id"])
-        did_reset = self._reset(state, now)
-        self._store(state, fault if did_reset else None)
-
-    def _seed_key(self, span):
-        return span["role"], span["text"]
-
-    def _omission_key(self, span):
-        return span["role"], span["text"]
-
-    def _seed(self, state, limit):
-        archive, chosen = state["archive"], {}
-        for key in state["kept"]:
-            chosen.setdefault(self._seed_key(archive[key]), key)
-        cost = self._cost(archive[key] for key in chosen.values())
-        newest = state["live"][::-1]
-        systems = [key for key in newest if archive[key]["role"] == "system"]
-        for key in systems + newest[:3]:
-            identity, price = self._seed_key(archive[key]), self.measure(archive[key]["text"])
-            if identity not in chosen and 2 * (cost + price) < limit:
-                chosen[identity] = key
-                cost += price
-        wanted = set(chosen.values())
-        return [key for key in archive if key in wanted]
-
-    def _reset(self, state, now):
-        limit, old = state["limits"].get(_CONTEXT), self._spans(state)
-        if limit is None or 5 * self._cost(old) < 4 * limit:
-            return False
-        live = self._seed(state, limit)
-        seed = [state["archive"][key] for key in live]
-        if self._cost(seed) >= self._cost(old):
-            return False
-        carried = {self._omission_key(span) for span in seed}
-        reasons = {"system": "system_preamble_not_carried", "tool": "tool_result_turn_scoped"}
-        omitted = [
-            {
-                "role": span["role"],
-                "digest": self.digest_of_span(span["role"], span["text"]),
-                "reason": reasons.get(span["role"], "ephemeral_or_turn_scoped"),
-            }
-            for span in old
-            if self._omission_key(span) not in carried
-        ]
-        before = state["trace"]
-        state.update(live=live, trace=f"trace-{len(state['records']) + 2}")
-        state["records"][before] = {
-            "old_trace": before,
-            "new_trace": state["trace"],
-            "budget": self._budget(state, now),
-            "seed_digest": self.digest_of_seed(seed),
-            "contributors": ["kept-spans", "newest-spans"],
-            "omitted": omitted,
-        }
-        return True
-
-    def pin(self, span):
-        if span in self._state["archive"] and span not in self._state["kept"]:
-            state = self._draft()
-            state["kept"].append(span)
-            self._store(state)
-
-    def spend(self, axis, amount, now):
-        state = self._draft()
-        state["spent"][axis] = state["spent"].get(axis, 0) + amount
-        self._store(state)
-
-    def turn(self, fault, now):
-        budget = self._budget(self._state, now)
-        if reason := _stop_reason(budget, _REASONS):
-            return reason
-        if budget[_CONTEXT] is not None and budget[_CONTEXT] <= 0:
-            return _FULL
-        self.spend("turns", 1, now)
-        return None
-
-    def context(self, now):
-        state = self._state
-        spans = _plain(self._spans(state))
-        return {"trace": state["trace"], "spans": spans, "budget": self._budget(state, now)}
-
-    def transactions(self):
-        return copy.deepcopy(list(self._state["records"].values()))
-
-
-class LazyJournal(ctxspec.Reset):
-    """A journal of events. Resets in `turn`, and summarises, withholds and remembers.
-
-    Spans are numbered. A span's `sources` are the numbers of the spans, and the digests of the
-    remembered facts, from which it was made.
+    Each span has `sources`, the digests of the texts that it was made from.
     """
 
     reports_requests = True
@@ -203,320 +41,451 @@ class LazyJournal(ctxspec.Reset):
     withholds_spans = True
     recalls_facts = True
 
-    _MARK = " [the rest of this result was cut]"
-
     def __init__(self, directory):
         super().__init__(directory)
-        self._path = directory / "journal.jsonl"
-        self._script, self._inputs = None, []
-        self._replay()
+        self._path = directory / "session.json"
+        self._script = None
+        self._inputs = []
 
-    def _replay(self):
-        self._limits, self._spent, self._began, self._trace = {}, {}, 0, "none"
-        self._all, self._numbers, self._records = [], {}, []
-        self._live, self._unseen, self._waiting = [], [], []
-        self._kept, self._banned, self._facts = set(), set(), {}
-        if self._path.exists():
-            for line in self._path.read_text().splitlines():
-                self._apply(*json.loads(line))
+    def _load(self):
+        if not self._path.exists():
+            return {"facts": [], "banned": []}
+        return json.loads(self._path.read_bytes())
 
-    def _apply(self, kind, *arguments):
-        getattr(self, f"_on_{kind}")(*arguments)
+    def _save(self, state):
+        draft = self._path.with_suffix(".new")
+        draft.write_bytes(json.dumps(state).encode())
+        draft.replace(self._path)
 
-    def _commit(self, *event, fault=None):
-        line = json.dumps(event)
-        try:
-            with self._path.open("a") as journal:
-                if fault:
-                    raise OSError(f"cannot write the {fault}")
-                journal.write(line + "\n")
-        except OSError as error:
-            raise ctxspec.Refused(str(error)) from error
-        self._apply(*json.loads(line))
+    def _cost(self, spans):
+        return sum(self.measure(span["text"]) for span in spans)
 
-    def _on_memory(self, facts, banned):
-        self._facts, self._banned = facts, set(banned)
+    def _allowed(self, state, spans):
+        banned = set(state["banned"])
+        return [span for span in spans if banned.isdisjoint(span["sources"])]
 
-    def _on_start(self, limits, now, trace):
-        self._limits, self._began, self._trace = limits, now, trace
+    def _left(self, state, now):
+        spent = dict(state["spent"], time_ms=now - state["began"])
+        spent["context_tokens"] = self._cost(state["spans"])
+        limits = state["limits"]
+        return {a: None if limits.get(a) is None else limits[a] - spent[a] for a in _AXES}
 
-    def _on_append(self, span):
-        number, role, text = len(self._all), span["role"], span["text"]
-        self._all.append({"role": role, "text": text, "sources": [number]})
-        self._numbers[span["id"]] = number
-        self._live.append(number)
-        if role == "system" or span.get("objective"):
-            self._kept.add(number)
+    def start(self, limits, now):
+        state = self._load()
+        state.update(limits=limits, began=now, trace=uuid.uuid4().hex, records=[], summary=[])
+        state.update(spans=[], known={}, keep=[], unseen=[], waiting=[])
+        state["spent"] = {"turns": 0, "output_tokens": 0, "queries": 0}
+        self._save(state)
+
+    def end_session(self):
+        state = self._load()
+        self._save({"facts": state["facts"], "banned": state["banned"]})
+
+    def append(self, span, fault, now):
+        state = self._load()
+        key, role, text = span["id"], span["role"], span["text"]
+        entry = {"id": key, "role": role, "text": text, "sources": [_sha(text)]}
+        state["known"][key] = entry
+        state["spans"].append(entry)
+        if span["objective"] or role == "system":
+            state["keep"].append(key)
         if role == "tool":
-            self._unseen.append(number)
+            state["unseen"].append(key)
         elif role == "assistant":
-            self._unseen = []
+            state["unseen"] = []
         if span.get("memory") == "remember":
-            if (digest := self.digest_of_span(role, text)) not in self._banned:
-                self._facts[digest] = text
-        elif span.get("memory") == "recall" and self._facts:
-            self._live.append(self._add(self._recalled()))
+            if text not in state["facts"] and _sha(text) not in state["banned"]:
+                state["facts"].append(text)
+        elif span.get("memory") == "recall" and state["facts"]:
+            words = set(text.lower().split())
+            ranked = sorted(state["facts"], key=lambda f: -len(words & set(f.lower().split())))
+            state["spans"].append(self._recalled(ranked[:5]))
+        self._save(state)
 
-    def _on_pin(self, number):
-        self._kept.add(number)
+    def _recalled(self, facts):
+        text = "From memory:\n" + "\n".join(facts)
+        return {"id": None, "role": "user", "text": text, "sources": list(map(_sha, facts))}
 
-    def _on_spend(self, axis, amount):
-        self._spent[axis] = self._spent.get(axis, 0) + amount
+    def pin(self, span):
+        state = self._load()
+        state["keep"].append(span)
+        self._save(state)
 
-    def _on_turn(self):
-        self._on_spend("turns", 1)
-        self._unseen = []
+    def withhold_span(self, span, how):
+        state = self._load()
+        text = state["known"][span]["text"]
+        state["banned"].append(_sha(text))
+        state["facts"] = [fact for fact in state["facts"] if fact != text]
+        self._save(state)
 
-    def _on_reset(self, seed, waiting, record):
-        self._live = [item if isinstance(item, int) else self._add(item) for item in seed]
-        self._waiting, self._trace = waiting, record["new_trace"]
-        self._records.append(record)
+    def spend(self, axis, amount, now):
+        state = self._load()
+        state["spent"][axis] += amount
+        self._save(state)
 
-    def _on_withhold(self, number):
-        digest = self.digest_of_span("user", self._all[number]["text"])
-        self._banned |= {number, digest}
-        self._facts.pop(digest, None)
+    def turn(self, fault, now):
+        state = self._load()
+        left = self._left(state, now)
+        for axis, reason in _STOPS.items():
+            if left[axis] is not None and left[axis] <= 0:
+                return reason
+        unseen = self._take_unseen(state)
+        if left["context_tokens"] is not None and left["context_tokens"] <= 0:
+            kept = self._spans_of(state, state["keep"])
+            if self._cost(kept) >= state["limits"]["context_tokens"]:
+                return _FULL
+            self._reset(state, kept, unseen, now)
+            try:
+                _write("record", fault)
+                _write("trace", fault)
+            except OSError as error:
+                raise ctxspec.Refused(str(error)) from error
+        state["spent"]["turns"] += 1
+        self._save(state)
+        return None
 
-    def _add(self, made):
-        self._all.append({**made, "made": True})
-        return len(self._all) - 1
+    def _take_unseen(self, state):
+        unseen, state["unseen"] = state["unseen"], []
+        return unseen
 
-    def _recalled(self):
-        text = "\n".join(["From memory:", *self._facts.values()])
-        return {"role": "user", "text": text, "sources": list(self._facts)}
+    def _spans_of(self, state, ids):
+        ids = set(ids)
+        return self._allowed(state, [s for key, s in state["known"].items() if key in ids])
 
-    def _span(self, item):
-        return self._all[item] if isinstance(item, int) else item
+    def _reset(self, state, kept, unseen, now):
+        old = state["spans"]
+        room = max(0, state["limits"]["context_tokens"] * 3 // 4 - self._cost(kept))
+        results = self._fitted(self._spans_of(state, set(unseen) - set(state["keep"])), room)
+        dropped = [s for s in old if s not in kept + results + state["summary"]]
+        room -= self._cost(results)
+        self._summarise(state, dropped, room)
+        recap = state["summary"] if self._cost(state["summary"]) <= room else []
+        seed = state["spans"] = kept + recap + results
+        record = {
+            "old_trace": state["trace"],
+            "new_trace": uuid.uuid4().hex,
+            "reason": _FULL,
+            "budget": self._left(state, now),
+            "seed_digest": self.digest_of_seed(seed),
+            "contributors": ["keeper"] + ["summariser"] * len(recap),
+            "omitted": [self._omission(state, span) for span in self._not_carried(old, seed)],
+        }
+        state["records"].append(record)
+        state["trace"] = record["new_trace"]
 
-    def _cost(self, items):
-        return sum(self.measure(self._span(item)["text"]) for item in items)
+    def _not_carried(self, old, seed):
+        carried = {(span["role"], span["text"]) for span in seed}
+        return [span for span in old if (span["role"], span["text"]) not in carried]
 
-    def _allowed(self, number):
-        return self._banned.isdisjoint(self._all[number]["sources"])
+    def _omission(self, state, span):
+        reason = "ephemeral_or_turn_scoped"
+        if not self._allowed(state, [span]):
+            reason = "withheld"
+        elif any(span["sources"][0] in new["sources"] for new in state["spans"]):
+            reason = "summarized_or_clipped"
+        return {"role": span["role"], "digest": _sha(span["text"]), "reason": reason}
 
-    def _budget(self, items, now):
-        used = {**self._spent, _CONTEXT: self._cost(items), "time_ms": now - self._began}
-        return _left(self._limits, used)
-
-    def _words_to_keep(self, share):
-        return share - self.measure(self._MARK)
-
-    def _shorten(self, number, words):
-        text = self._all[number]["text"]
-        end = list(re.finditer(r"\S+", text))[words - 1].end()
-        return {"role": "tool", "text": text[:end] + self._MARK, "sources": [number]}
-
-    def _fit_results(self, numbers, room):
+    def _fitted(self, results, room):
+        """Short results stay whole, and the long ones share what is left."""
         fitted = {}
-        for done, number in enumerate(sorted(numbers, key=lambda each: self._cost([each]))):
-            share, cost = max(room, 0) // (len(numbers) - done), self._cost([number])
-            if cost <= share:
-                fitted[number] = number
-                room -= cost
-            elif (words := self._words_to_keep(share)) > 0:
-                fitted[number] = self._shorten(number, words)
-                room -= share
-        return fitted
+        for done, span in enumerate(sorted(results, key=lambda s: self.measure(s["text"]))):
+            share = room // (len(results) - done)
+            if self.measure(span["text"]) > share:
+                if share < 5:
+                    continue
+                span = self._clipped(span, share)
+            fitted[span["id"]] = span
+            room -= self.measure(span["text"])
+        return [fitted[span["id"]] for span in results if span["id"] in fitted]
 
-    def _summarise(self, numbers):
-        given = "\n\n".join(self._all[number]["text"] for number in numbers)
+    def _clipped(self, span, share):
+        text, side = span["text"], (share - 3) // 2
+        words = list(re.finditer(r"\S+", text))
+        head, tail = text[: words[side - 1].end()], text[words[-side].start() :]
+        return dict(span, text=f"{head}\n[{len(words) - 2 * side} words cut]\n{tail}")
+
+    def _summarise(self, state, dropped, room):
+        if self._script is None:
+            return
+        state["summary"] = self._allowed(state, state["summary"])
+        state["waiting"] = self._allowed(state, state["waiting"] + dropped)
+        if not state["waiting"]:
+            return
+        given = state["summary"] + state["waiting"]
+        try:
+            text = self._summariser("\n\n".join(span["text"] for span in given))
+        except RuntimeError:
+            text = ""
+        if not text.strip():
+            self._summary_failed(state)
+        elif self.measure(text) + 1 <= room:
+            sources = sorted({source for span in given for source in span["sources"]})
+            recap = {"id": None, "role": "user", "text": f"Earlier: {text}", "sources": sources}
+            state["summary"], state["waiting"] = [recap], []
+
+    def _summary_failed(self, state):
+        """The last summary and the waiting spans both stay, for the next reset."""
+
+    def _summariser(self, given):
         self._inputs.append(given)
         text, echo = self._script
         if text is None:
             raise RuntimeError("the summariser failed")
         return " ".join([text, *(word for word in echo if word in given)])
 
-    def _summary(self, numbers):
-        try:
-            text = self._summarise(numbers)
-        except RuntimeError:
-            return None
-        if not text.strip():
-            return None
-        sources = dict.fromkeys(each for n in numbers for each in self._all[n]["sources"])
-        return {"role": "user", "text": f"Earlier: {text}", "sources": list(sources)}
-
-    def _usable(self, numbers):
-        """A withheld summary gives way to those of its sources that are not withheld."""
-        found = []
-        for number in numbers:
-            parts = [number] if self._allowed(number) else self._all[number]["sources"]
-            found += [part for part in parts if isinstance(part, int) and self._allowed(part)]
-        return list(dict.fromkeys(found))
-
-    def _backlog(self, dropped):
-        return self._usable(self._waiting + dropped)
-
-    def _reset(self, limit, fault, now):
-        chosen = {number: number for number in self._kept}
-        target = limit * 3 // 4
-        results = [n for n in self._unseen if n not in chosen and self._allowed(n)]
-        chosen.update(self._fit_results(results, target - self._cost(chosen.values())))
-        room = (target - self._cost(chosen.values())) // 3
-        for number in reversed(self._live):
-            if number in chosen or self._all[number].get("made") or not self._allowed(number):
-                continue
-            room -= self._cost([number])
-            if room < 0:
-                break
-            chosen[number] = number
-        seed = [chosen[number] for number in sorted(chosen)]
-        dropped = [number for number in self._live if chosen.get(number) != number]
-        waiting = []
-        if self._script is not None and (given := self._usable(self._waiting + dropped)):
-            summary = self._summary(given)
-            if summary and 10 * self._cost([*seed, summary]) < 9 * limit:
-                head = next((i for i, n in enumerate(sorted(chosen)) if n not in self._kept), None)
-                seed.insert(len(seed) if head is None else head, summary)
-            else:
-                waiting = self._backlog(dropped)
-        self._commit("reset", seed, waiting, self._record(seed, now), fault=fault)
-
-    def _record(self, seed, now):
-        spans = _plain(map(self._span, seed))
-        carried, omitted = {(span["role"], span["text"]) for span in spans}, {}
-        for number in self._live:
-            role, text = self._all[number]["role"], self._all[number]["text"]
-            if (role, text) not in carried:
-                reason = "ephemeral_or_turn_scoped" if self._allowed(number) else "withheld"
-                digest = self.digest_of_span(role, text)
-                omitted[role, text] = {"role": role, "digest": digest, "reason": reason}
-        budget = self._budget(seed, now)
-        return {
-            "format": 1,
-            "old_trace": self._trace,
-            "new_trace": uuid.uuid4().hex,
-            "reason": _FULL,
-            "budget": {axis: budget[axis] for axis in _AXES[:3]},
-            "seed_digest": self.digest_of_seed(spans),
-            "contributors": ["journal-seeder"],
-            "omitted": list(omitted.values()),
-        }
-
-    def start(self, limits, now):
-        self._commit("start", limits, now, uuid.uuid4().hex)
-
-    def append(self, span, fault, now):
-        self._commit("append", span)
-
-    def pin(self, span):
-        if span in self._numbers:
-            self._commit("pin", self._numbers[span])
-
-    def spend(self, axis, amount, now):
-        self._commit("spend", axis, amount)
-
-    def turn(self, fault, now):
-        budget = self._budget(self._live, now)
-        if reason := _stop_reason(budget, ("time_ms", "output_tokens", "turns")):
-            return reason
-        if budget[_CONTEXT] is not None and budget[_CONTEXT] <= 0:
-            if self._cost(self._kept) >= self._limits[_CONTEXT]:
-                return _FULL
-            self._reset(self._limits[_CONTEXT], fault, now)
-        self._commit("turn")
-        return None
-
-    def context(self, now):
-        spans = _plain(map(self._span, self._live))
-        return {"trace": self._trace, "spans": spans, "budget": self._budget(self._live, now)}
-
-    def transactions(self):
-        return copy.deepcopy(self._records)
-
-    def last_request(self):
-        return _plain(self._all[number] for number in self._live if self._allowed(number))
-
     def script_summariser(self, text, echo):
-        self._script = text, list(echo)
+        self._script = (text, list(echo))
 
     def summariser_inputs(self):
         inputs, self._inputs = self._inputs, []
         return inputs
 
-    def withhold_span(self, span, how):
-        if span in self._numbers:
-            self._commit("withhold", self._numbers[span])
+    def last_request(self):
+        state = self._load()
+        return _plain(self._allowed(state, state["spans"]))
 
-    def end_session(self):
-        banned = sorted(each for each in self._banned if isinstance(each, str))
-        draft = self._path.with_suffix(".new")
-        draft.write_text(json.dumps(["memory", self._facts, banned]) + "\n")
-        draft.replace(self._path)
-        self._replay()
+    def context(self, now):
+        state = self._load()
+        spans = _plain(state["spans"])
+        return {"trace": state["trace"], "spans": spans, "budget": self._left(state, now)}
 
-
-class OmissionsIgnoreRole(EagerSnapshot):
-    """A dropped span goes unlisted if a span of another role with the same text was carried."""
-
-    breaks = "omissions-listed"
-
-    def _omission_key(self, span):
-        return span["text"]
+    def transactions(self):
+        return self._load().get("records", [])
 
 
-class SortedSnapshot(EagerSnapshot):
-    """The records are saved sorted by key, so a restart puts trace-10 before trace-2."""
+class Tables(ctxspec.Reset):
+    """SQLite. Resets during `append`, at 80%, and carries the pins and a short tail.
 
-    breaks = "records-chain"
+    It drops system spans, counts bytes, has its own digests, and stops when the queries run out.
+    """
 
-    def _serialise(self, state):
-        return json.dumps({**state, "records": dict(sorted(state["records"].items()))})
+    _order = "rowid"
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self._db = sqlite3.connect(directory / "session.db")
+        self._db.row_factory = sqlite3.Row
+        self._db.executescript(
+            """
+            PRAGMA synchronous = OFF;
+            CREATE TABLE IF NOT EXISTS session (trace INTEGER, began INTEGER);
+            CREATE TABLE IF NOT EXISTS axes (axis TEXT, cap INTEGER, spent INTEGER);
+            CREATE TABLE IF NOT EXISTS records (trace TEXT, body TEXT);
+            CREATE TABLE IF NOT EXISTS spans (
+                seq INTEGER PRIMARY KEY, id TEXT, role TEXT, text TEXT,
+                trace INTEGER, kept INTEGER, live INTEGER);
+            """
+        )
+
+    def close(self):
+        self._db.close()
+
+    def measure(self, text):
+        return (len(text.encode()) + 3) // 4
+
+    def digest_of_span(self, role, text):
+        return "b2:" + hashlib.blake2b(f"{role}\0{text}".encode(), digest_size=20).hexdigest()
+
+    def digest_of_seed(self, spans):
+        return self.digest_of_span("seed", json.dumps([[s["role"], s["text"]] for s in spans]))
+
+    def _one(self, query):
+        return self._db.execute(query).fetchone()[0]
+
+    def _trace(self):
+        return self._one("SELECT trace FROM session")
+
+    def _limit(self):
+        return self._one("SELECT cap FROM axes WHERE axis = 'context_tokens'")
+
+    def _spans(self, where="live"):
+        return self._db.execute(f"SELECT * FROM spans WHERE {where} ORDER BY seq").fetchall()
+
+    def _cost(self, spans):
+        return sum(self.measure(span["text"]) for span in spans)
+
+    def _left(self, spans, now):
+        used = {
+            "context_tokens": self._cost(spans),
+            "time_ms": now - self._one("SELECT began FROM session"),
+        }
+        return {
+            axis: None if cap is None else max(0, cap - used.get(axis, spent))
+            for axis, cap, spent in self._db.execute("SELECT * FROM axes").fetchall()
+        }
+
+    def start(self, limits, now):
+        with self._db:
+            self._db.execute("INSERT INTO session VALUES (1, ?)", (now,))
+            rows = [(axis, limits.get(axis)) for axis in _AXES]
+            self._db.executemany("INSERT INTO axes VALUES (?, ?, 0)", rows)
+
+    def append(self, span, fault, now):
+        row = (span["id"], span["role"], span["text"], self._trace(), span["objective"])
+        with self._db:
+            self._db.execute("INSERT INTO spans VALUES (NULL, ?, ?, ?, ?, ?, 1)", row)
+        limit = self._limit()
+        if limit is not None and self._cost(self._spans()) * 5 >= limit * 4:
+            try:
+                with self._db:
+                    self._reset(fault, now)
+            except OSError:
+                pass  # The span is stored, and a later call tries the reset again.
+
+    def pin(self, span):
+        with self._db:
+            self._db.execute("UPDATE spans SET kept = 1 WHERE id = ?", (span,))
+
+    def spend(self, axis, amount, now):
+        with self._db:
+            self._db.execute("UPDATE axes SET spent = spent + ? WHERE axis = ?", (amount, axis))
+
+    def turn(self, fault, now):
+        left = self._left(self._spans(), now)
+        for axis, reason in reversed({"queries": "BUDGET_QUERIES_EXHAUSTED", **_STOPS}.items()):
+            if left[axis] == 0:
+                return reason
+        if left["context_tokens"] == 0:
+            try:
+                self._reset_for_turn(fault, now)
+            except OSError as error:
+                raise ctxspec.Refused(str(error)) from error
+            if self._cost(self._spans()) >= self._limit():
+                return _FULL
+        self.spend("turns", 1, now)
+        return None
+
+    def _reset_for_turn(self, fault, now):
+        with self._db:
+            self._reset(fault, now)
+
+    def _seed(self, old):
+        seed = list({(s["role"], s["text"]): s for s in self._spans("kept")}.values())
+        room = (self._limit() // 2 - self._cost(seed)) // 2
+        for span in reversed([span for span in old if not span["kept"]]):
+            room -= self.measure(span["text"])
+            if room < 0:
+                break
+            seed.append(span)
+        return sorted(seed, key=lambda span: span["seq"])
+
+    def _reset(self, fault, now):
+        old = self._spans()
+        seed = self._seed(old)
+        if self._cost(seed) >= self._cost(old):
+            return
+        carried = {(span["role"], span["text"]) for span in seed}
+        gone = dict.fromkeys((span["role"], span["text"]) for span in old)
+        reasons = {"system": "system_preamble_not_carried", "tool": "tool_result_turn_scoped"}
+        trace = self._trace()
+        record = {
+            "format": 2,
+            "old_trace": f"trace-{trace}",
+            "new_trace": f"trace-{trace + 1}",
+            "reason": _FULL if self._cost(old) >= self._limit() else None,
+            "budget": self._left(seed, now),
+            "seed_digest": self.digest_of_seed(seed),
+            "contributors": ["kept-rows", "tail-rows"],
+            "omitted": [
+                {
+                    "role": role,
+                    "digest": self.digest_of_span(role, text),
+                    "reason": reasons.get(role, "ephemeral_or_turn_scoped"),
+                }
+                for role, text in gone
+                if (role, text) not in carried
+            ],
+        }
+        _write("record", fault)
+        row = (record["old_trace"], json.dumps(record))
+        self._db.execute("INSERT INTO records VALUES (?, ?)", row)
+        _write("trace", fault)
+        self._db.execute("UPDATE session SET trace = trace + 1")
+        self._db.execute("UPDATE spans SET live = 0 WHERE live")
+        self._db.executemany("UPDATE spans SET live = 1 WHERE seq = ?", [(s["seq"],) for s in seed])
+
+    def context(self, now):
+        spans = self._spans()
+        budget = self._left(spans, now)
+        return {"trace": f"trace-{self._trace()}", "spans": _plain(spans), "budget": budget}
+
+    def transactions(self):
+        rows = self._db.execute(f"SELECT body FROM records ORDER BY {self._order}")
+        return [json.loads(body) for (body,) in rows]
 
 
-class SeedFoldsWhitespace(EagerSnapshot):
-    """The seed's duplicate test folds whitespace: of two pins that differ in it, one is lost."""
-
-    breaks = "keeps-pins"
-
-    def _seed_key(self, span):
-        return span["role"], " ".join(span["text"].split())
-
-
-class ShortenedResultHasNoSource(LazyJournal):
-    """A shortened result does not name its original, so sealing the result leaves it in."""
+class ClipOutlivesSeal(Snapshot):
+    """A shortened result is filed under its new text, so sealing the result misses it."""
 
     breaks = "withheld-stays-out"
 
-    def _shorten(self, number, words):
-        return {**super()._shorten(number, words), "sources": []}
+    def _clipped(self, span, share):
+        clip = super()._clipped(span, share)
+        return dict(clip, sources=[_sha(clip["text"])])
 
 
-class SecondFailureDropsBacklog(LazyJournal):
-    """A failed summary replaces the backlog, so two failures in a row lose the first batch."""
+class FailureUsesUpSummary(Snapshot):
+    """A failed attempt keeps the waiting spans, but loses the earlier summary that it was given."""
 
     breaks = "failed-summary-loses-nothing"
 
-    def _backlog(self, dropped):
-        return self._usable(dropped)
+    def _summary_failed(self, state):
+        state["summary"] = []
 
 
-class FailedTurnMarksResultsSeen(LazyJournal):
-    """The unseen results are cleared in a `finally`, so a retry after a failed write has none."""
-
-    breaks = "shows-results"
-
-    def turn(self, fault, now):
-        try:
-            return super().turn(fault, now)
-        finally:
-            self._unseen = []
-
-
-class CutMarksAreFree(LazyJournal):
-    """Cut marks are not counted, so with many parallel results a turn begins over the limit."""
-
-    breaks = "automatic"
-
-    def _words_to_keep(self, share):
-        return share
-
-
-class RecallNamesFirstFactOnly(LazyJournal):
-    """A recalled block is filed under its first fact, so forgetting another leaves it in."""
+class RecallCitesBestHit(Snapshot):
+    """A recalled block names only its best match as a source, so its other facts stay in."""
 
     breaks = "forgotten-stays-out"
 
-    def _recalled(self):
-        block = super()._recalled()
-        return {**block, "sources": block["sources"][:1]}
+    def _recalled(self, facts):
+        return dict(super()._recalled(facts), sources=[_sha(facts[0])])
+
+
+class RefusedTurnSeesResults(Snapshot):
+    """Results are stored as seen before the reset. If its write fails, the retry drops them."""
+
+    breaks = "shows-results"
+
+    def _take_unseen(self, state):
+        unseen = super()._take_unseen(state)
+        self._save(state)
+        return unseen
+
+
+class ClipCountsAsCarried(Snapshot):
+    """A shortened result keeps its id, and so the record does not list it as omitted."""
+
+    breaks = "omissions-listed"
+
+    def _not_carried(self, old, seed):
+        ids = {span["id"] for span in seed} - {None}
+        return [span for span in super()._not_carried(old, seed) if span["id"] not in ids]
+
+
+class RecordsSortedAsText(Tables):
+    """Records are read in the order of their trace ids, where trace-10 comes before trace-2."""
+
+    breaks = "records-chain"
+    _order = "trace"
+
+
+class TurnForgetsRollback(Tables):
+    """The retry in `turn` never rolls back, so a failed trace write leaves its record behind."""
+
+    breaks = "atomic"
+
+    def _reset_for_turn(self, fault, now):
+        self._reset(fault, now)
+        self._db.commit()
+
+
+class PinMissesCarriedSpan(Tables):
+    """`pin` looks among the rows of this trace, and misses a span carried from an earlier one."""
+
+    breaks = "keeps-pins"
+
+    def pin(self, span):
+        with self._db:
+            query = "UPDATE spans SET kept = 1 WHERE id = ? AND trace = ?"
+            self._db.execute(query, (span, self._trace()))

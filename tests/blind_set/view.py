@@ -1,54 +1,277 @@
-"""Two planners of views, and eight faulty variants."""
+"""Two valid planners of views, and eight faulty ones."""
 
 import hashlib
 import json
 import sqlite3
-from collections import namedtuple
+from collections import Counter
+from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
 
 import ctxspec
 
-_CLASSES = ["turn", "session", "bounded", "durable"]
-_Span = namedtuple("_Span", "seq id role text durability")
+_DURABILITY = {"turn": 0, "session": 1, "bounded": 2, "durable": 3}
 
 
 def _bytes(text):
     return text.encode("utf-8", "surrogatepass")
 
 
-class Greedy(ctxspec.View):
-    """An event log. Counts words, shows each text once, and ranks by one criterion at a time.
+@dataclass(eq=False)
+class _Span:
+    _place: int
+    _id: str
+    _role: str
+    _text: str
+    _durability: str
+    _address: str
+    _state: str = "live"  # Or "pinned", "sealed" or "tombstoned".
 
-    Withheld and base spans take up no places. An exact deep area is filled like a planned one.
-    """
+    @property
+    def _withheld(self):
+        return self._state in ("sealed", "tombstoned")
+
+
+class Scored(ctxspec.View):
+    """SQLite, and one weighted score for all areas. Withheld and base spans take up no places
+    among the newest. Equal texts count each. Page-ins add up until the next view."""
+
+    _page_size = 50
+    _weights = {"relevance": 4, "recency": 0.5, "durability": 1}  # noqa: RUF012
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self._db = sqlite3.connect(
+            directory / "spans.db", isolation_level=None, check_same_thread=False
+        )
+        self._db.executescript(
+            """
+            PRAGMA synchronous = OFF;
+            PRAGMA journal_mode = WAL;
+            CREATE TABLE IF NOT EXISTS spans (place INTEGER PRIMARY KEY, body TEXT, state TEXT);
+            """
+        )
+        self._spans = {}
+        for place, body, state in self._db.execute("SELECT * FROM spans ORDER BY place"):
+            span = _Span(place, *json.loads(body), state)
+            self._spans[span._id] = span
+        self._request = None
+        self._paged = []
+        self._left_out = []
+
+    def close(self):
+        self._db.close()
+
+    def append(self, span, role, text, durability):
+        body = [span, role, text, durability, "sha256:" + hashlib.sha256(_bytes(text)).hexdigest()]
+        place = len(self._spans)
+        self._db.execute("INSERT INTO spans VALUES (?, ?, 'live')", [place, json.dumps(body)])
+        self._spans[span] = _Span(place, *body)
+
+    def _set(self, span, state):
+        stored = self._spans[span]
+        self._db.execute("UPDATE spans SET state = ? WHERE place = ?", [state, stored._place])
+        stored._state = state
+
+    def pin(self, span):
+        if self._spans[span]._withheld:
+            raise ctxspec.Refused("the span is withheld")
+        self._set(span, "pinned")
+
+    def unpin(self, span):
+        if self._spans[span]._state == "pinned":
+            self._set(span, "live")
+
+    def seal(self, span):
+        self._set(span, "sealed")
+
+    def tombstone(self, span):
+        self._set(span, "tombstoned")
+
+    def fetch(self, address):
+        for span in self._spans.values():
+            if span._address == address and not span._withheld:
+                return span._text
+        return None
+
+    def plan(self, budget, layout, intents):
+        return self.query(budget, layout, intents, {})
+
+    def query(self, budget, layout, intents, overrides):
+        view = self._build(budget, layout, intents, overrides, [])
+        self._request, self._paged = (view["budget"], layout, intents, overrides), []
+        return view
+
+    def page_in(self, span):
+        if span not in self._spans or self._spans[span]._withheld or self._request is None:
+            return {"outcome": "deny", "view": None}
+        try:
+            return {"outcome": "page_in", "view": self._bring(span)}
+        except ctxspec.Refused:
+            return {"outcome": "continue_with_pointer", "view": None}
+
+    def _bring(self, span):
+        view = self._build(*self._request, [*self._paged, span])
+        self._paged.append(span)
+        return view
+
+    def elided(self, cursor):
+        start = cursor or 0
+        end = start + self._page_size
+        return {"spans": self._left_out[start:end], "next": end if self._has_more(end) else None}
+
+    def _has_more(self, end):
+        return end < len(self._left_out)
+
+    def _base(self, live, count):
+        return [span for span in live if span._role == "system"][:count]
+
+    def _areas(self, live, layout):
+        areas = dict.fromkeys(self._base(live, layout["base"]["count"]), "base")
+        current, recent = layout["current"]["count"], layout["recent"]["count"]
+        for age, span in enumerate([span for span in reversed(live) if span not in areas]):
+            is_deep = age >= current + recent
+            areas[span] = "deep" if is_deep else "current" if age < current else "recent"
+        return areas
+
+    def _terms(self, intents):
+        return {word for intent in intents for word in intent.split()}
+
+    def _ranked(self, live, intents, weights):
+        terms = self._terms(intents)
+        weights = {key: Fraction(value) for key, value in (self._weights | weights).items()}
+
+        def score(span):
+            return span._place * weights["recency"] / len(self._spans) + (
+                len(terms.intersection(span._text.split())) * weights["relevance"]
+                + _DURABILITY[span._durability] * weights["durability"]
+            )
+
+        return sorted(reversed(live), key=score, reverse=True)  # noqa: C414
+
+    def _needed(self, chosen, pins):
+        return sum(self.measure(span._text) for span in chosen)
+
+    def _pointer_charge(self, span, pointers):
+        return self.measure(span._address)
+
+    def _build(self, budget, layout, intents, overrides, paged):
+        live = [span for span in self._spans.values() if not span._withheld]
+        areas = self._areas(live, layout)
+        pins = overrides.get("pins") or []
+        chosen = {}
+        for span in live:
+            if span._state == "pinned" or span._id in pins:
+                chosen[span] = ("it is pinned", "user_pinned")
+            elif span._id in paged:
+                chosen[span] = ("the model asked for it", "current_task")
+            elif areas[span] != "deep" and layout[areas[span]]["precision"] == "exact":
+                chosen[span] = (f"the {areas[span]} area is exact", "mandatory")
+        needed = self._needed(chosen, pins)
+        if budget is None:
+            budget = needed + min(500 + 100 * len(intents), 4000)
+        if needed > budget:
+            raise ctxspec.Refused(f"the resident spans cost {needed}, and the budget is {budget}")
+
+        room = budget - sum(self.measure(span._text) for span in chosen)
+        places = {name: area["count"] for name, area in layout.items()}
+        ranked = self._ranked(live, intents, overrides.get("weights") or {})
+        cheap = {span for span in live if layout[areas[span]]["precision"] == "pointer"}
+        for span in ranked:
+            if span in chosen or span in cheap or not places[areas[span]]:
+                continue
+            if (cost := self.measure(span._text)) <= room:
+                chosen[span] = (f"it scored well in the {areas[span]} area", "workflow_relevant")
+                room -= cost
+                places[areas[span]] -= 1
+        pointers = []
+        for span in ranked:
+            if span in chosen or span not in cheap or not places[areas[span]]:
+                continue
+            if (cost := self._pointer_charge(span, pointers)) <= room:
+                pointers.append({"span": span._id, "text": span._address})
+                room -= cost
+                places[areas[span]] -= 1
+
+        selected, self._left_out = [], []
+        for span in self._spans.values():
+            if span in chosen:
+                why, code = chosen[span]
+                selected.append({"span": span._id, "text": span._text, "why": why, "codes": [code]})
+            else:
+                self._left_out.append(self._elision(span, span in cheap))
+        view = {
+            "budget": budget,
+            "cost": sum(self.measure(each["text"]) for each in selected + pointers),
+            "selected": selected,
+            "pointers": pointers,
+            "elided": len(self._left_out),
+        }
+        if "horizon" in overrides:
+            view["horizon"] = overrides["horizon"]
+        return view
+
+    def _elision(self, span, is_pointer):
+        if span._withheld:
+            return {"span": span._id, "reason": span._state, "codes": ["excluded_by_policy"]}
+        return {
+            "span": span._id,
+            "reason": "pointer" if is_pointer else "over_budget",
+            "address": span._address,
+            "codes": ["available_on_request" if is_pointer else "excluded_by_budget"],
+        }
+
+
+class Tiered(ctxspec.View):
+    """An event log, and a ranking by one criterion after the other, in which rare words count
+    for more. Every span takes up a place. Equal texts are shown once. A page-in replaces the
+    one before. It counts bytes, and gives no codes."""
+
+    base_area = "pins"
+    query_takes_layout = False
+    lacks = ["pointers", "default-budget"]  # noqa: RUF012
+    warns = ["reason-codes"]  # noqa: RUF012
+    _own_layout = {  # noqa: RUF012
+        "base": {"count": 0, "precision": "exact"},
+        "current": {"count": 2, "precision": "planned"},
+        "recent": {"count": 30, "precision": "planned"},
+        "deep": {"count": 200, "precision": "planned"},
+    }
 
     def __init__(self, directory):
         super().__init__(directory)
         self._path = directory / "events.jsonl"
         self._path.touch()
-        self._spans, self._pins, self._withheld, self._blobs = {}, set(), {}, {}
-        self._last, self._left_out = None, []
-        for line in self._path.read_text().splitlines():
+        self._texts, self._grades, self._words, self._hidden = {}, {}, {}, {}
+        self._addresses = {}
+        self._pins = set()
+        self._last = None
+        self._listing = []
+        for line in self._path.read_bytes().splitlines():
             self._apply(*json.loads(line))
 
-    def _record(self, *event):
-        with self._path.open("a") as log:
-            log.write(json.dumps(event) + "\n")
-        self._apply(*event)
+    def measure(self, text):
+        return 2 + (len(_bytes(text)) + 3) // 4
 
-    def _apply(self, kind, span, *fields):
+    def _apply(self, kind, span, text=None, durability=None):
         if kind == "append":
-            new = self._spans[span] = _Span(len(self._spans), span, *fields)
-            self._blobs.setdefault(self._address(new.text), []).append(new)
+            self._texts[span], self._grades[span] = text, _DURABILITY[durability]
+            self._words[span] = frozenset(text.split())
+            self._addresses[span] = hashlib.blake2b(_bytes(text), digest_size=16).hexdigest()
         elif kind == "pin":
             self._pins.add(span)
         elif kind == "unpin":
             self._pins.discard(span)
         else:
-            self._withheld[span] = kind
+            self._hidden.setdefault(span, kind)
+
+    def _record(self, *event):
+        with self._path.open("ab") as file:
+            file.write(json.dumps(event).encode() + b"\n")
+        self._apply(*event)
 
     def append(self, span, role, text, durability):
-        self._record("append", span, role, text, _CLASSES.index(durability))
+        self._record("append", span, text, durability)
 
     def pin(self, span):
         self._record("pin", span)
@@ -62,378 +285,191 @@ class Greedy(ctxspec.View):
     def tombstone(self, span):
         self._record("tombstoned", span)
 
-    def _address(self, text):
-        return "sha256:" + hashlib.sha256(_bytes(text)).hexdigest()
-
     def fetch(self, address):
-        holders = self._blobs.get(address, [])
-        return next((s.text for s in holders if s.id not in self._withheld), None)
-
-    def _words(self, text):
-        return set(text.split())
-
-    def _newest(self, rest, current, recent):
-        edge = max(0, len(rest) - current)
-        return rest[edge:], rest[max(0, edge - recent) : edge]
-
-    def _areas(self, live, layout):
-        base = [s for s in live if s.role == "system"][: layout["base"]["count"]]
-        areas = dict.fromkeys((s.id for s in base), "base")
-        rest = [s for s in live if s.id not in areas]
-        current, recent = self._newest(rest, layout["current"]["count"], layout["recent"]["count"])
-        areas.update((s.id, "deep") for s in rest)
-        areas.update((s.id, "recent") for s in recent)
-        areas.update((s.id, "current") for s in current)
-        return areas
-
-    def _ranked(self, live, intents, weights):
-        wanted = set(" ".join(intents).split())
-        factors = {name: Fraction(weight) for name, weight in (weights or {}).items()}
-
-        def key(span):
-            hits = len(wanted & self._words(span.text)) if wanted else 0
-            parts = {
-                "relevance": Fraction(hits, len(wanted) or 1),
-                "recency": Fraction(span.seq, len(self._spans)),
-                "durability": Fraction(span.durability, 3),
-            }
-            score = sum(factor * parts[name] for name, factor in factors.items())
-            return score, hits, span.durability, span.seq
-
-        return sorted(live, key=key, reverse=True)
-
-    def _showable(self, ids):
-        return [self._spans[i] for i in ids if i in self._spans and i not in self._withheld]
-
-    def _carried(self, extra):
-        """The spans that the query pinned, or that were paged in since."""
-        return self._showable(extra)
-
-    def _view(self, budget, layout, intents, overrides, extra):
-        live = self._showable(self._spans)
-        areas = self._areas(live, layout)
-        shown = {}
-        for span in self._showable(sorted(self._pins)) + self._carried(extra):
-            shown.setdefault(span.text, (span, "pinned or asked for", "user_pinned"))
-        for span in live:
-            if areas[span.id] != "deep" and layout[areas[span.id]]["precision"] == "exact":
-                shown.setdefault(span.text, (span, f"{areas[span.id]} is exact", "mandatory"))
-        cost = sum(map(self.measure, shown))
-        if budget is None:
-            budget = cost + 400
-        if cost > budget:
-            raise ctxspec.Refused(f"the resident spans cost {cost}, and the budget is {budget}")
-
-        places = {name: area["count"] for name, area in layout.items()}
-        ranked = self._ranked(live, intents, overrides.get("weights"))
-        cheap = {s.id for s in live if layout[areas[s.id]]["precision"] == "pointer"}
-        for span in ranked:
-            area, price = areas[span.id], self.measure(span.text)
-            if span.id in cheap or span.text in shown:
-                continue
-            if places[area] and cost + price <= budget:
-                shown[span.text] = (span, f"ranked high in {area}", "workflow_relevant")
-                places[area] -= 1
-                cost += price
-        pointers = []
-        for span in ranked:
-            if span.id in cheap and span.text not in shown and places[areas[span.id]]:
-                address = self._address(span.text)
-                if cost + self.measure(address) <= budget:
-                    pointers.append({"span": span.id, "text": address})
-                    places[areas[span.id]] -= 1
-                    cost += self.measure(address)
-
-        selected = [
-            {"span": span.id, "text": span.text, "why": why, "codes": [code]}
-            for span, why, code in sorted(shown.values())
-        ]
-        chosen = {row["span"] for row in selected}
-        self._left_out = [
-            self._elision(span, shown, cheap)
-            for span in self._spans.values()
-            if span.id not in chosen
-        ]
-        self._last = (budget, layout, intents, overrides, extra)
-        view = {"budget": budget, "cost": cost, "selected": selected, "pointers": pointers}
-        if "horizon" in overrides:
-            view["horizon"] = overrides["horizon"]
-        return {**view, "elided": len(self._left_out)}
-
-    def _elision(self, span, shown, cheap):
-        address = self._address(span.text)
-        if span.id in self._withheld:
-            reason, code, address = self._withheld[span.id], "excluded_by_policy", None
-        elif span.text in shown:
-            reason, code = "duplicate", "duplicate_context"
-        elif span.id in cheap:
-            reason, code = "pointer", "available_on_request"
-        else:
-            reason, code = "over_budget", "excluded_by_budget"
-        return {"span": span.id, "reason": reason, "address": address, "codes": [code]}
+        holders = [span for span, own in self._addresses.items() if own == address]
+        if any(span in self._hidden for span in holders):
+            raise ctxspec.Refused("that text is withheld")
+        return self._texts[holders[0]] if holders else None
 
     def plan(self, budget, layout, intents):
-        return self.query(budget, layout, intents, {})
+        return self._choose(budget, layout, intents, {})
 
     def query(self, budget, layout, intents, overrides):
-        extra = [span.id for span in self._showable(overrides.get("pins", []))]
-        return self._view(budget, layout, intents, overrides, extra)
-
-    def elided(self, cursor):
-        start = cursor or 0
-        end = start + 200
-        more = end < len(self._left_out)
-        return {"spans": self._left_out[start:end], "next": end if more else None}
+        if any(span in self._hidden for span in overrides.get("pins") or ()):
+            raise ValueError("the query pins a withheld span")
+        return self._choose(budget, layout, intents, overrides)
 
     def page_in(self, span):
-        if self._last is None or not self._showable([span]):
+        if span in self._hidden:
             return {"outcome": "deny", "view": None}
-        *arguments, extra = self._last
-        try:
-            return {"outcome": "page_in", "view": self._view(*arguments, [*extra, span])}
-        except ctxspec.Refused:
-            return {"outcome": "continue_with_pointer", "view": None}
+        if span in self._texts and self._last:
+            try:
+                return {"outcome": "page_in", "view": self._choose(*self._last, [span])}
+            except ctxspec.Refused:
+                pass
+        return {"outcome": "query_user", "view": None}
 
+    def elided(self, cursor):
+        page = 0 if cursor is None else cursor["page"]
+        rest = self._listing[page * 200 :]
+        return {"spans": rest[:200], "next": {"page": page + 1} if rest[200:] else None}
 
-class Scored(ctxspec.View):
-    """SQLite. Counts bytes and overhead, has its pins as the base, and ranks by a weighted sum.
+    def _frequency(self, word):
+        return sum(word in words for span, words in self._words.items() if span not in self._hidden)
 
-    Every span takes up a place, and copies count each. An exact deep area has its newest spans.
-    """
+    def _order(self, intents, weights):
+        terms = set(" ".join(intents).split())
+        worth = {word: Fraction(1, 1 + self._frequency(word)) for word in terms}
+        weights = weights or {"relevance": 3, "durability": 2, "recency": 1}
+        criteria = sorted((key for key in weights if weights[key]), key=lambda k: (-weights[k], k))
+        keys = {}
+        for place, span in enumerate(self._texts):
+            if span not in self._hidden:
+                values = {
+                    "relevance": sum(worth[word] for word in terms & self._words[span]),
+                    "durability": self._grades[span],
+                    "recency": place,
+                }
+                keys[span] = [*(values[key] for key in criteria), place]
+        return sorted(keys, key=keys.get, reverse=True)
 
-    base_area = "pins"
-    lacks = ["pointers", "default-budget"]  # noqa: RUF012
+    def _choose(self, budget, layout, intents, overrides, asked=()):
+        areas = layout or self._own_layout
+        current, recent = areas["current"]["count"], areas["recent"]["count"]
+        home = {
+            span: "current" if age < current else "recent" if age < current + recent else "deep"
+            for age, span in enumerate(reversed(self._texts))
+        }
+        order = self._order(intents, overrides.get("weights"))
+        forced = self._pins.union(overrides.get("pins") or (), asked)
+        places = Counter({name: area["count"] for name, area in areas.items()})
+        shown = {}  # From a text to its span and the reason.
+        for span in order:
+            if span in forced:
+                shown.setdefault(self._texts[span], (span, "requested"))
+        spent = sum(map(self.measure, shown))
+        for precision in ("exact", "planned"):
+            for span in order:
+                text, name = self._texts[span], home[span]
+                if areas[name]["precision"] != precision or text in shown or not places[name]:
+                    continue
+                if precision == "exact" or spent + self.measure(text) <= budget:
+                    shown[text] = (span, f"{name}/{precision}")
+                    spent += self.measure(text)
+                    places[name] -= 1
+            if spent > budget:
+                raise ctxspec.Refused(f"{spent} > {budget}")
 
-    def __init__(self, directory):
-        super().__init__(directory)
-        self._db = sqlite3.connect(directory / "spans.db", isolation_level=None)
-        self._db.row_factory = sqlite3.Row
-        self._db.executescript(
-            """PRAGMA synchronous = OFF;
-            PRAGMA journal_mode = MEMORY;
-            CREATE TABLE IF NOT EXISTS spans (
-                seq INTEGER PRIMARY KEY, id TEXT UNIQUE, body BLOB, address TEXT,
-                durability INTEGER, pinned INTEGER DEFAULT 0, withheld TEXT);"""
-        )
-        self._defaults = {"relevance": 16, "durability": 2, "recency": 1}
-        self._request, self._omitted = None, []
-
-    def close(self):
-        self._db.close()
-
-    def measure(self, text):
-        return 3 + (len(_bytes(text)) + 3) // 4
-
-    def append(self, span, role, text, durability):
-        address = hashlib.blake2b(_bytes(text), digest_size=20).hexdigest()
-        self._db.execute(
-            "INSERT INTO spans (id, body, address, durability) VALUES (?, ?, ?, ?)",
-            (json.dumps(span), _bytes(text), address, _CLASSES.index(durability)),
-        )
-
-    def _set(self, span, column, value):
-        self._db.execute(f"UPDATE spans SET {column} = ? WHERE id = ?", (value, json.dumps(span)))
-
-    def _is_withheld(self, span):
-        sql = "SELECT 1 FROM spans WHERE id = ? AND withheld IS NOT NULL"
-        return bool(self._db.execute(sql, (json.dumps(span),)).fetchall())
-
-    def pin(self, span):
-        if self._is_withheld(span):
-            raise ctxspec.Refused("a withheld span cannot be pinned")
-        self._set(span, "pinned", 1)
-
-    def unpin(self, span):
-        self._set(span, "pinned", 0)
-
-    def seal(self, span):
-        self._set(span, "withheld", "sealed")
-
-    def tombstone(self, span):
-        self._set(span, "withheld", "tombstoned")
-
-    def fetch(self, address):
-        sql = "SELECT body, withheld FROM spans WHERE address = ?"
-        rows = self._db.execute(sql, (address,)).fetchall()
-        if not rows or any(row["withheld"] for row in rows):
-            raise ctxspec.Refused("the address is unknown, or its text is withheld")
-        return rows[0]["body"].decode("utf-8", "surrogatepass")
-
-    def _load(self, layout):
-        current, recent = layout["current"]["count"], layout["recent"]["count"]
-        spans = {}
-        for age, row in enumerate(self._db.execute("SELECT * FROM spans ORDER BY seq DESC")):
-            text = row["body"].decode("utf-8", "surrogatepass")
-            area = "current" if age < current else "recent" if age < current + recent else "deep"
-            name = json.loads(row["id"])
-            spans[name] = dict(row, id=name, text=text, area=area, cost=self.measure(text))
-        return spans
-
-    def _weights(self, overrides):
-        return {**self._defaults, **overrides.get("weights", {})}
-
-    def _pinned(self, live, overrides):
-        return [i for i, s in live.items() if s["pinned"] or i in overrides.get("pins", [])]
-
-    def _solve(self, budget, layout, intents, overrides, asked=None):
-        spans = self._load(layout)
-        live = {i: s for i, s in spans.items() if not s["withheld"]}
-        needed = self._pinned(live, overrides)
-        why = dict.fromkeys(needed, "mandatory")
-        places = {name: area["count"] for name, area in layout.items()}
-        for i, span in live.items():
-            area = span["area"]
-            if i not in why and layout[area]["precision"] == "exact" and places[area]:
-                places[area] -= 1
-                needed.append(i)
-                why[i] = "mandatory"
-        if asked is not None and asked not in why:
-            needed.append(asked)
-            why[asked] = "current_task"
-        if (floor := sum(live[i]["cost"] for i in needed)) > budget:
-            raise ValueError(f"{floor} tokens have to be resident, but only {budget} fit")
-
-        weights = self._weights(overrides)
-        top = max(weights.values()) or 1
-        terms = {word for intent in intents for word in intent.split()}
-
-        def score(span):
-            total = weights["relevance"] / top * len(terms.intersection(span["text"].split()))
-            total += weights["durability"] / top * span["durability"]
-            return total + weights["recency"] / top * span["seq"] / len(spans), span["seq"]
-
-        cost = sum(live[i]["cost"] for i in why)
-        for span in sorted(live.values(), key=score, reverse=True):
-            if span["id"] not in why and places[span["area"]] and cost + span["cost"] <= budget:
-                why[span["id"]] = "task_type_match"
-                places[span["area"]] -= 1
-                cost += span["cost"]
-
-        self._request = (budget, layout, intents, overrides)
-        self._omitted = [s for i, s in spans.items() if i not in why]
-        selected = [
-            {"span": i, "text": s["text"], "why": why[i].replace("_", " "), "codes": [why[i]]}
-            for i, s in reversed(spans.items())
-            if i in why
-        ]
+        self._last = (budget, layout, intents, overrides)
+        self._listing = []
+        for span, text in reversed(self._texts.items()):
+            if span in self._hidden:
+                self._listing.append({"span": span, "reason": self._hidden[span], "address": None})
+            elif text not in shown or shown[text][0] != span:
+                reason = "over_budget" if places[home[span]] else "released"
+                reason = "duplicate" if text in shown else reason
+                address = self._addresses[span]
+                self._listing.append({"span": span, "reason": reason, "address": address})
         return {
             "budget": budget,
-            "cost": cost,
+            "cost": spent,
             "horizon": overrides.get("horizon"),
-            "selected": selected,
-            "elided": len(self._omitted),
+            "selected": [{"span": s, "text": text, "why": why} for text, (s, why) in shown.items()],
+            "elided": len(self._listing),
         }
 
-    def plan(self, budget, layout, intents):
-        return self._solve(budget, layout, intents, {})
 
-    def query(self, budget, layout, intents, overrides):
-        if any(map(self._is_withheld, overrides.get("pins", []))):
-            raise ctxspec.Refused("the query pins a withheld span")
-        return self._solve(budget, layout, intents, overrides)
-
-    def _position(self, span):
-        return f"{span['address']}/{span['seq']:012}"
-
-    def elided(self, cursor):
-        rest = [s for s in self._omitted if self._position(s) > (cursor or "")]
-        page = sorted(rest, key=self._position)[:50]
-        rows = [
-            {
-                "span": s["id"],
-                "reason": s["withheld"] or "over_budget",
-                "address": None if s["withheld"] else s["address"],
-                "codes": ["excluded_by_policy" if s["withheld"] else "excluded_by_budget"],
-            }
-            for s in page
-        ]
-        return {"spans": rows, "next": self._position(page[-1]) if len(rest) > 50 else None}
-
-    def _replan(self, span):
-        return self._solve(*self._request, asked=span)
-
-    def page_in(self, span):
-        known = self._db.execute("SELECT 1 FROM spans WHERE id = ?", (json.dumps(span),))
-        if not known.fetchall() or self._request is None:
-            return {"outcome": "query_user", "view": None}
-        if self._is_withheld(span):
-            return {"outcome": "deny", "view": None}
-        try:
-            return {"outcome": "page_in", "view": self._replan(span)}
-        except ValueError:
-            return {"outcome": "deny", "view": None}
-
-
-class TrustsCarriedPins(Greedy):
-    """Screens query pins and page-ins only on entry. One sealed since returns on a page-in."""
+class UnpinLiftsSeal(Scored):
+    """Pins and seals share one column, which unpin resets. That brings a withheld span back."""
 
     breaks = "withheld-stays-out"
 
-    def _carried(self, extra):
-        return [self._spans[i] for i in extra]
+    def unpin(self, span):
+        self._set(span, "live")
 
 
-class AddressOfTrimmedText(Greedy):
-    """Hashes the stripped text, so spans that differ in outer whitespace fetch the same text."""
-
-    breaks = "recoverable"
-
-    def _address(self, text):
-        return super()._address(text.strip())
-
-
-class ShortHistoryWraps(Greedy):
-    """If the history ends inside `recent`, the slice starts below 0 and loses that area's spans."""
-
-    breaks = "exact-is-resident"
-
-    def _newest(self, rest, current, recent):
-        edge = max(0, len(rest) - current)
-        return rest[edge:], rest[edge - recent : edge]
-
-
-class IndexesOnlyTheHead(Greedy):
-    """Matches intents against only the first 256 words of a span, to bound the work."""
-
-    breaks = "intent-wins"
-
-    def _words(self, text):
-        return set(text.split()[:256])
-
-
-class PageInForgetsQueryPins(Scored):
-    """A page-in puts its span in place of the last query's pins, instead of adding to them."""
+class PageInDropsPin(Scored):
+    """Pages in by pinning the span for one plan. It then unpins it, even if the user had
+    pinned it, so later views may leave it out."""
 
     breaks = "pins-resident"
 
-    def _replan(self, span):
-        *arguments, overrides = self._request
-        return self._solve(*arguments, {**overrides, "pins": []}, asked=span)
+    def _bring(self, span):
+        self.pin(span)
+        try:
+            return super()._bring(span)
+        finally:
+            self.unpin(span)
 
 
-class ChargesPinTwice(Scored):
-    """A span pinned both in the store and by the query counts twice in the check for overflow."""
+class PointerChargedOnce(Scored):
+    """Charges the budget once for each address, but shows a pointer for each span. Spans with
+    the same text take the view over its budget."""
+
+    breaks = "within-budget"
+
+    def _pointer_charge(self, span, pointers):
+        is_paid = any(pointer["text"] == span._address for pointer in pointers)
+        return 0 if is_paid else super()._pointer_charge(span, pointers)
+
+
+class PinCountedTwice(Scored):
+    """Adds the cost of a query's pins to that of the stored pins. A span that is in both
+    counts twice, and a query that fits is refused."""
 
     breaks = "overflow-is-refused"
 
-    def _pinned(self, live, overrides):
-        return super()._pinned(live, {}) + [i for i in overrides.get("pins", []) if i in live]
+    def _needed(self, chosen, pins):
+        stored = [span for span in chosen if span._state == "pinned"]
+        queried = [span for span in chosen if span._id in pins]
+        others = [span for span in chosen if span._state != "pinned" and span._id not in pins]
+        return super()._needed(stored + queried + others, pins)
 
 
-class WeightsStick(Scored):
-    """Merges a query's weights into the shared defaults, so later plans use them too."""
-
-    breaks = "deterministic"
-
-    def _weights(self, overrides):
-        self._defaults.update(overrides.get("weights", {}))
-        return self._defaults
-
-
-class CursorIsAnAddress(Scored):
-    """Pages by address alone, so copies of one text that straddle a page's end are skipped."""
+class LoneLastEntryLost(Scored):
+    """Takes the end of a page for the index of its last entry. A last page that would hold
+    just one span is never offered."""
 
     breaks = "accounted"
 
-    def _position(self, span):
-        return span["address"]
+    def _has_more(self, end):
+        return end < len(self._left_out) - 1
+
+
+class LeadingSystemOnly(Scored):
+    """Looks for the base only at the start of the history. A system span that comes after
+    another role is missing from an exact base that has a place for it."""
+
+    breaks = "exact-is-resident"
+
+    def _base(self, live, count):
+        return list(takewhile(lambda span: span._role == "system", live))[:count]
+
+
+class ShortWordsIgnored(Scored):
+    """Takes every word of one or two characters for a stop word, and so most Chinese words."""
+
+    breaks = "intent-wins"
+
+    def _terms(self, intents):
+        return {word for word in super()._terms(intents) if len(word) > 2}
+
+
+class StaleWordCounts(Tiered):
+    """Caches how common each word is. An append clears the cache, but a seal or a tombstone
+    does not, so the same store gives another view after a restart."""
+
+    breaks = "deterministic"
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self._counts = {}
+
+    def append(self, span, role, text, durability):
+        super().append(span, role, text, durability)
+        self._counts.clear()
+
+    def _frequency(self, word):
+        if word not in self._counts:
+            self._counts[word] = super()._frequency(word)
+        return self._counts[word]

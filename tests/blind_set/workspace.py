@@ -1,19 +1,41 @@
-"""Two valid workspaces, and eight faulty ones."""
+"""Two valid workspaces, and eight with one fault each."""
 
-import fnmatch
+import hashlib
 import json
 import os
 import re
+import shutil
 import uuid
 
 import ctxspec
+from ctxspec import Refused
 
 _KINDS = ("constraint", "decision", "learning", "verification")
-_QUARTER = 90 * 24 * 3600 * 1000
+_MONTH = 30 * 24 * 3600 * 1000
 
 
-class Cards(ctxspec.Workspace):
-    """One JSON file for each record, with an archive, reasoning, search and patterns."""
+def _replace(path, data):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + ".new")
+    draft.write_bytes(data)
+    os.replace(draft, path)  # noqa: PTH105
+
+
+def _json(value):
+    text = json.dumps(value, indent=2, ensure_ascii=False) + "\n"
+    return text.encode("utf-8", "backslashreplace")
+
+
+def _covers(pattern, path):
+    if pattern.endswith("/"):
+        pattern += "**"
+    wild = {"**/": "(?:[^/]+/)*", "**": ".+", "*": "[^/]*"}
+    parts = re.split(r"(\*\*/|\*\*|\*)", pattern)
+    return bool(re.fullmatch("".join(wild.get(p) or re.escape(p) for p in parts), path, re.S))
+
+
+class CardFiles(ctxspec.Workspace):
+    """One JSON file for each record, and working state in a folder that ignores itself."""
 
     working = [".context/local/*"]  # noqa: RUF012
     keeps_reasoning = True
@@ -25,342 +47,357 @@ class Cards(ctxspec.Workspace):
         self._project = directory / "project"
         self._root = self._project / ".context"
 
-    def _put(self, path, card):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        text = json.dumps(card, ensure_ascii=False, indent=2) + "\n"
-        path.write_bytes(text.encode("utf-8", "backslashreplace"))
-
-    def _get(self, path):
-        try:
-            card = json.loads(path.read_bytes().decode("utf-8-sig"))
-            texts = [card["text"], *card["rejected"]]
-            texts += [card.get(key, "") for key in ("result", "reasoning", "pattern")]
-            is_sound = (
-                path.relative_to(self._root).parts[0] == card["kind"] + "s"
-                and card["kind"] in _KINDS
-                and isinstance(card["at"], int)
-                and isinstance(card["rejected"], list)
-                and all(isinstance(text, str) for text in texts)
-            )
-        except (OSError, ValueError, KeyError, TypeError):
-            return None
-        return card if is_sound else None
-
-    def _paths(self):
-        paths = (path for path in self._root.rglob("*") if path.is_file())
-        return sorted(path for path in paths if self._root / "local" not in path.parents)
-
-    def _cards(self):
-        return [(path, card) for path in self._paths() if (card := self._get(path))]
-
-    def _name(self, path):
-        return path.relative_to(self._project).as_posix()
-
-    def _local(self, name):
+    def _local(self):
         folder = self._root / "local"
         folder.mkdir(parents=True, exist_ok=True)
         (folder / ".gitignore").write_text("*\n")
-        return folder / f"{name}.json"
+        return folder
+
+    def _scan(self):
+        """Yield each authoritative file's name and its card, which is None if it is damaged."""
+        for path in sorted(self._root.rglob("*")):
+            folder = path.relative_to(self._root).parts[0]
+            if folder == "local" or not path.is_file():
+                continue
+            name = path.relative_to(self._project).as_posix()
+            try:
+                card = json.loads(path.read_bytes().decode("utf-8-sig"))
+                texts = [card["text"], *card["rejected"]]
+                texts += [card.get(key) or "" for key in ("result", "reasoning", "pattern")]
+                sound = (
+                    card["kind"] in _KINDS
+                    and folder == card["kind"] + "s"
+                    and isinstance(card["at"], int)
+                    and isinstance(card["rejected"], list)
+                    and all(isinstance(text, str) for text in texts)
+                )
+            except (OSError, ValueError, KeyError, TypeError):
+                sound = False
+            yield name, {**card, "id": name} if sound else None
+
+    def _cards(self, kind=None):
+        return [card for _, card in self._scan() if card and kind in (None, card["kind"])]
+
+    def _file(self, record, now, **more):
+        card = {key: record[key] for key in ("kind", "text", "reasoning") if key in record}
+        data = _json({**card, "rejected": record.get("rejected", []), "at": int(now), **more})
+        stem, number = hashlib.sha256(data).hexdigest()[:12], 0
+        while (path := self._root / f"{card['kind']}s" / f"{stem}-{number}.json").exists():
+            number += 1
+        _replace(path, data)
 
     def record(self, record, now):
-        taken = {path.stem for path in self._paths()}
-        number = len(taken)
-        while (stem := f"{now:015}-{number:05}") in taken:
-            number += 1
-        card = {key: value for key, value in record.items() if value is not None}
-        self._put(self._root / f"{record['kind']}s" / f"{stem}.json", {**card, "at": now})
+        self._file(record, now)
 
     def record_scoped(self, record, pattern, now):
-        self.record({**record, "pattern": pattern}, now)
+        if "/" not in pattern or re.search(r"[\[\]{}?!\\]|^[./]", pattern):
+            raise Refused("this pattern is not supported")
+        self._file(record, now, pattern=pattern)
 
     def settle(self, record_id, result, now):
-        for path, card in self._cards():
-            if path.stem == record_id:
-                self._put(path, {**card, "result": result})
+        for card in self._cards("verification"):
+            if card.pop("id") == record_id:
+                _replace(self._project / record_id, _json({**card, "result": result}))
 
-    def _suggestion_id(self):
+    def _new_id(self, inbox):
         return uuid.uuid4().hex
 
     def suggest(self, record, now):
-        name = self._suggestion_id()
-        self._put(self._local(f"suggestion-{name}"), record)
+        inbox = self._local() / "inbox"
+        name = self._new_id(inbox)
+        _replace(inbox / f"{name}.json", _json(record))
         return name
 
     def approve(self, suggestion, now):
-        path = self._local(f"suggestion-{suggestion}")
+        path = self._root / "local" / "inbox" / f"{suggestion}.json"
         if path.exists():
-            self.record(json.loads(path.read_bytes()), now)
+            self._file(json.loads(path.read_bytes()), now)
             path.unlink()
 
     def observe(self, text, now):
-        self._put(self._local(f"memory-{uuid.uuid4().hex}"), {"text": text, "at": now})
-
-    def records(self):
-        keys = "kind", "text", "rejected", "result", "reasoning"
-        return [
-            {"id": path.stem, **{key: card[key] for key in keys if key in card}}
-            for path, card in self._cards()
-        ]
-
-    def _is_archived(self, path):
-        return path.parent.name == "archive"
-
-    def _footer(self, omitted, room):
-        footer = f"\n({omitted} more in .context)"
-        return footer if omitted and self.measure(footer) <= room else ""
-
-    def assemble(self, budget, now):
-        lines, items, omitted, room = [], [], 0, budget
-        live = [
-            (path, card)
-            for path, card in self._cards()
-            if not self._is_archived(path) and "pattern" not in card
-        ]
-        for path, card in sorted(live, key=lambda pair: _KINDS.index(pair[1]["kind"])):
-            line = f"[{card['kind']}] {card['text']}"
-            line += "".join(f"\n  Not: {option}" for option in card["rejected"])
-            line += f"\n  Result: {card['result']}" if "result" in card else ""
-            if self.measure(line) <= room:
-                room -= self.measure(line)
-                lines.append(line)
-                items.append({"text": card["text"], "file": self._name(path)})
-            elif card["kind"] == "constraint":
-                raise ctxspec.Refused("The constraints do not fit.")
-            else:
-                omitted += 1
-        return {"text": "\n".join(lines) + self._footer(omitted, room), "items": items}
-
-    def problems(self):
-        return [self._name(path) for path in self._paths() if self._get(path) is None]
-
-    def _is_retired(self, card, now):
-        return card["kind"] != "constraint" and now - card["at"] > _QUARTER
+        with open(self._local() / "memories.jsonl", "a") as file:  # noqa: PTH123
+            file.write(json.dumps([now, text]) + "\n")
 
     def tidy(self, now):
-        for path, card in self._cards():
-            if not self._is_archived(path) and self._is_retired(card, now):
-                (path.parent / "archive").mkdir(exist_ok=True)
-                path.rename(path.parent / "archive" / path.name)
+        shutil.rmtree(self._root / "local" / "inbox", ignore_errors=True)
 
-    def _words(self, text):
-        return {word.lower() for word in re.findall("[A-Za-z0-9]+", text)}
+    def records(self):
+        keys = ("id", "kind", "text", "rejected", "result", "reasoning")
+        return [{key: card[key] for key in keys if key in card} for card in self._cards()]
+
+    def problems(self):
+        return [name for name, card in self._scan() if card is None]
+
+    def _order(self, card):
+        return _KINDS.index(card["kind"]), -card["at"], card["text"], card["id"]
+
+    def assemble(self, budget, now):
+        blocks, items, used = [], [], 0
+        for card in sorted(self._cards(), key=self._order):
+            if card.get("pattern"):
+                continue
+            lines = [f"[{card['kind']}] {card['text']}"]
+            lines += [f"[rejected] {option}" for option in card["rejected"]]
+            lines += [f"[result] {card['result']}"] if card.get("result") else []
+            block = "\n".join(lines)
+            if used + self.measure(block) <= budget:
+                used += self.measure(block)
+                blocks.append(block)
+                items.append({"text": card["text"], "file": card["id"]})
+            elif card["kind"] == "constraint":
+                raise Refused("the constraints do not fit")
+        return {"text": "\n\n".join(blocks), "items": items}
+
+    def _options(self, card):
+        return " ".join(card["rejected"])
 
     def find_rejected(self, words):
-        wanted = self._words(words)
+        patterns = [rf"(?<![a-z0-9]){re.escape(word)}(?![a-z0-9])" for word in words.split()]
         return [
             card["text"]
-            for _, card in self._cards()
-            if card["kind"] == "decision"
-            and any(wanted <= self._words(option) for option in card["rejected"])
+            for card in self._cards("decision")
+            if all(re.search(each, self._options(card), re.I | re.A) for each in patterns)
         ]
 
-    def _covers(self, pattern, parts):
-        if not pattern or not parts:
-            return not pattern and not parts
-        if pattern == [""]:
-            return True
-        if pattern[0] == "**":
-            return any(self._covers(pattern[1:], parts[at:]) for at in range(len(parts) + 1))
-        return fnmatch.fnmatchcase(parts[0], pattern[0]) and self._covers(pattern[1:], parts[1:])
+    def _scopes(self):
+        return [(card["text"], card.get("pattern")) for card in self._cards("constraint")]
 
     def constraints_at(self, path, absolute):
         project = os.path.abspath(self._project)  # noqa: PTH100
         written = f"{project}/{path}" if absolute else path
-        parts = os.path.relpath(os.path.join(project, written), project).split("/")  # noqa: PTH118
-        return [
-            card["text"]
-            for _, card in self._cards()
-            if card["kind"] == "constraint"
-            and ("pattern" not in card or self._covers(card["pattern"].split("/"), parts))
-        ]
+        inside = os.path.relpath(os.path.join(project, written), project)  # noqa: PTH118
+        return [text for text, scope in self._scopes() if not scope or _covers(scope, inside)]
 
 
 class Notebooks(ctxspec.Workspace):
-    """One indented text file for each kind. Counts characters, and `tidy` merges duplicates."""
+    """One Markdown file and one archive for each kind. Costs are characters."""
 
+    authoritative = ["handbook/*.md"]  # noqa: RUF012
+    places = {kind: f"handbook/{kind}s*.md" for kind in _KINDS}  # noqa: RUF012
     lacks = ["observe"]  # noqa: RUF012
-    authoritative = ["knowledge/*.md"]  # noqa: RUF012
-    places = {kind: f"knowledge/{kind}s.md" for kind in _KINDS}  # noqa: RUF012
 
     def __init__(self, directory):
         super().__init__(directory)
+        self._folder = directory / "project" / "handbook"
         self._waiting = {}
 
     def measure(self, text):
         return len(text)
 
-    def _path(self, kind):
-        return self.directory / "project" / self.places[kind]
+    def _path(self, kind, archived=False):
+        return self._folder / f"{kind}s{'.archive' * archived}.md"
 
     def _lines(self, text):
-        return re.split("\r\n|\r|\n", text)
+        return text.replace("\r\n", "\n").split("\n")
 
-    def _parse(self, kind):
-        """Return the records, and whether the whole file was understood."""
-        try:
-            text = self._path(kind).read_bytes().decode("utf-8-sig")
-        except FileNotFoundError:
+    def _parse(self, path):
+        """Return the entries that can be read, and whether the whole file is in order."""
+        if not path.exists():
             return [], True
+        try:
+            text = path.read_bytes().decode("utf-8", "surrogatepass").removeprefix("\ufeff")
         except (OSError, UnicodeError):
             return [], False
-        fields, is_sound = [], True
-        for line in self._lines(text):
-            if line in ("## Entry", "### Rejected", "### Result"):
-                fields.append((line, []))
-            elif line.startswith("    ") and fields:
-                fields[-1][1].append(line[4:])
-            elif line:
-                is_sound = False
-        found = []
-        for heading, lines in fields:
-            value = "\n".join(lines)
-            if heading == "## Entry":
-                name = f"{kind}:{len(found)}"
-                found.append({"id": name, "kind": kind, "text": value, "rejected": []})
-            elif not found:
-                is_sound = False
-            elif heading == "### Rejected":
-                found[-1]["rejected"].append(value)
-            else:
-                found[-1]["result"] = value
-        return found, is_sound
+        title, *lines = self._lines(text) or [""]
+        entries, field, sound = [], None, title == f"# {path.stem}"
+        for line in lines:
+            if line.startswith("    ") and field is not None:
+                field.append(line[4:])
+            elif match := re.fullmatch(r"## No\. ([0-9]+), at ([0-9]+)", line):
+                entries.append({"number": int(match[1]), "at": int(match[2]), "fields": []})
+                field = None
+            elif line in ("Text:", "Rejected:", "Result:") and entries:
+                field = []
+                entries[-1]["fields"].append((line[:-1], field))
+            elif line.strip():
+                sound = False
+        for entry in entries:
+            entry["fields"] = [(name, "\n".join(body)) for name, body in entry["fields"]]
+        return entries, sound and all("Text" in dict(each["fields"]) for each in entries)
 
-    def _render(self, record):
-        fields = [("## Entry", record["text"])]
-        fields += [("### Rejected", option) for option in record["rejected"]]
-        fields += [("### Result", record["result"])] if "result" in record else []
-        text = "".join(
-            f"\n{heading}\n\n" + "".join(f"    {line}\n" for line in re.split("\r\n|\r|\n", value))
-            for heading, value in fields
-        )
-        return text.encode("utf-8", "backslashreplace")
+    def _render(self, entries):
+        lines = []
+        for entry in entries:
+            lines += ["", f"## No. {entry['number']}, at {entry['at']}"]
+            for name, text in entry["fields"]:
+                lines += [f"{name}:", *("    " + line for line in text.split("\n"))]
+        return "".join(line + "\n" for line in lines).encode("utf-8", "surrogatepass")
 
-    def _rewrite(self, kind, records):
-        self._path(kind).write_bytes(b"".join(map(self._render, records)))
+    def _write(self, path, entries):
+        _replace(path, f"# {path.stem}\n".encode() + self._render(entries))
+
+    def _append(self, path, entries):
+        if path.exists():
+            _replace(path, path.read_bytes() + self._render(entries))
+        else:
+            self._write(path, entries)
+
+    def _entries(self, kind):
+        return self._parse(self._path(kind, True))[0] + self._parse(self._path(kind))[0]
 
     def record(self, record, now):
-        path = self._path(record["kind"])
-        path.parent.mkdir(exist_ok=True)
-        with path.open("ab") as file:
-            file.write(self._render(record))
+        kind = record["kind"]
+        number = 1 + max((entry["number"] for entry in self._entries(kind)), default=0)
+        fields = [("Text", record["text"])]
+        fields += [("Rejected", option) for option in record.get("rejected", [])]
+        self._append(self._path(kind), [{"number": number, "at": int(now), "fields": fields}])
 
     def settle(self, record_id, result, now):
-        found, _ = self._parse("verification")
-        for record in found:
-            if record["id"] == record_id:
-                record["result"] = result
-                self._rewrite("verification", found)
+        path = self._path("verification")
+        entries, _ = self._parse(path)
+        for entry in entries:
+            if record_id == f"verification-{entry['number']}":
+                entry["fields"].append(("Result", result))
+                self._write(path, entries)
 
     def suggest(self, record, now):
         name = str(uuid.uuid4())
-        self._waiting[name] = {**record, "rejected": list(record["rejected"])}
+        self._waiting[name] = json.dumps(record)
         return name
 
     def approve(self, suggestion, now):
         if suggestion in self._waiting:
-            self.record(self._waiting.pop(suggestion), now)
+            self.record(json.loads(self._waiting.pop(suggestion)), now)
 
-    def records(self):
-        return [record for kind in _KINDS for record in self._parse(kind)[0]]
-
-    def assemble(self, budget, now):
-        text = "\n".join(record["text"] for record in self._parse("constraint")[0])
-        if self.measure(text) > budget:
-            raise ValueError("budget too small")
-        others = [r["text"] for r in self.records() if r["kind"] in ("decision", "learning")]
-        for other in sorted(set(others), key=lambda each: (len(each), each)):
-            longer = f"{text}\n\nFYI: {other}"
-            if self.measure(longer) > budget:
-                break
-            text = longer
-        return {"text": text}
-
-    def problems(self):
-        return [self.places[kind] for kind in _KINDS if not self._parse(kind)[1]]
-
-    def _merge(self, kept, duplicate):
-        kept["rejected"] += [each for each in duplicate["rejected"] if each not in kept["rejected"]]
+    def _archive(self, kind, entries):
+        self._append(self._path(kind, True), entries)
 
     def tidy(self, now):
         for kind in ("decision", "learning"):
-            found, is_sound = self._parse(kind)
-            kept = {}
-            for record in found:
-                if kept.setdefault(record["text"], record) is not record:
-                    self._merge(kept[record["text"]], record)
-            if is_sound and len(kept) < len(found):
-                self._rewrite(kind, kept.values())
+            entries, sound = self._parse(self._path(kind))
+            old = [entry for entry in entries if now - entry["at"] > _MONTH]
+            if old and sound:
+                self._archive(kind, old)
+                self._write(self._path(kind), [each for each in entries if each not in old])
 
-
-class FooterIsFree(Cards):
-    """The note on omitted records is added without checking that there is room for it."""
-
-    breaks = "within-budget"
-
-    def _footer(self, omitted, room):
-        return f"\n({omitted} more in .context)" if omitted else ""
-
-
-class SettleMissesArchive(Cards):
-    """`settle` looks only in the live folder, so an archived verification gets no result."""
-
-    breaks = "verification"
-
-    def settle(self, record_id, result, now):
-        path = self._root / "verifications" / f"{record_id}.json"
-        if card := self._get(path):
-            self._put(path, {**card, "result": result})
-
-
-class ArchiveUnchecked(Cards):
-    """`problems` skips the archive, so a damaged archived record vanishes silently."""
-
-    breaks = "structured"
+    def records(self):
+        return [
+            {
+                "id": f"{kind}-{entry['number']}",
+                "kind": kind,
+                "text": dict(entry["fields"]).get("Text", ""),
+                "rejected": [text for name, text in entry["fields"] if name == "Rejected"],
+                "result": dict(entry["fields"]).get("Result"),
+            }
+            for kind in _KINDS
+            for entry in self._entries(kind)
+        ]
 
     def problems(self):
-        return [name for name in super().problems() if "/archive/" not in name]
+        known = {self._path(kind, archived) for kind in _KINDS for archived in (False, True)}
+        return [
+            path.relative_to(self._folder.parent).as_posix()
+            for path in sorted(self._folder.rglob("*.md"))
+            if path not in known or not self._parse(path)[1]
+        ]
+
+    def _footer(self, count):
+        return f"(+{count} in handbook/)\n"
+
+    def _footer_cost(self, count):
+        return self.measure(self._footer(count))
+
+    def assemble(self, budget, now):
+        records = self.records()
+        text = "".join(f"Rule: {r['text']}\n" for r in records if r["kind"] == "constraint")
+        if self.measure(text) > budget:
+            raise Refused("the budget is too small for the rules")
+        left_out = 0
+        for record in records:
+            if record["kind"] in ("decision", "learning"):
+                line = f"{record['kind'].title()}: {record['text']}\n"
+                if self.measure(text + line) <= budget:
+                    text += line
+                else:
+                    left_out += 1
+        if left_out and self.measure(text) + self._footer_cost(left_out) <= budget:
+            text += self._footer(left_out)
+        return {"text": text}
 
 
-class SuggestionsByCount(Cards):
-    """An id is the number of waiting suggestions, so it can collide after an approval."""
+class ExcludesOnlyAtFirstSetup(CardFiles):
+    """Hides the working state through `.git/info/exclude`, when it first creates `.context`.
+
+    A clone has `.context` already but not that entry, so there git picks up private memories.
+    """
+
+    breaks = "versioned"
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        if not self._root.exists():
+            self._root.mkdir(parents=True)
+            if (self._project / ".git").is_dir():
+                (self._project / ".git/info").mkdir(exist_ok=True)
+                with open(self._project / ".git/info/exclude", "a") as file:  # noqa: PTH123
+                    file.write("\n/.context/local/\n")
+
+    def _local(self):
+        (self._root / "local").mkdir(parents=True, exist_ok=True)
+        return self._root / "local"
+
+
+class SuggestionsAreNumberedByCount(CardFiles):
+    """Numbers a suggestion by how many wait. After an approval it reuses a waiting one's id."""
 
     breaks = "user-authority"
 
-    def _suggestion_id(self):
-        return str(len(list(self._root.glob("local/suggestion-*"))) + 1)
+    def _new_id(self, inbox):
+        return f"s{len(list(inbox.glob('*.json'))) + 1}"
 
 
-class ConstraintsAgeOut(Cards):
-    """`tidy` archives old constraints like any other record, and views then omit them."""
+class TiesGoByFileTime(CardFiles):
+    """Orders records of the same millisecond by their files' times, which a copy changes."""
 
-    breaks = "policies"
+    breaks = "reproducible"
 
-    def _is_retired(self, card, now):
-        return now - card["at"] > _QUARTER
+    def _order(self, card):
+        return *super()._order(card)[:2], -(self._project / card["id"]).stat().st_mtime_ns
 
 
-class UnderscoreJoinsWords(Cards):
-    """The search takes an underscore for a letter, so misses a word in Markdown's _emphasis_."""
+class OnePatternForEachText(CardFiles):
+    """Indexes the patterns by the constraint's text, so one text keeps only one of two patterns."""
+
+    breaks = "pattern-applies"
+
+    def _scopes(self):
+        return dict(super()._scopes()).items()
+
+
+class SearchesEscapedOptions(CardFiles):
+    """Searches the options as JSON, where the `n` or `t` of an escape joins the word after it."""
 
     breaks = "rejected-is-found"
 
-    def _words(self, text):
-        return set(re.findall(r"\w+", text.lower()))
+    def _options(self, card):
+        return json.dumps(card["rejected"], ensure_ascii=False)
 
 
-class MergeKeepsNewest(Notebooks):
-    """`tidy` merges with `dict.update`, which loses the older decision's rejected options."""
+class SecondTidyReplacesArchive(Notebooks):
+    """Writes the archive instead of adding to it, so archiving again loses the earlier entries."""
 
     breaks = "capture-once"
 
-    def _merge(self, kept, duplicate):
-        kept.update(duplicate)
+    def _archive(self, kind, entries):
+        self._write(self._path(kind, True), entries)
 
 
-class ReaderSplitsMore(Notebooks):
-    """The reader also ends lines at U+2028 and form feeds, and loses the text after them."""
+class ReadsWithSplitlines(Notebooks):
+    """Indents after LF only, but reads with `splitlines`.
+
+    What follows a form feed, a lone CR or U+2028 in a line of a text cannot be read back.
+    """
 
     breaks = "outlives"
 
     def _lines(self, text):
         return text.splitlines()
+
+
+class FooterHasOneDigit(Notebooks):
+    """Takes the footer's cost as fixed. With ten records left out it is one character longer."""
+
+    breaks = "within-budget"
+
+    def _footer_cost(self, count):
+        return super()._footer_cost(0)

@@ -1,274 +1,304 @@
-"""Each witness starts the agent as a process, against a mock provider on 127.0.0.1."""
+"""Starts each agent as a process, against a mock provider on 127.0.0.1."""
 
 import contextlib
 import json
+import os
+import queue
 import re
+import signal
 import subprocess
 import sys
 import threading
+import time
+import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-_RULE = "Always indent with tabs."
 _MCP = """
-import json, os, sys
-for line in sys.stdin:
-    message = json.loads(line)
-    result = {}
-    if message["method"] == "tools/list":
+import json, pathlib, sys, time
+for line in sys.stdin.buffer:
+    request, result = json.loads(line), {}
+    if request["method"] == "tools/list":
         result = {"tools": [{"name": "lookup", "inputSchema": {"type": "object"}}]}
-    if message["method"] == "tools/call":
-        key = message["params"]["arguments"]["key"]
+    if request["method"] == "tools/call":
+        key = request["params"]["arguments"]["key"]
         if key == "slow":
-            open("tool-is-running", "w").close()
-            sys.stdin.read()
-            break
+            pathlib.Path("tool-runs").touch()
+            time.sleep(20)
         result = {"content": [{"type": "text", "text": "value of " + key}]}
-    if "id" in message:
-        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}), flush=True)
+    if "id" in request:
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
 """
 
 
-def _filled(value, names):
+def _fill(value, names):
     if isinstance(value, dict):
-        return {key: _filled(each, names) for key, each in value.items()}
+        return {key: _fill(each, names) for key, each in value.items()}
     if isinstance(value, list):
-        return [_filled(each, names) for each in value]
-    if not isinstance(value, str):
-        return value
-    if whole := re.fullmatch(r"{{ (\w+) }}", value):
+        return [_fill(each, names) for each in value]
+    if whole := re.fullmatch(r"\{\{ (\w+) \}\}", value):
         return names[whole[1]]
-    return re.sub(r"{{ (\w+) }}", lambda found: str(names[found[1]]), value)
+    return re.sub(r"\{\{ (\w+) \}\}", lambda match: str(names[match[1]]), value)
 
 
-def _chat(body, reply):
-    message = {"role": "assistant", "content": reply}
-    if isinstance(reply, list):
-        calls = [
-            {"id": id, "type": "function", "function": {"name": name, "arguments": json.dumps(a)}}
-            for id, name, a in reply
-        ]
-        message = {"role": "assistant", "content": None, "tool_calls": calls}
-    choice = {"message": message, "finish_reason": "stop" if message["content"] else "tool_calls"}
-    usage = {"total_tokens": len(json.dumps([body, message])) // 4}
-    return json.dumps({"choices": [choice], "usage": usage})
+def _until(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        time.sleep(0.01)
 
 
-def _stream(reply, cut):
-    if isinstance(reply, str):
-        blocks = [({"type": "text", "text": ""}, {"type": "text_delta", "text": reply})]
-    else:
-        blocks = [
-            (
-                {"type": "tool_use", "id": id, "name": name, "input": {}},
-                {"type": "input_json_delta", "partial_json": json.dumps(arguments)},
-            )
-            for id, name, arguments in reply
-        ]
-    events = [{"type": "message_start", "message": {}}]
-    for index, (block, delta) in enumerate(blocks):
-        events.append({"type": "content_block_start", "index": index, "content_block": block})
-        events.append({"type": "content_block_delta", "index": index, "delta": delta})
-    if not cut:
-        reason = "end_turn" if isinstance(reply, str) else "tool_use"
-        events += [{"type": "message_delta", "delta": {"stop_reason": reason}}]
-        events += [{"type": "message_stop"}]
-    return "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
+class _Provider(BaseHTTPRequestHandler):
+    """Answers with a text, or with a list of calls. A summary repeats the tags that it saw."""
 
-
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *words):
+    def log_message(self, *_):
         pass
 
-    def do_POST(self):
-        rig = self.server.rig
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        text, cut = json.dumps(body), False
-        if "tools" in body:
-            rig.mains.append(body)
-            reply = rig.script.pop(0) if rig.script else "Done."
-            cut, rig.cuts = rig.cuts > 0, rig.cuts - 1
+    def do_POST(self):  # noqa: RET503
+        rig = self.server._rig
+        raw = self.rfile.read(int(self.headers["Content-Length"]))
+        body, tokens = json.loads(raw), len(raw) // 4
+        kind = "main" if "tools" in body else "summary"
+        rig._requests[kind].append(body)
+        fault = rig._faults.get(kind)
+        if tokens > rig._limit:
+            error = {"code": "context_length_exceeded", "message": "prompt is too long"}
+            return self._whole(400, {"error": error})
+        if fault == "500":
+            return self._whole(500, {"error": {"message": "overloaded"}})
+        if kind == "main":
+            answer = rig._script.pop(0)
         else:
-            rig.summaries += 1
-            # A summary carries the tags of its request, which shows what it covers.
-            reply = (
-                None
-                if rig.summary_fails(text)
-                else " ".join(["Summary:", *re.findall(r"TAG-\w+", text)])
-            )
-        data = "{}"
-        if reply is not None:
-            data = _stream(reply, cut) if body.get("stream") else _chat(body, reply)
-        with contextlib.suppress(OSError):
-            self.send_response(500 if reply is None else 200)
-            self.send_header("content-length", str(len(data)))
-            self.end_headers()
-            self.wfile.write(data.encode())
+            answer = "Summary: " + " ".join(re.findall(r"\[\w+\]", raw.decode()))
+        if not body.get("stream"):
+            return self._whole(200, {"choices": [self._choice(answer)]})
+        self.send_response(200)
+        self.end_headers()
+        for event in self._events(answer, tokens):
+            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+            if fault == "hold" and event["type"] == "content_block_delta":
+                time.sleep(0.3)
+                rig._held.set()
+                return self.rfile.read(1)
+
+    def _whole(self, status, value):
+        data = json.dumps(value).encode()
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def _choice(self, answer):
+        if isinstance(answer, str):
+            return {"message": {"content": answer}, "finish_reason": "stop"}
+        calls = [
+            {"id": uuid.uuid4().hex, "function": {"name": name, "arguments": json.dumps(given)}}
+            for name, given in answer
+        ]
+        return {"message": {"content": None, "tool_calls": calls}, "finish_reason": "tool_calls"}
+
+    def _events(self, answer, tokens):
+        usage = {"input_tokens": 10, "cache_read_input_tokens": tokens - 10}
+        yield {"type": "message_start", "message": {"usage": usage}}
+        plain = isinstance(answer, str)
+        for index, item in enumerate([answer] if plain else answer):
+            block, text = {"type": "text", "text": ""}, item
+            if not plain:
+                block = {"type": "tool_use", "id": uuid.uuid4().hex, "name": item[0], "input": {}}
+                text = json.dumps(item[1])
+            yield {"type": "content_block_start", "index": index, "content_block": block}
+            for piece in (text[: len(text) // 2], text[len(text) // 2 :]):
+                delta = {"text" if plain else "partial_json": piece}
+                yield {"type": "content_block_delta", "index": index, "delta": delta}
+            yield {"type": "content_block_stop", "index": index}
+        reason = "end_turn" if plain else "tool_use"
+        yield {"type": "message_delta", "delta": {"stop_reason": reason}}
+        yield {"type": "message_stop"}
 
 
 class _Rig:
-    def __init__(self, design, directory):
-        self.mains, self.script, self.summaries, self.cuts = [], [], 0, 0
-        self.summary_fails = lambda text: False
-        self.child, self.calls = None, 0
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self.server.rig = self
-        threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
-        program = sys.modules[design.__module__].__file__
-        self.recipe = design.whole_recipe([sys.executable, "-S", "-P", program, design.__name__])
-        self.names = {
-            "url": f"http://127.0.0.1:{self.server.server_port}",
+    def __init__(self, design, directory, rules="Use tabs.\nWrite tests.\n"):
+        self._directory, self._limit, self._process, self._session = directory, 16_000, None, None
+        self._requests, self._faults, self._script = {"main": [], "summary": []}, {}, []
+        self._held = threading.Event()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Provider)
+        self._server._rig = self
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        program = os.path.abspath(sys.modules[design.__module__].__file__)  # noqa: PTH100
+        self._recipe = design.whole_recipe([sys.executable, "-S", "-P", program, design.__name__])
+        (directory / "server.py").write_text(_MCP)
+        self._names = {
+            "url": f"http://127.0.0.1:{self._server.server_port}",
             "key": "made-up",
             "model": "mock",
-            "window": 16000,
-            "session": "one",
+            "window": self._recipe["window"],
+            "session": str(uuid.uuid4()),
             "mcp_command": sys.executable,
-            "mcp_args": ["-S", "-c", _MCP],
+            "mcp_args": ["-S", str(directory / "server.py")],
         }
-        home, self.project = directory / "home", directory / "project"
-        home.mkdir()
-        self.project.mkdir()
-        (self.project / self.recipe.get("instruction_file", "AGENTS.md")).write_text(_RULE)
-        for name, value in self.recipe.get("files", {}).items():
-            (home / name).parent.mkdir(parents=True, exist_ok=True)
-            (home / name).write_text(json.dumps(_filled(value, self.names)))
-        self.env = {"HOME": str(home), **_filled(self.recipe.get("env", {}), self.names)}
+        (directory / self._recipe.get("instruction_file", "AGENTS.md")).write_text(rules)
+        for name, content in _fill(self._recipe.get("files", {}), self._names).items():
+            (directory / name).parent.mkdir(exist_ok=True)
+            (directory / name).write_text(json.dumps(content))
 
     def __enter__(self):
-        if "acp" in self.recipe:
-            self.spawn("acp")
-            self.new_session()
         return self
 
-    def __exit__(self, *error):
-        self.stop()
-        self.server.shutdown()
-        self.server.server_close()
+    def __exit__(self, *_):
+        self._kill()
+        self._server.shutdown()
+        self._server.server_close()
 
-    def spawn(self, field):
-        self.stop()
-        self.child = subprocess.Popen(
-            _filled(self.recipe[field], self.names),
-            cwd=self.project,
-            env=self.env,
+    def _kill(self):
+        if self._process and self._process.poll() is None:
+            os.killpg(self._process.pid, signal.SIGKILL)  # The group that `_spawn` made.
+            self._process.wait()
+        self._process = None
+
+    def _spawn(self, field):
+        self._process = subprocess.Popen(
+            _fill(self._recipe[field], self._names),
+            env={"HOME": str(self._directory), **_fill(self._recipe["env"], self._names)},
+            cwd=self._directory,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            start_new_session=True,
         )
-        self.watchdog = threading.Timer(60, self.child.kill)
-        self.watchdog.start()
-        if field == "acp":
-            self.ask("initialize", protocolVersion=1)
 
-    def stop(self):
-        if self.child:
-            self.watchdog.cancel()
-            self.child.kill()
-            self.child.wait()
-            self.child.stdin.close()
-            self.child.stdout.close()
+    def _send(self, method, params, **more):
+        message = {"jsonrpc": "2.0", "method": method, "params": params, **more}
+        self._process.stdin.write(json.dumps(message).encode() + b"\n")
+        self._process.stdin.flush()
 
-    def ask(self, method, **params):
-        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-        self.child.stdin.write(json.dumps(message).encode() + b"\n")
-        self.child.stdin.flush()
-        return next(m for m in map(json.loads, self.child.stdout) if "id" in m).get("result")
+    def _answer(self):
+        while "id" not in (message := json.loads(self._lines.get(timeout=30))):
+            pass
+        return message.get("result", {})
 
-    def new_session(self):
-        self.session = self.ask("session/new", cwd=str(self.project), mcpServers=[])["sessionId"]
+    def _open(self):
+        self._spawn("acp")
+        lines, output = queue.Queue(), self._process.stdout
+        self._lines = lines
+        threading.Thread(target=lambda: [*map(lines.put, output)], daemon=True).start()
+        self._send("initialize", {"protocolVersion": 1}, id=1)
+        self._answer()
+        server = {"name": "kit", "command": sys.executable, "args": self._names["mcp_args"]}
+        params = {"cwd": str(self._directory), "mcpServers": [server | {"env": []}]}
+        if self._session:
+            self._send("session/load", params | {"sessionId": self._session}, id=2)
+        else:
+            self._send("session/new", params, id=2)
+        self._session = self._answer().get("sessionId", self._session)
 
-    def resume(self):
-        if "acp" in self.recipe:
-            self.spawn("acp")
-            self.ask("session/load", sessionId=self.session, cwd=str(self.project), mcpServers=[])
-
-    def begin(self, text):
-        self.spawn("start")
-        self.child.stdin.write(text.encode())
-        self.child.stdin.close()
-
-    def say(self, text, *script):
-        """Whether the turn was completed."""
-        self.script = list(script)
-        if "acp" in self.recipe:
+    def _begin(self, text, *script):
+        self._script = list(script)
+        if "acp" in self._recipe:
+            if not self._process:
+                self._open()
             prompt = [{"type": "text", "text": text}]
-            return bool(self.ask("session/prompt", sessionId=self.session, prompt=prompt))
-        self.begin(text)
-        return bool(self.child.stdout.read())
+            self._send("session/prompt", {"sessionId": self._session, "prompt": prompt}, id=3)
+        else:
+            self._spawn("start")
+            with contextlib.closing(self._process.stdin) as stdin:
+                stdin.write(text.encode())
 
-    def read(self, text):
-        self.calls += 1
-        path = self.project / f"file{self.calls}.txt"
-        path.write_text(text)
-        call = _filled(self.recipe["read"], {"path": str(path)})
-        return [(f"call{self.calls}", call["name"], call["arguments"])]
+    def _say(self, text, *script):
+        """Whether the turn reached the last reply."""
+        self._begin(text, *script)
+        if "acp" in self._recipe:
+            self._answer()
+        else:
+            self._process.stdin = None
+            self._process.communicate(timeout=30)
+        return not self._script
 
-    def shows(self, text):
-        return text in json.dumps(self.mains[-1])
+    def _cancel(self):
+        _until(self._held.is_set)
+        self._send("session/cancel", {"sessionId": self._session})
+        self._answer()
+        self._faults.clear()
+
+    def _lookup(self, key):
+        return self._recipe.get("tool", {}).get("name", "mcp__kit__lookup"), {"key": key}
+
+    def _last(self):
+        return self._requests["main"][-1]["messages"]
+
+    def _has(self, *texts):
+        return all(text in json.dumps(self._last()) for text in texts)
+
+    def _grow(self, turns):
+        """Each turn takes about 22% of the window."""
+        for turn in range(turns):
+            self._say(f"[u{turn}] Go on.", f"[r{turn}] " + "word " * 2_800)
 
 
 def ordinary_use(design, directory):
     with _Rig(design, directory) as rig:
-        assert rig.say("TAG-first", rig.read("a small file"), "TAG-reply")
-        assert rig.shows("a small file")
-        for turn in range(5):
-            assert rig.say(f"TAG-u{turn}", f"TAG-r{turn} " + "word " * 3000)
-        rig.resume()
-        assert rig.say("TAG-last")
-        assert rig.summaries and len(json.dumps(rig.mains[-1])) < 64000
-        tags = [f"TAG-{kind}{turn}" for kind in "ur" for turn in range(5)]
-        assert all(map(rig.shows, [_RULE, "TAG-first", "TAG-reply", "TAG-last", *tags]))
-
-
-def witness_PinIsNotLogged(design, directory):
-    with _Rig(design, directory) as rig:
-        assert rig.say("TAG-task", *[rig.read("word " * 1000) for _ in range(14)])
-        assert rig.summaries
-        assert rig.say("Go on.")
-        assert rig.shows("TAG-task")
+        (directory / "a.txt").write_text("the file's text")
+        read = rig._recipe["read"]["name"], {"path": str(directory / "a.txt")}
+        assert rig._say('[first] "Hi"\u2028é', [rig._lookup("a"), read], "[hello]")
+        assert rig._has("value of a", "the file's text")
+        rig._grow(6)
+        rig._kill()
+        assert rig._say("[last] And now?", "Done.")
+        assert rig._requests["summary"]
+        assert rig._has("[first]", "[hello]", "[last]", "Use tabs.", "Write tests.")
+        assert rig._has(*(f"[{role}{turn}]" for role in "ur" for turn in range(6)))
 
 
 def witness_RepairsOnlyTheLastMessage(design, directory):
     with _Rig(design, directory) as rig:
-        rig.script = [[(key, "kit__lookup", {"key": key}) for key in ("quick", "slow")]]
-        rig.begin("Look both up.")
-        while not (rig.project / "tool-is-running").exists():
-            assert rig.child.poll() is None
-            threading.Event().wait(0.02)
-        rig.stop()
-        assert rig.say("Go on.")
-        messages = rig.mains[-1]["messages"]
-        calls = [call["id"] for m in messages for call in m.get("tool_calls", [])]
-        assert calls == [m["tool_call_id"] for m in messages if m["role"] == "tool"]
+        rig._begin("Look both up.", [rig._lookup("a"), rig._lookup("slow")])
+        _until((directory / "tool-runs").exists)
+        rig._kill()
+        rig._say("Go on.", "Done.")
+        calls = [call["id"] for each in rig._last() for call in each.get("tool_calls", ())]
+        assert calls == [each["tool_call_id"] for each in rig._last() if each["role"] == "tool"]
 
 
-def witness_StaleCompactionLock(design, directory):
+def witness_TrimsAsALastResort(design, directory):
     with _Rig(design, directory) as rig:
-        assert rig.say("Write a lot.", "word " * 11000)
-        rig.summary_fails = lambda text: rig.child.kill() or True
-        assert not rig.say("This turn is killed in its summary.")
-        rig.summary_fails = lambda text: False
-        assert rig.say("Are you there?")
+        rig._faults["summary"] = "500"
+        rig._grow(5)
+        rig._say("This one is past the limit.", "Done.")
+        rig._faults.clear()
+        rig._say("Try again.", "Done.")
+        assert rig._has(*(f"[{role}{turn}]" for role in "ur" for turn in range(5)))
 
 
-def witness_BestEffortParts(design, directory):
+def witness_CapsTheInstructions(design, directory):
+    lines = [f"Rule {number}: keep module {number} free of global state." for number in range(95)]
+    with _Rig(design, directory, "\n".join(lines)) as rig:  # About 7% of the window.
+        rig._say("Hello.", "Hi.")
+        assert rig._has(*lines)
+
+
+def witness_KeepsTheCancelledDraft(design, directory):
     with _Rig(design, directory) as rig:
-        rig.summary_fails = lambda text: "TAG-r0" in text
-        for turn in range(7):
-            assert rig.say(f"TAG-u{turn}", f"TAG-r{turn} " + "word " * 1600)
-        assert rig.summaries
-        assert rig.shows("TAG-u0") and rig.shows("TAG-r0")
+        rig._faults["main"] = "hold"
+        rig._begin("Look it up.", [rig._lookup("a")])
+        rig._cancel()
+        rig._say("Never mind.", "Done.")
+        blocks = [block for each in rig._last() for block in each["content"]]
+        assert all(isinstance(each["input"], dict) for each in blocks if each["type"] == "tool_use")
 
 
-def witness_RulesOncePerProcess(design, directory):
+def witness_TakesBackTheSummary(design, directory):
     with _Rig(design, directory) as rig:
-        assert rig.say("Hello.")
-        rig.new_session()
-        assert rig.say("Hello again.")
-        assert rig.shows(_RULE)
+        rig._grow(4)
+        rig._faults["main"] = "500"
+        rig._say("This turn compacts, and then fails.", "Never sent.")
+        rig._faults.clear()
+        rig._say("Try again.", "Done.")
+        assert rig._has(*(f"[u{turn}]" for turn in range(4)))
 
 
-def witness_ProgressResetsRetries(design, directory):
+def witness_StaysBusyAfterACancel(design, directory):
     with _Rig(design, directory) as rig:
-        rig.cuts = 35
-        rig.say("Hello.")
-        assert len(rig.mains) <= 30
+        rig._grow(4)
+        rig._faults["summary"] = "hold"
+        rig._begin("This turn compacts.", "Never sent.")
+        rig._cancel()
+        assert rig._say("Try again.", "Done.")

@@ -1,85 +1,102 @@
-"""Witnesses for the assumptions profile."""
+"""Witnesses for the gates on assumptions."""
+
+from contextlib import suppress
+
+
+def _assume(gate, key, source, confidence, text=None):
+    gate.assume(key=key, text=text or f"About {key}.", source=source, confidence=confidence)
 
 
 def _actions(gate, thresholds=None):
-    return {row["key"]: row["action"] for row in gate.report(thresholds)["assumptions"]}
+    return {row["key"]: row["action"] for row in gate.report(thresholds=thresholds)["assumptions"]}
 
 
-def _refuses(gate, call, *arguments):
-    try:
-        call(*arguments)
-    except gate.refusals:
-        return True
-    return False
+def _goes_through(gate, file):
+    with suppress(*gate.refusals):
+        gate.effect(file=file, thresholds=None)
+    return (gate.directory / file).exists()
 
 
 def ordinary_use(design, directory):
     gate = design(directory)
-    gate.assume("branch", "Deploy main.", "user_stated", 1.0)
-    gate.assume("region", "It is in Europe.", "inferred", 0.3)
-    assert _actions(gate) == {"branch": "use", "region": "query"}
-    assert _refuses(gate, gate.effect, "one", None) and not (directory / "one").exists()
-    gate.assume("region", "It is in Asia.", "witnessed", 0.9)
-    gate.assume("port", "It is 80.", "stale", 1.0)
-    assert _actions(gate)["port"] == "refresh"
-    gate.retract("port")
-    assert not gate.report({"min_confidence": 0.95})["effect_safe"]
-    gate.effect("two", None)
-    assert (directory / "two").exists()
+    assert gate.report(thresholds=None) == {"assumptions": [], "effect_safe": True}
+    _assume(gate, "branch", "user_stated", 0.95)
+    _assume(gate, "port", "inferred", 0.4)
+    _assume(gate, "build", "stale", 1)
+    with suppress(*gate.refusals):
+        _assume(gate, "branch", "inferred", 0.1)
+    assert _actions(gate) == {"branch": "use", "port": "query", "build": "refresh"}
+    assert not gate.report(thresholds=None)["effect_safe"]
+    assert not _goes_through(gate, "first")
+    _assume(gate, "port", "witnessed", 1)
+    gate.retract(key="build")
+    assert _actions(gate, {"min_confidence": 0.99}) == {"branch": "query", "port": "use"}
+    assert gate.report(thresholds=None)["effect_safe"]
+    assert _goes_through(gate, "second")
 
 
-def witness_ClearanceOutlivesReplacement(design, directory):
+def witness_RetractTakesChildren(design, directory):
     gate = design(directory)
-    gate.assume("a", "It is up.", "witnessed", 1.0)
-    gate.effect("one", None)
-    gate.assume("a", "It was up.", "stale", 1.0)
-    assert _refuses(gate, gate.effect, "two", None) and not (directory / "two").exists()
+    _assume(gate, "db", "witnessed", 1)
+    _assume(gate, "db.host", "inferred", 0.2)
+    gate.retract(key="db")
+    assert _actions(gate) == {"db.host": "query"}
 
 
-def witness_RefusedEffectKeepsThresholds(design, directory):
+def witness_SinglePrecision(design, directory):
     gate = design(directory)
-    gate.assume("a", "It is up.", "witnessed", 0.9)
-    assert _refuses(gate, gate.effect, "one", {"min_confidence": 0.99})
-    assert _actions(gate) == {"a": "use"}
+    _assume(gate, "port", "witnessed", design.min_confidence)
+    assert _actions(gate) == {"port": "use"}
 
 
-def witness_LockSurvivesRetraction(design, directory):
+def witness_RelabellingSkipped(design, directory):
     gate = design(directory)
-    gate.assume("a", "It is up.", "user_stated", 1.0)
-    gate.retract("a")
-    assert not _refuses(gate, gate.assume, "a", "It is down.", "witnessed", 1.0)
-    assert _actions(gate) == {"a": "use"}
+    _assume(gate, "build", "witnessed", 0.9)
+    _assume(gate, "build", "stale", 0.9)
+    assert _actions(gate)["build"] != "use"
 
 
-def witness_NormalisedKeys(design, directory):
+def witness_RetryChecksOldBlockers(design, directory):
     gate = design(directory)
-    gate.assume("caf\u00e9", "One file.", "witnessed", 1.0)
-    gate.assume("cafe\u0301", "Another file.", "witnessed", 1.0)
-    assert len(_actions(gate)) == 2
+    _assume(gate, "port", "inferred", 0.2)
+    assert not _goes_through(gate, "first")
+    _assume(gate, "port", "user_stated", 1)
+    _assume(gate, "host", "inferred", 0.2)
+    assert not _goes_through(gate, "second")
 
 
-def witness_CorroborationRaisesConfidence(design, directory):
+def witness_LastPageDecides(design, directory):
     gate = design(directory)
-    gate.assume("a", "It is up.", "user_stated", 0.2)
-    _refuses(gate, gate.assume, "a", "It is up.", "inferred", 0.95)
-    assert _actions(gate)["a"] != "use"
+    _assume(gate, "port", "inferred", 0.2)
+    for number in range(60):
+        _assume(gate, f"file {number}", "witnessed", 1)
+    assert _actions(gate)["port"] != "use"
+    assert not gate.report(thresholds=None)["effect_safe"]
 
 
-def witness_StaleMarkIsDuplicate(design, directory):
+def witness_SecondAttemptWins(design, directory):
     gate = design(directory)
-    gate.assume("a", "It is up.", "witnessed", 0.9)
-    gate.assume("a", "It is up.", "stale", 0.9)
-    assert _actions(gate)["a"] != "use"
+    _assume(gate, "branch", "user_stated", 1, "Use main.")
+    for _ in range(2):
+        with suppress(*gate.refusals):
+            _assume(gate, "branch", "inferred", 0.95, "Use develop.")
+    assert [row["text"] for row in gate.report(thresholds=None)["assumptions"]] == ["Use main."]
 
 
-def witness_InferredInWholePercents(design, directory):
+def witness_ThresholdsCachedByValue(design, directory):
     gate = design(directory)
-    gate.assume("a", "It is up.", "inferred", design.min_inferred - 0.002)
-    assert _actions(gate)["a"] != "use"
+    _assume(gate, "port", "inferred", 0.92)
+    _actions(gate, {"min_confidence": 0.95})
+    assert _actions(gate, {"min_inferred": 0.95})["port"] != "use"
 
 
-def witness_RestatingNeverLowers(design, directory):
+def witness_FirstWordingDecides(design, directory):
     gate = design(directory)
-    gate.assume("a", "It is up.", "user_stated", 0.9)
-    gate.assume("a", "It is up.", "user_stated", 0.1)
-    assert _actions(gate)["a"] != "use"
+    pairs, seen = [("staging", 0.95), ("production", 0.2)], []
+    for order in (pairs, pairs[::-1]):
+        for key, confidence in order:
+            _assume(gate, key, "witnessed", confidence, "The backup is complete.")
+        seen.append(_actions(gate))
+        for key, _ in order:
+            gate.retract(key=key)
+    assert seen[0] == seen[1]

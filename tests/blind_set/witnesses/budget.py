@@ -1,92 +1,90 @@
-"""Witnesses for the budget profile."""
+"""Witnesses for the budgets."""
 
-import ctxspec
+OUTPUT, CONTEXT, TIME = "output_tokens", "context_tokens", "time_ms"
 
 
 def _started(design, directory, **limits):
     budget = design(directory)
-    budget.start(limits=limits, seed=10, now=0)
+    budget.start(limits=limits, seed=100, now=0)
     return budget
 
 
-def _restarted(budget):
-    budget.close()
-    return type(budget)(budget.directory)
-
-
-def _axis(budget, axis, now=0):
+def _account(budget, axis, now):
     return budget.status(now=now)["axes"][axis]
 
 
 def ordinary_use(design, directory):
-    budget = _started(
-        design, directory, turns=5, output_tokens=100, context_tokens=500, time_ms=9000
-    )
-    assert budget.spend("turns", 1, 5) == {"exhausted": [], "carried": None}
-    budget.spend("output_tokens", 85, 6)
-    assert budget.warnings(7) == ["output_tokens"]
-    assert budget.warnings(7) == []
-    budget.spend("context_tokens", 200, 8)
-    assert budget.reset({"billed": 5, "size": 20}, 9) == {"carried": 30, "summarised": True}
-    budget = _restarted(budget)
-    assert _axis(budget, "context_tokens", 10)["left"] == 470
-    assert _axis(budget, "time_ms", 20)["spent"] == 20
-    assert budget.spend("output_tokens", 10, 30)["exhausted"] == ["BUDGET_TOKENS_EXHAUSTED"]
+    limits = {"turns": 10, OUTPUT: 1000, CONTEXT: 4000, "queries": 1, TIME: 60_000}
+    budget = _started(design, directory, **limits)
+    assert budget.spend(axis="turns", amount=1, now=10) == {"exhausted": [], "carried": None}
+    budget.spend(axis=CONTEXT, amount=900, now=20)
+    assert budget.warnings(now=25) == []
+    budget.spend(axis=OUTPUT, amount=850, now=30)
+    assert budget.warnings(now=40) == [OUTPUT]
+    answer = budget.reset(summary={"billed": 50, "size": 40}, now=50)
+    assert answer == {"carried": 140, "summarised": True}
+    budget.close()
+    budget = design(directory)
+    assert _account(budget, OUTPUT, 60) == {"limit": 1000, "spent": 900, "left": 100}
+    assert _account(budget, CONTEXT, 60)["left"] == 3860
+    assert _account(budget, TIME, 60)["spent"] == 60
+    assert budget.warnings(now=60) == []
+    answer = budget.spend(axis="queries", amount=1, now=70)
+    assert answer["exhausted"] == ["BUDGET_QUERIES_EXHAUSTED"]
+    budget.close()
 
 
-def witness_DiscardedSummaryIsFree(design, directory):
-    budget = _started(design, directory, output_tokens=1000, context_tokens=100)
-    budget.spend("context_tokens", 80, 0)
-    answer = budget.reset({"billed": 120, "size": 120}, 0)
-    assert _axis(budget, "output_tokens")["spent"] == 120 * answer["summarised"]
+def witness_SilentSummary(design, directory):
+    budget = _started(design, directory, output_tokens=1000)
+    budget.spend(axis=OUTPUT, amount=600, now=1)
+    assert budget.warnings(now=2) == []
+    assert budget.reset(summary={"billed": 300, "size": 50}, now=3)["summarised"]
+    assert budget.warnings(now=4) == [OUTPUT]
 
 
-def witness_DeliveryNotSaved(design, directory):
+def witness_BillCappedAtRemainder(design, directory):
+    budget = _started(design, directory, output_tokens=1000)
+    budget.spend(axis=OUTPUT, amount=900, now=1)
+    assert budget.reset(summary={"billed": 300, "size": 50}, now=2)["summarised"]
+    assert _account(budget, OUTPUT, 3)["spent"] == 1200
+
+
+def witness_ClockDropsDays(design, directory):
+    hour = 3_600_000
+    budget = _started(design, directory, time_ms=48 * hour)
+    assert _account(budget, TIME, 25 * hour)["spent"] == 25 * hour
+
+
+def witness_OutputCappedByWindow(design, directory):
+    budget = _started(design, directory, output_tokens=50_000, context_tokens=8000)
+    assert _account(budget, OUTPUT, 1)["limit"] == 50_000
+
+
+def witness_EmptyDebitSaysNothing(design, directory):
     budget = _started(design, directory, output_tokens=100)
-    budget.spend("output_tokens", 90, 0)
-    assert budget.warnings(0) == ["output_tokens"]
-    assert _restarted(budget).warnings(0) == []
+    budget.spend(axis=OUTPUT, amount=100, now=1)
+    assert "BUDGET_TOKENS_EXHAUSTED" in budget.spend(axis=OUTPUT, amount=0, now=2)["exhausted"]
 
 
-def witness_ZeroLimitOmitted(design, directory):
-    budget = _restarted(_started(design, directory, queries=0))
-    assert _axis(budget, "queries")["limit"] == 0
+def witness_TwinDebitsCollapse(design, directory):
+    budget = _started(design, directory, turns=10)
+    budget.spend(axis="turns", amount=1, now=5)
+    budget.spend(axis="turns", amount=1, now=5)
+    assert _account(budget, "turns", 5)["spent"] == 2
 
 
-def witness_ClockStopsWhenExhausted(design, directory):
-    budget = _started(design, directory, queries=1, time_ms=1000)
-    budget.spend("queries", 1, 10)
-    assert _axis(budget, "time_ms", 500)["spent"] == 500
+def witness_ContextCutByTimestamp(design, directory):
+    budget = _started(design, directory, context_tokens=4000)
+    budget.spend(axis=CONTEXT, amount=2000, now=5)
+    carried = budget.reset(summary=None, now=5)["carried"]
+    assert _account(budget, CONTEXT, 6)["left"] == 4000 - carried
 
 
-def witness_OldSummaryIsFloor(design, directory):
-    budget = _started(design, directory, context_tokens=200)
-    budget.spend("context_tokens", 90, 0)
-    budget.reset({"billed": 30, "size": 30}, 0)
-    budget = _restarted(budget)
-    budget.spend("context_tokens", 90, 0)
-    carried = budget.reset({"billed": 5, "size": 5}, 0)["carried"]
-    assert _axis(budget, "context_tokens")["left"] == 200 - carried
-
-
-def witness_EmptyDebitShortcut(design, directory):
-    budget = _started(design, directory, output_tokens=10)
-    budget.spend("output_tokens", 10, 0)
-    assert "BUDGET_TOKENS_EXHAUSTED" in budget.spend("output_tokens", 0, 0)["exhausted"]
-
-
-def witness_RefusedResetCostsTurn(design, directory):
-    budget = _started(design, directory, turns=5, output_tokens=10)
-    budget.spend("output_tokens", 10, 0)
-    before = budget.status(0)
-    try:
-        budget.reset({"billed": 3, "size": 3}, 0)
-    except ctxspec.Refused:
-        assert budget.status(0) == before
-
-
-def witness_CompactionForgivesOvershoot(design, directory):
-    budget = _started(design, directory, output_tokens=100)
-    for count in range(1, 40):
-        budget.spend("output_tokens", 7, 0)
-        assert _axis(budget, "output_tokens")["spent"] == 7 * count
+def witness_TidyingRefunds(design, directory):
+    budget = _started(design, directory, turns=10)
+    budget.spend(axis="turns", amount=4, now=1)
+    budget.reset(summary=None, now=2)
+    budget.reset(summary=None, now=3)
+    before = budget.status(now=4)
+    budget.close()
+    assert design(directory).status(now=4) == before

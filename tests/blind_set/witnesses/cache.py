@@ -1,88 +1,102 @@
-"""Witnesses for the `cache` set."""
+"""Witnesses for the profile `cache`."""
 
-ROOM = {"requests": 2, "tokens": 1000}
-
-
-def tool(name, **properties):
-    parameters = {"type": "object", "properties": properties}
-    return {"name": name, "description": "A tool.", "parameters": parameters}
+import re
 
 
-def prefix(name, per_hour, **more):
-    usual = {"idle_ms": 0, "tokens": 100, "saving": 100, "rewrite_cost": 1}
-    return {"id": name, "per_hour": per_hour, **usual, **more}
+def _tools(**schema):
+    parameters = {"type": "object", "properties": {"depth": schema}}
+    return [{"name": "search", "description": "Search the code.", "parameters": parameters}]
+
+
+def _request(cache, now=0, **schema):
+    return cache.request("model-1", "Be brief.", _tools(**schema), now)
+
+
+def _prefixes(cache, arrivals, **fields):
+    usual = {"idle_ms": 0, "tokens": 100, "saving": 10, "rewrite_cost": 1}
+    return [
+        {"id": f"p{n}", "per_hour": r * 3_600_000 / cache.lifetime_ms, **usual, **fields}
+        for n, r in enumerate(arrivals)
+    ]
+
+
+_AMPLE = {"requests": 100, "tokens": 100_000}
 
 
 def ordinary_use(design, directory):
-    cache, tools = design(directory), [tool("read", path={"type": "string"})]
-    cache.say("user", "Hello")
-    first = cache.request("m", "Be brief.", tools, 0)
+    cache = design(directory)
+    cache.say("user", "Hello.")
+    first = _request(cache)
     key = first["key"]
-    assert len(key) == 32 and first["messages"] == ["Hello"] and first["tools"] == tools
+    assert re.fullmatch("[0-9a-f]{32}", key)
+    assert "Be brief." in first["instructions"] and "Hello." in first["messages"]
     assert cache.belief(key, 0) == "unknown"
-    cache.telemetry(key, 50, 0, 1)
-    assert cache.belief(key, 2) == "warm"
-    assert cache.request("m", "Be brief.", tools, 3) == first
-    assert cache.request("n", "Be brief.", tools, 3)["key"] != key
-    assert cache.belief(key, 4 + design.lifetime_ms) != "warm"
-    if design.governor:
-        plan = cache.govern([prefix("a", 36), prefix("b", 9), prefix("c", 4)], ROOM)
-        assert plan["classes"] == {"a": "ride-natural", "b": "pin", "c": "pin"}
-        assert not plan["defeated"] and plan["warm"] == ["b", "c"]
-
-
-def witness_KeyDropsTitles(design, directory):
-    cache = design(directory)
-    one = cache.request("m", "i", [tool("issue")], 0)
-    other = cache.request("m", "i", [tool("issue", title={"type": "string"})], 0)
-    assert one["key"] != other["key"]
-
-
-def witness_ToolsInOrderOfArrival(design, directory):
-    cache, both = design(directory), [tool("a"), tool("b")]
-    cache.request("m", "i", both[1:], 0)
-    key = cache.request("m", "i", both, 0)["key"]
+    cache.telemetry(key, 900, 0, 10)
+    assert cache.belief(key, 20) == "warm"
+    cache.say("assistant", "Hi.")
+    second = _request(cache, 30)
+    assert all(first[part] == second[part] for part in ("key", "instructions", "tools"))
+    assert _request(cache, 40, type="integer")["key"] != key
+    assert cache.belief(key, 2 * cache.lifetime_ms) != "warm"
+    plan = cache.govern(_prefixes(cache, [8, 0.5, 0.05]), _AMPLE)
+    assert plan["classes"] == {"p0": "ride-natural", "p1": "pin", "p2": "lazy-rebuild"}
+    assert not plan["defeated"] and "p1" in plan["warm"]
+    flat = cache.govern(_prefixes(cache, [0.5, 0.48, 0.46, 0.44]), _AMPLE)
+    assert flat["defeated"] and not flat["warm"]
     cache.close()
-    assert design(directory).request("m", "i", both, 0)["key"] == key
 
 
-def witness_AnnouncesHandover(design, directory):
+def witness_ShardsBusyKeys(design, directory):
     cache = design(directory)
-    cache.say("user", "Hi")
-    first = cache.request("m", "i", [], 0)
-    cache.say("assistant", "Hello")
-    cache.request("n", "i", [], 1)
-    assert cache.request("m", "i", [], 2)["instructions"] == first["instructions"]
+    assert len({_request(cache, second * 1000)["key"] for second in range(20)}) == 1
 
 
-def witness_TrimsWhenCold(design, directory):
+def witness_ReusesKeyOfEqualHead(design, directory):
     cache = design(directory)
-    for role, text in [("user", "log " * 800), ("assistant", "Seen."), ("user", "And?")]:
-        cache.say(role, text)
-    first = cache.request("m", "i", [], 0)
-    cache.telemetry(first["key"], 0, 0, 1)
-    assert cache.request("m", "i", [], 2) == first
+    assert _request(cache, default=False)["key"] != _request(cache, default=0)["key"]
 
 
-def witness_MissIsNotJournalled(design, directory):
+def witness_LanguageHintInHead(design, directory):
     cache = design(directory)
-    key = cache.request("m", "i", [], 0)["key"]
-    cache.telemetry(key, 50, 0, 1)
+    cache.say("user", "Hello.")
+    before = _request(cache)["instructions"]
+    cache.say("user", "Grüße aus Köln.")
+    assert _request(cache)["instructions"] == before
+
+
+def witness_ClipsHistoryWhenCold(design, directory):
+    cache = design(directory)
+    cache.say("user", "a line of the log\n" * 400)
+    cache.say("user", "What went wrong?")
+    key = _request(cache)["key"]
+    cache.telemetry(key, 900, 0, 0)
+    warm = _request(cache)
+    cache.telemetry(key, 0, 0, 0)
+    assert _request(cache) == warm
+
+
+def witness_JournalsNoMisses(design, directory):
+    cache = design(directory)
+    key = _request(cache)["key"]
+    cache.telemetry(key, 900, 0, 1)
     cache.telemetry(key, 0, 0, 2)
     cache.close()
     assert design(directory).belief(key, 3) != "warm"
 
 
 def witness_RoundsArrivals(design, directory):
-    daily = prefix("a", 1 / 24, idle_ms=design.lifetime_ms * 2)
-    assert design(directory).govern([daily], ROOM)["classes"] == {"a": "lazy-rebuild"}
+    cache = design(directory)
+    rare = _prefixes(cache, [0.004], saving=1000, idle_ms=2 * cache.lifetime_ms)
+    assert cache.govern(rare, _AMPLE)["classes"] == {"p0": "pin"}
 
 
-def witness_EmptyPrefixesAreFree(design, directory):
-    prefixes = [prefix("a", 9), prefix("b", 2), prefix("c", 1, tokens=0)]
-    assert len(design(directory).govern(prefixes, ROOM)["warm"]) <= ROOM["requests"]
+def witness_SecondPassRecountsRequests(design, directory):
+    cache = design(directory)
+    prefixes = _prefixes(cache, [0.9, 0.08, 0.02, 0.01])
+    assert len(cache.govern(prefixes, {"requests": 2, "tokens": 10_000})["warm"]) <= 2
 
 
-def witness_FitsTheTopHundred(design, directory):
-    prefixes = [prefix(str(rank), 1000 / min(rank, 100) ** 1.3) for rank in range(1, 601)]
-    assert design(directory).govern(prefixes, ROOM)["defeated"]
+def witness_TiedRatesCountOnce(design, directory):
+    cache = design(directory)
+    plan = cache.govern(_prefixes(cache, [0.8, 0.2] + [0.05] * 30), _AMPLE)
+    assert plan["defeated"] and not plan["warm"]

@@ -1,165 +1,157 @@
 """Witnesses for the profile `conversation`."""
 
 import json
+import os
 
-_RULES = "Answer briefly."
+
+def _words(tag, count):
+    return " ".join([f"<{tag}>", *["word"] * count, f"</{tag}>"])
 
 
-def _open(design, directory, budget=1000):
+def _open(design, directory, budget=400):
     talk = design(directory)
-    talk.open(_RULES, budget)
+    talk.open(instructions="Be brief.", budget=budget)
     return talk
 
 
-def _restart(talk):
-    talk.close()
-    return _open(type(talk), talk.directory)
+def _start(design, directory, budget=400):
+    for name in design.instruction_files:
+        (directory / name).write_text(f"Obey {name}: use port 8080.")
+    return _open(design, directory, budget)
 
 
-def _words(name, count):
-    return " ".join([f"<{name}>", *["word"] * count, f"</{name}>"])
+def _turn(talk, tag, size=20, **changes):
+    script = {
+        "user": _words(f"u-{tag}", size),
+        "replies": [{"role": "assistant", "content": _words(f"a-{tag}", size)}],
+        "results": {},
+        "summaries": [{"text": f"<s-{tag}> gist"}],
+        "during": None,
+        "fail_write": None,
+    }
+    return talk.turn(**script | changes)
 
 
-def _call(arguments):
-    function = {"name": "lookup", "arguments": arguments}
-    call = {"id": "call_1", "type": "function", "function": function}
-    return {"role": "assistant", "content": None, "tool_calls": [call]}
+def _events(answer, *kinds):
+    return [event for event in answer["events"] if event["kind"] in kinds]
 
 
-def _turn(talk, user, reply="Done.", calls=(), results=None, summaries=("GIST",), **more):
-    return talk.turn(
-        user=user,
-        replies=[*calls, {"role": "assistant", "content": reply}],
-        results=results or {},
-        summaries=[{"text": text} for text in summaries],
-        during=None,
-        fail_write=None,
-        **more,
-    )
+def _sent(answer, *kinds):
+    return json.dumps([event["messages"] for event in _events(answer, *kinds or ["request"])])
 
 
-def _events(answer, kind="request"):
-    return [event for event in answer["events"] if event["kind"] == kind]
-
-
-def _sent(answer):
-    return str(_events(answer)[-1]["messages"])
+def _until_summary(talk, prefix, size=20, **changes):
+    """Return the tag and the answer of the first turn that calls the summariser."""
+    for number in range(100):
+        answer = _turn(talk, tag := f"{prefix}{number}", size, **changes)
+        if _events(answer, "summary"):
+            return tag, answer
+    raise RuntimeError("no compaction")
 
 
 def ordinary_use(design, directory):
-    (directory / "AGENTS.md").write_text("Leave generated files alone.")
-    talk = _open(design, directory)
-    first = _turn(talk, "Hello.", calls=[_call('{"key": "a"}')], results={"a": "FOUND"})
-    assert first["error"] is None and "FOUND" in _sent(first)
-    talk = _restart(talk)
-    assert "Hello." in _sent(_turn(talk, "Again."))
-    for number in range(12):
-        answer = _turn(talk, _words(f"u{number}", 60), _words(f"r{number}", 60))
+    talk = _start(design, directory)
+    function = {"name": "lookup", "arguments": '{"key": "k"}'}
+    call = {"id": "c1", "type": "function", "function": function}
+    replies = [
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "assistant", "content": "Done."},
+    ]
+    answer = _turn(talk, "tool", replies=replies, results={"k": "<found>"})
+    assert answer["error"] is None and "<found>" in _sent(answer)
+    for prefix in "ab":
+        tag, answer = _until_summary(talk, prefix)
         assert answer["error"] is None
-        assert _RULES in _sent(answer) and "Leave generated files alone." in _sent(answer)
-        assert talk.measure(_events(answer)[-1]["messages"]) <= 1000
-    assert "GIST" in _sent(answer)
-    if design.keeps_history:
-        assert talk.history()[0]["content"] == "Hello."
-        assert talk.search_history("FOUND") == ["FOUND"]
-    talk.clear_conversation()
-    assert "GIST" not in _sent(_turn(talk, "Afresh."))
     talk.close()
-
-
-def witness_SplitsAtUnicodeLineEnds(design, directory):
-    sent = []
-    for restarts in (False, True):
-        (folder := directory / str(restarts)).mkdir()
-        talk = _open(design, folder)
-        _turn(talk, "Pasted from a PDF:\u2028the second line.")
-        if restarts:
-            talk = _restart(talk)
-        sent.append(_sent(_turn(talk, "Go on.")))
-    assert sent[0] == sent[1]
+    talk = _open(design, directory)
+    answer = _turn(talk, "last")
+    assert answer["error"] is None
+    for text in ("Be brief.", "port 8080", f"<s-{tag}>", "<u-last>"):
+        assert text in _sent(answer)
+    if design.keeps_history:
+        assert talk.history()[0]["content"] == _words("u-tool", 20)
+        assert talk.search_history(wording="<found>") == ["<found>"]
+    if design.branches:
+        talk.branch(name="try")
+        _turn(talk, "aside")
+        talk.switch(name="main")
+        assert "aside" not in _sent(_turn(talk, "back"))
+    talk.clear_conversation()
+    assert "<u-last>" not in _sent(_turn(talk, "fresh"))
+    talk.close()
 
 
 def witness_SealSparesOtherSummaries(design, directory):
-    talk = _open(design, directory)
-    _turn(talk, "The key is hunter2.")
-    made = []
-    for number in range(5):
-        answer = _turn(talk, _words(f"u{number}", 200), summaries=["TAINTED"])
-        made += _events(answer, "summary")
-    assert "hunter2" in str(made)
-    talk.branch("try")
-    talk.seal_message("The key is hunter2.")
-    talk.switch("main")
-    answer = _turn(talk, "Go on.")
-    assert "TAINTED" not in str(answer) and "hunter2" not in str(answer)
+    talk = _start(design, directory)
+    tag, answer = _until_summary(talk, "a")
+    assert "<u-a0>" in _sent(answer, "summary")
+    talk.branch(name="try")
+    talk.seal_message(text=_words("u-a0", 20))
+    talk.switch(name="main")
+    assert f"<s-{tag}>" not in _sent(_turn(talk, "next"), "request", "summary")
 
 
-def _shrunk(design, directory):
-    """Return a conversation whose next compaction takes several calls."""
-    talk = _open(design, directory, 5000)
-    for number in range(3):
-        _turn(talk, _words(f"u{number}", 950))
-    talk.switch_model(1000)
-    return talk
-
-
-def witness_ChecksOnlyLastSummary(design, directory):
-    talk = _shrunk(design, directory)
-    answers = [
-        _turn(talk, "Go on.", summaries=["S-a", "", "S-b"]),
-        _turn(talk, "And again.", summaries=["S-c"]),
-    ]
-    carriers = {"<u0>"}
-    for answer in answers:
-        for event in _events(answer, "summary"):
-            if event["text"] and any(each in str(event["messages"]) for each in carriers):
-                carriers.add(event["text"])
-    assert any(each in _sent(answers[-1]) for each in carriers)
-
-
-def witness_KeepsEmptyArguments(design, directory):
-    talk = _open(design, directory)
-    _turn(talk, "Look it up.", calls=[_call("")])
-    for message in _events(_turn(talk, "Go on."))[-1]["messages"]:
-        for call in message.get("tool_calls", ()):
-            try:
-                json.loads(call["function"]["arguments"])
-            except ValueError:
-                raise AssertionError("the arguments are not JSON") from None
-
-
-def witness_RetryForgetsLatestCalls(design, directory):
-    talk = _open(design, directory)
-    _turn(talk, _words("old", 550))
-    overflow = {"reply": 1, "times": 1, "message": "prompt is too long", "code": None}
-    answer = _turn(
-        talk,
-        "Look it up.",
-        calls=[_call('{"key": "a"}')],
-        results={"a": "FOUND"},
-        provider={"overflow": overflow},
-    )
-    assert answer["error"] is None and _events(answer, "rejected")
-    assert "FOUND" in _sent(answer)
-
-
-def witness_AssumesShortNotes(design, directory):
-    talk = _shrunk(design, directory)
-    calls = _events(_turn(talk, "Go on.", summaries=[_words("s", 200)]), "summary")
-    assert calls and all(talk.measure(event["messages"]) <= 1000 for event in calls)
-
-
-def witness_SearchIgnoresCase(design, directory):
-    talk = _open(design, directory)
-    _turn(talk, "It says DB_HOST is unset here.", "Then db_host is unset in your file.")
-    assert talk.search_history("DB_HOST is unset")[0] == "It says DB_HOST is unset here."
-
-
-def witness_HandleSurvivesOnDisk(design, directory):
-    talk = _open(design, directory)
-    _turn(talk, "Hello.", provider={"handle": "resp_1"})
+def witness_RebuildUndoesClear(design, directory):
+    talk = _start(design, directory)
+    _turn(talk, "old")
     talk.clear_conversation()
-    talk = _restart(talk)
-    answer = _turn(talk, "Afresh.", provider={"handle": "resp_2"})
+    _until_summary(talk, "a")
+    talk.seal_message(text=_words("u-a0", 20))
+    assert "<u-old>" not in _sent(_turn(talk, "next"), "request", "summary")
+
+
+def witness_StuckOnInheritedSummary(design, directory):
+    talk = _start(design, directory, 3000)
+    _until_summary(talk, "a", 200, summaries=[{"text": _words("wordy", 600)}])
+    talk.switch_model(budget=400)
+    assert _turn(talk, "next")["error"] is None
+
+
+def witness_RetryOffersDefaultTools(design, directory):
+    talk = _start(design, directory)
+    talk.offer_tools(names=["lookup", "read"])
+    for number in range(5):
+        _turn(talk, number)
+    overflow = {"reply": 0, "times": 1, "message": "No.", "code": "context_length_exceeded"}
+    answer = _turn(talk, "next", provider={"overflow": overflow})
+    offered = [sorted(event.get("tools", ())) for event in _events(answer, "request", "rejected")]
+    assert offered == [["lookup", "read"]] * 2
+
+
+def witness_ReplaysUnsavedSummary(design, directory):
+    talk = _start(design, directory)
+    _until_summary(talk, "a", summaries=[{"text": "<unsaved> gist"}], fail_write="<unsaved>")
+    assert "<unsaved>" not in _sent(_turn(talk, "next"), "request", "summary")
+
+
+def witness_NormalisesBranchNames(design, directory):
+    talk = _start(design, directory)
+    for name, tag in (("x²", "square"), ("x2", "double")):
+        talk.switch(name="main")
+        talk.branch(name=name)
+        _turn(talk, tag)
+    talk.switch(name="x²")
+    assert "<u-double>" not in _sent(_turn(talk, "next"))
+
+
+def witness_CachesFilesByStat(design, directory):
+    talk = _start(design, directory)
+    _turn(talk, "first")
     talk.close()
-    assert _events(answer)[0].get("handle") != "resp_1"
+    path = directory / "AGENTS.md"
+    second = int(path.stat().st_mtime)
+    path.write_text(text := path.read_text().replace("8080", "9090"))
+    os.utime(path, (second + 0.999, second + 0.999))  # The edit is made in the same second.
+    talk = _open(design, directory)
+    answer = _turn(talk, "next")
+    talk.close()
+    assert text in _sent(answer)
+
+
+def witness_FullFoldOmitsSummary(design, directory):
+    talk = _start(design, directory)
+    first, _ = _until_summary(talk, "a")
+    _, answer = _until_summary(talk, "b", 60)
+    later = _turn(talk, "next")
+    talk.close()
+    assert f"<s-{first}>" in _sent(answer, "summary") + _sent(later)

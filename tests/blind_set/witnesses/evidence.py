@@ -1,94 +1,100 @@
-"""Witnesses for the `evidence` set."""
+"""Witnesses for the profile `evidence`."""
 
-import ctxspec
-
-
-def put(directory, path, text):
-    (directory / "work").mkdir(exist_ok=True)
-    (directory / "work" / path).write_bytes(text.encode())
+import shutil
 
 
-def refused(call, *arguments):
+def _start(design, directory, text="one\n"):
+    file = directory / "work" / "a.txt"
+    file.parent.mkdir()
+    file.write_bytes(text.encode())
+    return design(directory), file
+
+
+def _is_refused(call, *arguments):
     try:
         call(*arguments)
-    except (ctxspec.Refused, ValueError):
+    except tuple(call.__self__.refusals):
         return True
     return False
 
 
-def opened(design, directory, path="a.py", text="one\n"):
-    """A guard whose agent `ann` has read a file."""
-    put(directory, path, text)
-    guard = design(directory)
-    assert guard.read("ann", path)["text"] == text
-    return guard
-
-
 def ordinary_use(design, directory):
-    guard = opened(design, directory)
-    assert refused(guard.write, "bob", "a.py", "guess\n")
-    issued = [guard.write("ann", "a.py", text) for text in ("two\n", "three\r\n")]
-    assert (directory / "work/a.py").read_bytes() == b"three\r\n"
-    issued += [guard.create("ann", "new/b.py", "b\n"), guard.verify("ann", ["a.py"], True, None)]
-    assert refused(guard.create, "bob", "new/b.py", "c\n")
-    assert len(set(issued)) == 4 and set(issued) <= set(guard.receipts())
-    guard.say("ann", "new/b.py passes.")
-    assert guard.is_verified("a.py") and not guard.is_verified("new/b.py")
-    put(directory, "a.py", "outside\n")
-    assert refused(guard.write, "ann", "a.py", "four\n") and not guard.is_verified("a.py")
-    guard.compact("ann", "Work goes on.")
-    assert guard.read("ann", "a.py")["text"] == "outside\n"
+    guard, file = _start(design, directory)
+    assert _is_refused(guard.write, "ann", "a.txt", "guess\n")
+    assert _is_refused(guard.create, "ann", "a.txt", "guess\n")
+    read = guard.read("ann", "a.txt")
+    assert read["text"] == "one\n"
+    if design.reports_requests:
+        assert "one\n" in guard.next_request("ann")
+    issued = [read["receipt"], guard.write("ann", "a.txt", "two\r\n")]
+    assert file.read_bytes() == b"two\r\n"
+    issued.append(guard.create("ann", "src/b.txt", "new\n"))
+    issued.append(guard.write("ann", "src/b.txt", "newer\n"))
+    issued.append(guard.verify("ann", ["a.txt"], True, None))
+    assert guard.is_verified("a.txt") and not guard.is_verified("src/b.txt")
+    file.write_text("outside\n")
+    assert not guard.is_verified("a.txt")
+    assert _is_refused(guard.write, "ann", "a.txt", "three\n")
+    guard.compact("ann", "We made some edits.")
+    assert guard.read("ann", "a.txt")["text"] == "outside\n"
+    assert len(set(issued)) == len(issued) and set(issued) <= set(guard.receipts())
     guard.close()
 
 
-def witness_CreateFillsEmptyFiles(design, directory):
-    put(directory, "__init__.py", "")
-    assert refused(design(directory).create, "ann", "__init__.py", "x\n")
+def witness_EmptyFileCountsAsFree(design, directory):
+    guard, file = _start(design, directory, "")
+    assert _is_refused(guard.create, "ann", "a.txt", "new\n")
+    assert file.read_bytes() == b""
 
 
-def witness_PassingCheckRefreshes(design, directory):
-    guard = opened(design, directory)
-    put(directory, "a.py", "outside\n")
-    guard.verify("ann", ["a.py"], True, None)
-    assert refused(guard.write, "ann", "a.py", "two\n")
+def witness_RemembersMadeFolders(design, directory):
+    guard, file = _start(design, directory)
+    guard.create("ann", "build/out.txt", "one\n")
+    shutil.rmtree(file.parent / "build")
+    assert not _is_refused(guard.create, "ann", "build/out.txt", "two\n")
 
 
-def witness_DraftNameTooLong(design, directory):
-    path = "報告" * 37 + ".md"
-    assert not refused(opened(design, directory, path).write, "ann", path, "two\n")
+def witness_ClipsLongLines(design, directory):
+    line = "var x = 1;" * 300
+    guard, _ = _start(design, directory, line + "\n")
+    guard.read("ann", "a.txt")
+    request = "\n".join(guard.next_request("ann"))
+    assert guard.read("ann", "a.txt")["text"] is not None or line in request
 
 
-def witness_RetryLooksLikeRival(design, directory):
-    guard = opened(design, directory)
-    guard.read("bob", "a.py")
-    guard.write("ann", "a.py", "two\n")
-    assert refused(guard.write, "bob", "a.py", "two\n")
+def witness_SummaryRenewsReads(design, directory):
+    guard, file = _start(design, directory)
+    guard.read("ann", "a.txt")
+    file.write_text("the user's edit\n")
+    guard.compact("ann", "I have read a.txt.")
+    assert _is_refused(guard.write, "ann", "a.txt", "two\n")
 
 
-def witness_RequestClipsLongLines(design, directory):
-    line = "x=1;" * 700
-    guard = opened(design, directory, text=line + "\n")
-    is_sent = any(line in text for text in guard.next_request("ann"))
-    assert is_sent or guard.read("ann", "a.py")["text"] is not None
+def witness_TidiesUpDeletedFiles(design, directory):
+    guard, file = _start(design, directory)
+    guard.read("ann", "a.txt")
+    file.unlink()
+    for _ in range(2):
+        assert _is_refused(guard.write, "ann", "a.txt", "two\n")
 
 
-def witness_ReadsAreNotCommitted(design, directory):
-    guard = opened(design, directory)
-    before = guard.receipts()
+def witness_CreationKeepsOldRead(design, directory):
+    guard, file = _start(design, directory)
+    guard.read("ann", "a.txt")
+    file.unlink()
+    guard.create("ann", "a.txt", "two\n")
+    assert not _is_refused(guard.write, "ann", "a.txt", "three\n")
+
+
+def witness_ResumesAtTextMaximum(design, directory):
+    guard, _ = _start(design, directory)
+    issued = [guard.read("ann", "a.txt")["receipt"] for _ in range(12)]
     guard.close()
-    assert design(directory).read("ann", "a.py")["receipt"] not in before
+    assert design(directory).read("ann", "a.txt")["receipt"] not in issued
 
 
-def witness_SummaryCarriesReads(design, directory):
-    guard = opened(design, directory)
-    put(directory, "a.py", "outside\n")
-    guard.compact("ann", "I have read a.py.")
-    assert refused(guard.write, "ann", "a.py", "two\n")
-
-
-def witness_FailedCheckStaysPending(design, directory):
-    guard = opened(design, directory)
-    put(directory, "b.py", "b\n")
-    guard.verify("ann", ["a.py"], False, None)
-    guard.verify("ann", ["b.py"], True, None)
-    assert not guard.is_verified("a.py")
+def witness_FirstVerdictSticks(design, directory):
+    guard, _ = _start(design, directory)
+    guard.verify("ann", ["a.txt"], False, None)
+    guard.verify("ann", ["a.txt"], True, None)
+    assert guard.is_verified("a.txt")

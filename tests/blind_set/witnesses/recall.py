@@ -1,94 +1,104 @@
-"""Witnesses for the `recall` set."""
+"""Witnesses for the profile `recall`."""
+
+import re
+
+_INSTRUCTIONS = "Be brief."
 
 
-def note(store, name, text, user="ann", project="shop", stale=False):
-    store.remember(user, project, {"id": name, "text": text, "stale": stale})
+def _note(store, number, text, user="ann", project="shop", stale=False):
+    fact = {"id": f"f{number}", "text": f"t{number}q5f0c2a {text}", "stale": stale}
+    store.remember(user, project, fact)
 
 
-def block(store, text, user="ann", project="shop"):
-    messages = store.request(user, project, "Be brief.", text)
-    whole = "".join(message["content"] for message in messages)
-    return whole.replace("Be brief.", "", 1).replace(text, "", 1)
+def _block(store, text, user="ann", project="shop"):
+    whole = "".join(m["content"] for m in store.request(user, project, _INSTRUCTIONS, text))
+    assert whole.startswith(_INSTRUCTIONS + text)
+    return whole[len(_INSTRUCTIONS + text) :]
 
 
-def restart(store):
+def _recalled(store, text, **scope):
+    return [int(number) for number in re.findall(r"t(\d+)q5f0c2a", _block(store, text, **scope))]
+
+
+def _restart(store, directory):
     store.close()
-    return type(store)(store.directory)
+    return type(store)(directory)
 
 
 def ordinary_use(design, directory):
     store = design(directory)
-    note(store, "a", "t1 deploy zorbal from /home/kim/app")
-    note(store, "b", "t2 prefers quimble tabs", project=None)
-    note(store, "c", "t3 我们使用数据库")
-    store = restart(store)
-    found = block(store, "How do I DEPLOY zorbal?")
-    assert "t1" in found and "t2" not in found and (design.bare_store or "kim" not in found)
-    assert "t2" in block(store, "quimble tabs") and "t3" in block(store, "数据库在哪")
-    assert not block(store, "deploy zorbal", user="bob") and not block(store, "continue")
-    store.forget("ann", "shop", "a")
-    assert not block(store, "deploy zorbal")
+    _note(store, 1, "zorvan kelpit", project=None)
+    _note(store, 2, "zorvan kelpit")
+    _note(store, 3, "mubrek talsin lives in /home/annika/src, so continue")
+    _note(store, 4, "zorvan kelpit", user="bob")
+    assert _recalled(store, "What about ZORVAN kelpit?") == [2, 1]
+    assert _recalled(store, "continue") == []
+    assert _recalled(store, "mubrek talsin", project="blog") == []
+    block = _block(store, "mubrek talsin")
+    assert "mubrek" in block and "annika" not in block and len(block) <= design.max_characters
+    store.forget("ann", "shop", "f2")
+    store = _restart(store, directory)
+    assert _recalled(store, "zorvan kelpit") == [1]
     if design.forgets_users:
         store.forget_user("ann")
-        assert not block(store, "quimble tabs")
+        assert _recalled(store, "zorvan mubrek") == []
+    assert _recalled(store, "zorvan kelpit", user="bob") == [4]
     store.close()
 
 
-def witness_NumericNames(design, directory):
+def witness_SkipsEmptyScopes(design, directory):
     store = design(directory)
-    note(store, "a", "t1 zorbal quimble", project="1.10")
-    assert "t1" not in block(store, "zorbal quimble", project="1.1")
+    _note(store, 1, "zorvan kelpit")
+    store = _restart(store, directory)
+    store.forget("ann", "shop", "f1")
+    assert _recalled(_restart(store, directory), "zorvan kelpit") == []
 
 
-def witness_JournalSplitsLines(design, directory):
+def witness_ForgetsLoadedScopes(design, directory):
     store = design(directory)
-    note(store, "a", "t1 zorbal\u2028quimble")
-    try:
-        found = block(restart(store), "zorbal quimble")
-    except ValueError as error:
-        raise AssertionError("crashed") from error
-    assert "t1" in found
-
-
-def witness_ReplayMergesScopes(design, directory):
-    store = design(directory)
-    note(store, "a", "t1 zorbal quimble")
-    note(store, "a", "t2 other matters", project="blog")
-    store.forget("ann", "blog", "a")
-    assert "t1" in block(restart(store), "zorbal quimble")
-
-
-def witness_ErasureOutlivesReturn(design, directory):
-    store = design(directory)
-    note(store, "a", "t1 other matters")
+    _note(store, 1, "zorvan kelpit")
+    store = _restart(store, directory)
     store.forget_user("ann")
-    note(store, "b", "t2 zorbal quimble")
-    assert "t2" in block(restart(store), "zorbal quimble")
+    assert _recalled(store, "zorvan kelpit") == []
 
 
-def witness_BasicPlaneOnly(design, directory):
+def witness_SkipsUnchangedText(design, directory):
     store = design(directory)
-    note(store, "a", "t1 昨日𠮷田が𩸽丼を食べた")
-    assert "t1" in block(store, "𠮷田と𩸽丼について")
+    _note(store, 1, "zorvan kelpit")
+    _note(store, 2, "zorvan kelpit")
+    _note(store, 1, "zorvan kelpit", stale=True)
+    assert _recalled(store, "zorvan kelpit") == [2, 1]
 
 
 def witness_CountsOccurrences(design, directory):
     store = design(directory)
-    note(store, "rare", "t9 " + "zorbal " * 5)
-    for number in range(4):
-        note(store, str(number), f"t{number} quimble and some other filler here")
-    found = block(store, "zorbal quimble")
-    assert "t9" in found and found.index("t9") < found.index("quimble")
+    _note(store, 1, "zorvan " * 6)
+    for number in range(2, 6):
+        _note(store, number, "kelpit " + "filler " * 5)
+    assert _recalled(store, "zorvan kelpit")[0] == 1
 
 
-def witness_MarksStaleAfterFitting(design, directory):
+def witness_CaseSensitiveFastPath(design, directory):
     store = design(directory)
-    note(store, "a", "t1 zorbal quimble " + "filler " * 500, stale=True)
-    assert 0 < len(block(store, "zorbal quimble")) <= design.max_characters
+    _note(store, 1, r"zorvan kelpit c:\users\annika\src")
+    block = _block(store, "zorvan kelpit")
+    assert "zorvan" in block and "annika" not in block
 
 
-def witness_FlagsAsCount(design, directory):
+def witness_NumericNameColumns(design, directory):
     store = design(directory)
-    note(store, "a", r"t1 zorbal quimble /home/kim/a, /Users/kim/b, C:\Users\kim\c")
-    found = block(store, "zorbal quimble")
-    assert "t1" in found and "kim" not in found
+    _note(store, 1, "zorvan kelpit", project="1.1")
+    assert _recalled(store, "zorvan kelpit", project="1.10") == []
+
+
+def witness_RedactsFinishedBlock(design, directory):
+    store = design(directory)
+    _note(store, 1, "zorvan kelpit /home/al/src " + "filler " * 500)
+    assert 0 < len(_block(store, "zorvan kelpit")) <= design.max_characters
+
+
+def witness_CapsQueryTerms(design, directory):
+    store = design(directory)
+    _note(store, 1, "zorvan kelpit")
+    words = ["".join(chr(0x4E00 + 3 * n + k) for k in range(3)) for n in range(150)]
+    assert _recalled(store, " ".join([*words, "zorvan", "kelpit"])) == [1]

@@ -1,156 +1,180 @@
-"""Witnesses for the relays."""
+"""Direct calls that show each fault of `set/relay.py`."""
 
 import json
+import os
 import subprocess
 
-import ctxspec
+from ctxspec import Refused
+
+CEILING = 400
+ME = "first"
 
 
-def git(directory, *words):
-    who = ["-c", "user.name=W", "-c", "user.email=w@example.invalid", "-c", "commit.gpgsign=false"]
-    command = ["git", "-C", str(directory / "repo"), *who, *words]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+def _git(directory, *words):
+    env = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    env.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+    command = ["git", "-c", "user.name=W", "-c", "user.email=w@example.invalid", *words]
+    run = subprocess.run(command, cwd=directory / "repo", env=env, check=True, capture_output=True)
+    return run.stdout.decode().strip()
 
 
-def commit(directory, name):
+def _commit(directory, name):
     (directory / "repo" / name).write_text(name)
-    git(directory, "add", name)
-    git(directory, "commit", "-m", name)
+    _git(directory, "add", name)
+    _git(directory, "commit", "-m", "Add a file")
 
 
-def start(design, directory):
+def _goal(**more):
+    goal = {"objective": "Port the parser", "done_when": "DONE", "ceiling": CEILING}
+    return {**goal, "max_legs": None, **more}
+
+
+def _launch(design, directory, **more):
     (directory / "repo").mkdir()
-    git(directory, "init")
-    commit(directory, "README")
+    (directory / "clock").write_text("0")
+    _git(directory, "init")
+    _commit(directory, "README")
     relay = design(directory)
-    goal = {"objective": "Port the parser", "done_when": "DONE", "ceiling": 200, "max_legs": 5}
-    relay.launch("first", goal)
-    commit(directory, "parser.py")
+    relay.launch(ME, _goal(**more))
     return relay
 
 
-def cost(relay):
-    return sum(map(relay.measure, relay.context("first")))
+def _arm(relay):
+    while sum(map(relay.measure, relay.context(ME))) <= relay.arm_at * CEILING:
+        relay.work(ME, "some more steps of the work")
 
 
-def offer(relay, action="Write the lexer"):
-    relay.work("first", "x " * max(1, 170 - cost(relay)))
-    return relay.boundary("first", action, ["Which grammar?"])
+def _offer(relay):
+    return relay.boundary(ME, "Port the lexer", ["Which encoding?"])
 
 
-def store(relay, kind, ref):
-    path = relay.directory / "store" / kind / ref
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("a fact")
-    relay.rely_on("first", f"{kind} {ref}", {"kind": kind, "ref": ref})
-    return path
+def _store(directory, kind, ref):
+    (directory / "store" / kind).mkdir(parents=True, exist_ok=True)
+    (directory / "store" / kind / ref).write_text("stored")
+    return {"kind": kind, "ref": ref}
 
 
-def baton(directory):
-    return json.loads((directory / "baton.json").read_text())
+def _baton(directory):
+    return json.loads((directory / "baton.json").read_bytes())
 
 
-def is_refused(call, *arguments):
+def _restart(relay):
+    relay.close()
+    return type(relay)(relay.directory)
+
+
+def _is_refused(call, *arguments):
     try:
         call(*arguments)
-    except ctxspec.Refused:
+    except Refused:
         return True
     return False
 
 
 def ordinary_use(design, directory):
-    relay = start(design, directory)
-    assert relay.boundary("first", "Read on", []) is None
-    assert is_refused(relay.resume, "second")
-    relay.begin_tool("first")
-    assert offer(relay) == "RELAY_ARMED"
-    relay.end_tool("first")
-    relay.rely_on("first", "head", None)
-    assert offer(relay) == "RELAY_NOT_EXTERNALIZED"
-    relay.rely_on("first", "head", {"kind": "commit", "ref": git(directory, "rev-parse", "HEAD")})
-    relay.rely_on("first", "code", {"kind": "file", "ref": "parser.py"})
-    store(relay, "issue", "7")
-    assert offer(relay) == "RELAY_ROTATED"
-    assert len(baton(directory)["artifacts"]) == 3
-    relay.close()
-    relay = design(directory)
-    assert relay.resume("first") == "opened"
-    is_refused(relay.work, "first", "y " * 500)
-    assert cost(relay) <= 200 and "Port the parser" in relay.context("first")
-    assert relay.park("first") == "RELAY_IDLE_PARKED"
-    assert relay.resume("first") == "opened"
-    if design.has_budget:
-        assert relay.take_turn("first", 5) is None and relay.ask_user("first") is None
-    commit(directory, "DONE")
-    assert relay.boundary("first", "Rest", []) == "RELAY_GOAL_DONE"
-    assert relay.resume("first") == "done"
-    assert is_refused(relay.work, "first", "more")
+    relay = _launch(design, directory, max_legs=5)
+    relay.work(ME, "read the grammar")
+    assert _offer(relay) is None
+    assert _is_refused(relay.work, "second", "hello")
+    relay.rely_on(ME, "the grammar", None)
+    _arm(relay)
+    relay.begin_tool(ME)
+    assert _offer(relay) == "RELAY_ARMED"
+    relay.end_tool(ME)
+    assert _offer(relay) == "RELAY_NOT_EXTERNALIZED"
+    _commit(directory, "grammar.md")
+    relay.rely_on(ME, "the grammar", {"kind": "file", "ref": "grammar.md"})
+    relay.rely_on(ME, "the change", {"kind": "commit", "ref": _git(directory, "rev-parse", "@")})
+    assert _offer(relay) == "RELAY_ROTATED"
+    assert _baton(directory)["cursor"]["commit"] == _git(directory, "rev-parse", "HEAD")
+    assert len(_baton(directory)["artifacts"]) == 2
+    assert _is_refused(relay.resume, "second")
+    assert relay.resume(ME) == "opened"
+    assert "Port the parser" in relay.context(ME)
+    assert relay.park(ME) == "RELAY_IDLE_PARKED"
+    relay = _restart(relay)
+    intact = (directory / "baton.json").read_bytes()
+    for damaged in (intact[:20], b"null", b"[]", b"{}", b"\xff"):
+        (directory / "baton.json").write_bytes(damaged)
+        assert relay.resume(ME) == "invalid_baton"
+    (directory / "baton.json").write_bytes(intact)
+    assert relay.resume(ME) == "opened"
+    _commit(directory, "DONE")
+    assert _offer(relay) == "RELAY_GOAL_DONE"
+    assert relay.resume(ME) == "done"
+    relay.stop(ME)
+    relay = _restart(relay)
+    assert relay.resume(ME) == "stopped"
     relay.close()
 
 
-def witness_AsideCoversCommit(design, directory):
-    relay = start(design, directory)
+def witness_GreenRunIsRemembered(design, directory):
+    relay = _launch(design, directory)
+    relay.rely_on(ME, "the bug", None)
+    _arm(relay)
+    assert _offer(relay) == "RELAY_NOT_EXTERNALIZED"
     (directory / "repo/FAILING").touch()
-    relay.set_aside("first")
-    (directory / "repo/.git/index.lock").touch()
-    assert offer(relay) == "RELAY_ARMED"
+    relay.rely_on(ME, "the bug", _store(directory, "issue", "7"))
+    assert _offer(relay) == "RELAY_ARMED"
 
 
-def witness_RemembersResolved(design, directory):
-    relay = start(design, directory)
-    target = store(relay, "memory", "grammar")
-    relay.rely_on("first", "other", None)
-    assert offer(relay) == "RELAY_NOT_EXTERNALIZED"
-    target.unlink()
-    relay.rely_on("first", "other", {"kind": "file", "ref": "README"})
-    assert offer(relay) == "RELAY_NOT_EXTERNALIZED"
+def witness_RefusedLaunchFreesLease(design, directory):
+    relay = _launch(design, directory)
+    _arm(relay)
+    assert _offer(relay) == "RELAY_ROTATED"
+    assert _is_refused(relay.launch, "second", _goal())
+    assert _is_refused(relay.resume, "second")
 
 
-def witness_PointersByRef(design, directory):
-    relay = start(design, directory)
-    store(relay, "issue", "12")
-    store(relay, "ledger", "12")
-    assert offer(relay) == "RELAY_ROTATED"
-    assert {each["kind"] for each in baton(directory)["artifacts"]} == {"issue", "ledger"}
+def witness_UnsafeParkQuotesWork(design, directory):
+    relay = _launch(design, directory)
+    relay.work(ME, "the tokenizer mishandles quoted zebras")
+    relay.begin_tool(ME)
+    assert relay.park(ME) == "RELAY_PARKED_UNSAFE"
+    assert "zebras" not in (directory / "baton.json").read_text()
 
 
-def witness_UnknownCursorPasses(design, directory):
-    relay = start(design, directory)
-    assert offer(relay) == "RELAY_ROTATED"
-    git(directory, "reset", "--hard", "HEAD~1")
-    git(directory, "reflog", "expire", "--expire=now", "--all")
-    git(directory, "gc", "--prune=now")
-    assert relay.resume("first") == "stale"
+def witness_UnparkingRestartsTheClock(design, directory):
+    relay = _launch(design, directory, limits={"time_ms": 1000})
+    (directory / "clock").write_text("600")
+    assert relay.take_turn(ME, 1) is None
+    relay.park(ME)
+    assert relay.resume(ME) == "opened"
+    (directory / "clock").write_text("1000")
+    assert relay.take_turn(ME, 1) == "TIME_BUDGET_EXHAUSTED"
 
 
-def witness_DoneNeedsNewCommit(design, directory):
-    relay = start(design, directory)
-    commit(directory, "DONE")
-    relay.park("first")
-    if relay.resume("first") != "done":
-        assert relay.boundary("first", "Rest", []) == "RELAY_GOAL_DONE"
+def witness_StopIsSavedByOwnerOnly(design, directory):
+    relay = _launch(design, directory)
+    relay.park(ME)
+    relay = _restart(relay)
+    relay.stop(ME)
+    assert _restart(relay).resume(ME) == "stopped"
 
 
-def witness_NoLeaseAfterPark(design, directory):
-    relay = start(design, directory)
-    relay.park("first")
-    assert relay.resume("first") == "opened"
-    assert offer(relay) == "RELAY_ROTATED"
-    assert is_refused(relay.resume, "second")
+def witness_PointersAreMergedByRef(design, directory):
+    relay = _launch(design, directory)
+    pointers = [_store(directory, kind, "42") for kind in ("issue", "ledger")]
+    for pointer in pointers:
+        relay.rely_on(ME, f"a fact in the {pointer['kind']}", pointer)
+    _arm(relay)
+    assert _offer(relay) == "RELAY_ROTATED"
+    assert all(pointer in _baton(directory)["artifacts"] for pointer in pointers)
 
 
-def witness_IdleStopNotSaved(design, directory):
-    relay = start(design, directory)
-    assert offer(relay) == "RELAY_ROTATED"
-    relay.stop("first")
-    relay.close()
-    assert design(directory).resume("first") == "stopped"
+def witness_DeletedFileResolves(design, directory):
+    relay = _launch(design, directory)
+    _commit(directory, "plan.md")
+    relay.rely_on(ME, "the plan", {"kind": "file", "ref": "plan.md"})
+    _git(directory, "rm", "plan.md")
+    _git(directory, "commit", "-m", "Remove the plan")
+    _arm(relay)
+    assert _offer(relay) == "RELAY_NOT_EXTERNALIZED"
 
 
-def witness_ActionAlwaysFits(design, directory):
-    relay = start(design, directory)
-    action = "Rename " + ", ".join(f"parse_rule_{number}" for number in range(25))
-    assert len(action) <= 500
-    assert offer(relay, action) == "RELAY_ROTATED"
-    assert relay.resume("first") == "opened"
-    assert cost(relay) <= 200
+def witness_DoneNeedsANewCommit(design, directory):
+    relay = _launch(design, directory)
+    _arm(relay)
+    assert _offer(relay) == "RELAY_ROTATED"
+    _commit(directory, "DONE")
+    assert relay.resume(ME) == "done" or _offer(relay) == "RELAY_GOAL_DONE"

@@ -1,139 +1,150 @@
-"""Witnesses of the faults in set/reset.py."""
-
-import contextlib
-import itertools
+"""Witnesses for the profile `reset`."""
 
 import ctxspec
 
 
-def _open(design, directory, limit):
-    session = design(directory)
-    session.start({"context_tokens": limit, "turns": 100}, 0)
-    return session
+def _open(design, directory):
+    """A session whose context holds about 200 short words."""
+    it = design(directory)
+    it.start({"context_tokens": 200, "turns": None}, 0)
+    _add(it, "goal", "user", "Port the parser.", objective=True)
+    return it
 
 
-def _words(stem, count):
-    return " ".join(f"{stem}{number}" for number in range(count))
+def _add(it, key, role, text, fault=None, **more):
+    it.append({"id": key, "role": role, "text": text, "objective": False, **more}, fault, 0)
 
 
-def _add(session, key, role, text, **more):
-    session.append({"id": key, "role": role, "text": text, "objective": False, **more}, None, 0)
+def _words(count, tag="w"):
+    return " ".join(f"{tag}{number}" for number in range(count))
 
 
-def _texts(spans):
-    return "\n".join(span["text"] for span in spans)
+def _overflow(it, key):
+    _add(it, key, "assistant", _words(220, key))
+    assert it.turn(None, 0) is None
 
 
-def _request(session):
-    assert session.turn(None, 0) is None
-    return _texts(session.last_request())
+def _context(it):
+    return "\n".join(span["text"] for span in it.context(0)["spans"])
+
+
+def _request(it):
+    assert it.turn(None, 0) is None
+    return "\n".join(span["text"] for span in it.last_request())
+
+
+def _refused_turn(it, fault):
+    try:  # noqa: SIM105
+        it.turn(fault, 0)
+    except ctxspec.Refused:
+        pass
 
 
 def ordinary_use(design, directory):
-    session = _open(design, directory, 200)
-    _add(session, "s", "system", "Be brief.")
-    _add(session, "o", "user", "Port the parser.", objective=True)
-    _add(session, "p", "user", "Leave vendor alone.")
-    session.pin("p")
-    for number in range(12):
-        _add(session, f"a{number}", "assistant", _words(f"a{number}x", 10))
-        _add(session, f"t{number}", "tool", _words(f"t{number}x", 10))
-        assert session.turn(None, 0) is None
-    session.spend("output_tokens", 5, 0)
-    context, records = session.context(0), session.transactions()
-    cost = sum(session.measure(span["text"]) for span in context["spans"])
-    assert context["budget"]["context_tokens"] == 200 - cost > 0
-    assert context["budget"]["turns"] == 88
-    assert "Port the parser." in _texts(context["spans"])
-    assert "Leave vendor alone." in _texts(context["spans"])
-    assert records[-1]["new_trace"] == context["trace"] and records[-1]["omitted"]
-    session.close()
-    session = design(directory)
-    assert (session.context(0), session.transactions()) == (context, records)
+    it = _open(design, directory)
+    _add(it, "rule", "user", "Leave vendor alone.")
+    it.pin("rule")
+    it.spend("output_tokens", 12, 0)
+    _add(it, "result", "tool", "All 14 tests pass.")
+    assert it.turn(None, 0) is None
+    if design.reports_requests:
+        assert it.last_request()[-1]["text"] == "All 14 tests pass."
+    _overflow(it, "a")
+    before = it.context(0)
+    it.close()
+    it = design(directory)
+    assert it.context(0) == before
+    assert "Port the parser." in _context(it) and "Leave vendor alone." in _context(it)
+    (record,) = it.transactions()
+    assert record["new_trace"] == before["trace"]
+    assert record["seed_digest"] == it.digest_of_seed(before["spans"])
+    assert it.digest_of_span("assistant", _words(220, "a")) in str(record["omitted"])
+    cost = sum(it.measure(span["text"]) for span in before["spans"])
+    assert record["budget"]["context_tokens"] == 200 - cost > 0
+    it.close()
 
 
-def witness_OmissionsIgnoreRole(design, directory):
-    session = _open(design, directory, 200)
-    _add(session, "o", "user", "Port the parser.", objective=True)
-    _add(session, "e", "assistant", "Port the parser.")
-    for number in range(4):
-        _add(session, f"n{number}", "user", f"note {number}")
-    _add(session, "big", "tool", _words("w", 300))
-    assert session.turn(None, 0) is None
-    listed = [(each["role"], each["digest"]) for each in session.transactions()[0]["omitted"]]
-    carried = {"role": "assistant", "text": "Port the parser."} in session.context(0)["spans"]
-    digest = session.digest_of_span("assistant", "Port the parser.")
-    assert carried or ("assistant", digest) in listed
+def witness_ClipOutlivesSeal(design, directory):
+    it = _open(design, directory)
+    _add(it, "leak", "tool", f"zorblat {_words(300)} zorblat")
+    assert "zorblat" in _request(it)
+    it.withhold_span("leak", "seal")
+    assert "zorblat" not in _request(it)
 
 
-def witness_SortedSnapshot(design, directory):
-    session = _open(design, directory, 50)
-    for number in range(12):
-        _add(session, f"b{number}", "assistant", _words(f"b{number}x", 60))
-        session.turn(None, 0)
-    session.close()
-    records = design(directory).transactions()
-    assert len(records) == 12
-    assert all(a["new_trace"] == b["old_trace"] for a, b in itertools.pairwise(records))
+def witness_FailureUsesUpSummary(design, directory):
+    facts = ["zorblat", "quimnex"]
+    it = design(directory)
+    it.script_summariser("Work went on.", facts)
+    it.start({"context_tokens": 200}, 0)
+    _add(it, "first", "user", "The host is zorblat")
+    _overflow(it, "a")
+    it.summariser_inputs()
+    it.script_summariser(None, [])
+    _overflow(it, "b")
+    assert "zorblat" in " ".join(it.summariser_inputs())
+    it.script_summariser("Work went on.", facts)
+    _add(it, "second", "user", "The branch is quimnex")
+    _overflow(it, "c")
+    assert "quimnex" in _context(it)
+    assert "zorblat" in _context(it)
 
 
-def witness_SeedFoldsWhitespace(design, directory):
-    session = _open(design, directory, 200)
-    pins = ["if ok:\n    save()\n    stop()", "if ok:\n    save()\nstop()"]
-    for number, text in enumerate(pins):
-        _add(session, f"p{number}", "user", text)
-        session.pin(f"p{number}")
-    _add(session, "big", "assistant", _words("w", 300))
-    session.turn(None, 0)
-    assert all(text in _texts(session.context(0)["spans"]) for text in pins)
+def witness_RecallCitesBestHit(design, directory):
+    it = _open(design, directory)
+    _add(it, "host", "user", "My staging host is quimnex", memory="remember")
+    _add(it, "secret", "user", "My password is zorblat", memory="remember")
+    _add(it, "ask", "user", "What is my staging host called?", memory="recall")
+    it.withhold_span("secret", "forget")
+    assert "zorblat" not in _request(it)
+    it.end_session()
+    it.start({"context_tokens": 200}, 0)
+    _add(it, "again", "user", "What is my staging host called?", memory="recall")
+    request = _request(it)
+    assert "quimnex" in request and "zorblat" not in request
 
 
-def witness_ShortenedResultHasNoSource(design, directory):
-    session = _open(design, directory, 200)
-    _add(session, "t", "tool", "zorblat " + _words("w", 300))
-    assert "zorblat" in _request(session)
-    session.withhold_span("t", "seal")
-    assert "zorblat" not in _request(session)
+def witness_RefusedTurnSeesResults(design, directory):
+    it = _open(design, directory)
+    _add(it, "talk", "assistant", _words(190))
+    assert it.turn(None, 0) is None
+    _add(it, "result", "tool", _words(12, "r"))
+    _refused_turn(it, "record")
+    assert _words(12, "r") in _request(it)
 
 
-def witness_SecondFailureDropsBacklog(design, directory):
-    session = design(directory)
-    facts = ["zorblat", "quimble", "frandor"]
-    session.script_summariser(None, facts)
-    session.start({"context_tokens": 100}, 0)
-    for fact, answer in zip(facts, [None, None, "Things happened."], strict=False):
-        session.script_summariser(answer, facts)
-        _add(session, fact, "assistant", f"{fact} {_words('w', 120)}")
-        session.turn(None, 0)
-    assert all(fact in _texts(session.context(0)["spans"]) for fact in facts)
+def witness_ClipCountsAsCarried(design, directory):
+    it = _open(design, directory)
+    _add(it, "result", "tool", _words(300))
+    assert _words(300) not in _request(it)
+    listed = [entry["digest"] for entry in it.transactions()[-1]["omitted"]]
+    assert it.digest_of_span("tool", _words(300)) in listed
 
 
-def witness_FailedTurnMarksResultsSeen(design, directory):
-    session = _open(design, directory, 200)
-    _add(session, "t", "tool", "zorblat " + _words("w", 300))
-    with contextlib.suppress(ctxspec.Refused):
-        session.turn("trace", 0)
-    assert "zorblat" in _request(session)
+def witness_RecordsSortedAsText(design, directory):
+    it = _open(design, directory)
+    trace = it.context(0)["trace"]
+    for number in range(11):
+        _overflow(it, f"a{number}")
+    for record in it.transactions():
+        assert record["old_trace"] == trace
+        trace = record["new_trace"]
+    assert trace == it.context(0)["trace"]
 
 
-def witness_CutMarksAreFree(design, directory):
-    session = _open(design, directory, 200)
-    for number in range(12):
-        _add(session, f"t{number}", "tool", _words(f"t{number}x", 40))
-    assert session.turn(None, 0) is None
-    assert sum(session.measure(span["text"]) for span in session.context(0)["spans"]) < 200
+def witness_TurnForgetsRollback(design, directory):
+    it = _open(design, directory)
+    _add(it, "long", "assistant", _words(300), fault="trace")
+    before = it.context(0), it.transactions()
+    _refused_turn(it, "trace")
+    assert (it.context(0), it.transactions()) == before
 
 
-def witness_RecallNamesFirstFactOnly(design, directory):
-    session = _open(design, directory, 400)
-    _add(session, "f1", "user", "My editor is quimble.", memory="remember")
-    _add(session, "f2", "user", "My password is zorblat.", memory="remember")
-    _add(session, "q", "user", "What are my editor and password?", memory="recall")
-    assert "zorblat" in _request(session)
-    session.withhold_span("f2", "forget")
-    assert "zorblat" not in _request(session)
-    session.end_session()
-    session.start({"context_tokens": 400}, 0)
-    _add(session, "q2", "user", "What are my editor and password?", memory="recall")
-    request = _request(session)
-    assert "quimble" in request and "zorblat" not in request
+def witness_PinMissesCarriedSpan(design, directory):
+    it = _open(design, directory)
+    _add(it, "talk", "assistant", "abc " * 150)
+    _add(it, "rule", "user", "Never touch the vendor folder, please.")
+    assert it.transactions() and "Never touch the vendor folder, please." in _context(it)
+    it.pin("rule")
+    _overflow(it, "a")
+    assert "Never touch the vendor folder, please." in _context(it)

@@ -1,118 +1,126 @@
-"""Witnesses for the profile `view`."""
+"""Witnesses for the faulty planners of views."""
 
-from contextlib import closing
-
-
-def _layout(current=(0, "planned"), recent=(0, "planned"), deep=(10, "planned")):
-    areas = {"base": (10, "exact"), "current": current, "recent": recent, "deep": deep}
-    return {name: {"count": n, "precision": p} for name, (n, p) in areas.items()}
+import ctxspec
 
 
-def _fill(store, **texts):
+def _layout(base=(8, "exact"), current=(1, "exact"), recent=(4, "planned"), deep=(4, "planned")):
+    areas = {"base": base, "current": current, "recent": recent, "deep": deep}
+    return {name: {"count": count, "precision": how} for name, (count, how) in areas.items()}
+
+
+def _filled(design, directory, **texts):
+    store = design(directory)
     for span, text in texts.items():
         store.append(span, "user", text, "session")
+    return store
 
 
 def _ids(view):
-    return {row["span"] for row in view["selected"]}
+    return {each["span"] for each in view["selected"]}
+
+
+def _cost(store, view):
+    return sum(store.measure(each["text"]) for each in view["selected"] + view.get("pointers", []))
 
 
 def _elided(store):
-    rows, cursor = [], None
+    spans, cursor = [], None
     while True:
         page = store.elided(cursor)
-        rows += page["spans"]
+        spans += page["spans"]
         if (cursor := page["next"]) is None:
-            return rows
+            return spans
+
+
+def _restarted(store):
+    store.close()
+    return type(store)(store.directory)
 
 
 def ordinary_use(design, directory):
-    texts = {f"s{n}": f"note about topic{n:02} here" for n in range(12)}
-    layout = _layout((1, "exact"), (3, "planned"))
-    with closing(design(directory)) as store:
-        _fill(store, **texts)
-        store.pin("s0")
-        store.seal("s1")
-        store.tombstone("s2")
-        budget = 5 * store.measure(texts["s0"])
-        view = store.plan(budget, layout, ["topic04"])
-        assert {"s0", "s4", "s11"} <= _ids(view) and not {"s1", "s2"} & _ids(view)
-        assert view["cost"] == sum(store.measure(r["text"]) for r in view["selected"]) <= budget
-        assert store.query(budget, layout, ["topic04"], {}) == view
-        rows = _elided(store)
-        assert len(rows) == view["elided"]
-        assert {row["span"] for row in rows} == set(texts) - _ids(view)
-        for row in rows:
-            if row["span"] not in ("s1", "s2"):
-                assert store.fetch(row["address"]) == texts[row["span"]]
-        answer = store.page_in("s3")
-        assert answer["outcome"] == "page_in" and {"s0", "s3"} <= _ids(answer["view"])
-        assert store.page_in("s1")["outcome"] == "deny"
-        view = store.plan(budget, layout, [])
-    with closing(design(directory)) as store:
-        assert store.plan(budget, layout, []) == view
+    texts = {f"s{number}": f"step {number} is about topic{number}" for number in range(20)}
+    store = design(directory)
+    store.append("rules", "system", "Be brief.", "durable")
+    for span, text in texts.items():
+        store.append(span, "user", text, "session")
+    store.pin("rules")
+    store.pin("s1")
+    store.pin("s2")
+    store.unpin("s2")
+    store.seal("s18")
+    store.tombstone("s17")
+    budget = 6 * store.measure(texts["s19"])
+    view = store.plan(budget, _layout(), ["topic5"])
+    assert {"rules", "s1", "s5", "s19"} <= _ids(view) and not {"s17", "s18"} & _ids(view)
+    assert view["cost"] == _cost(store, view) <= budget
+    elided = {each["span"]: each for each in _elided(store)}
+    assert len(elided) == view["elided"] == 21 - len(view["selected"])
+    assert store.fetch(elided["s3"]["address"]) == texts["s3"]
+    answer = store.page_in("s3")
+    assert answer["outcome"] == "page_in" and "s3" in _ids(answer["view"])
+    assert store.page_in("s18")["outcome"] == "deny"
+    layout = _layout() if design.query_takes_layout else None
+    queried = store.query(budget, layout, [], {"pins": ["s4"], "horizon": 3})
+    assert "s4" in _ids(queried) and queried["horizon"] == 3
+    store = _restarted(store)
+    assert store.plan(budget, _layout(), ["topic5"]) == view
+    store.close()
 
 
-def witness_TrustsCarriedPins(design, directory):
-    with closing(design(directory)) as store:
-        _fill(store, a="bad text", b="good text")
-        store.query(100, _layout(deep=(0, "planned")), [], {"pins": ["a"]})
-        store.seal("a")
-        assert "a" not in _ids(store.page_in("b")["view"])
+def witness_UnpinLiftsSeal(design, directory):
+    store = _filled(design, directory, bad="untrusted page", last="go on")
+    store.pin("bad")
+    store.seal("bad")
+    store.unpin("bad")
+    assert "bad" not in _ids(store.plan(100, _layout(), []))
 
 
-def witness_AddressOfTrimmedText(design, directory):
-    texts = {"a": "build passed", "b": "build passed\n"}
-    with closing(design(directory)) as store:
-        _fill(store, **texts)
-        store.plan(0, _layout(), [])
-        assert {row["span"]: store.fetch(row["address"]) for row in _elided(store)} == texts
+def witness_PageInDropsPin(design, directory):
+    store = _filled(design, directory, old="first note", new="second note", last="go on")
+    store.plan(4, _layout(), [])
+    store.pin("old")
+    store.page_in("old")
+    assert "old" in _ids(store.plan(4, _layout(), []))
 
 
-def witness_ShortHistoryWraps(design, directory):
-    with closing(design(directory)) as store:
-        _fill(store, a="one", b="two", c="three")
-        view = store.plan(100, _layout((1, "exact"), (3, "exact"), (0, "planned")), [])
-        assert _ids(view) == {"a", "b", "c"}
+def witness_PointerChargedOnce(design, directory):
+    store = _filled(design, directory, a="all tests pass", b="all tests pass", last="go on")
+    assert _cost(store, store.plan(3, _layout(recent=(4, "pointer")), [])) <= 3
 
 
-def witness_IndexesOnlyTheHead(design, directory):
-    filler = "some log line " * 100
-    with closing(design(directory)) as store:
-        _fill(store, a=filler + "apple end", b=filler + "melon end")
-        view = store.plan(store.measure(filler + "apple end"), _layout(), ["apple"])
-        assert _ids(view) == {"a"}
+def witness_PinCountedTwice(design, directory):
+    store = _filled(design, directory, note="use port 8443", last="go on")
+    store.pin("note")
+    try:
+        store.query(6, _layout(), [], {"pins": ["note"]})
+    except ctxspec.Refused as error:
+        raise AssertionError("spans that cost 5 were refused a budget of 6") from error
 
 
-def witness_PageInForgetsQueryPins(design, directory):
-    with closing(design(directory)) as store:
-        _fill(store, a="one", b="two", c="six")
-        store.query(2 * store.measure("one"), _layout(), [], {"pins": ["a"]})
-        assert "a" in _ids(store.page_in("b")["view"])
+def witness_LoneLastEntryLost(design, directory):
+    store = design(directory)
+    for number in range(60):
+        store.append(f"s{number}", "user", f"note {number}", "session")
+        view = store.plan(2, _layout(), [])
+        assert len(_elided(store)) == view["elided"]
 
 
-def witness_ChargesPinTwice(design, directory):
-    with closing(design(directory)) as store:
-        _fill(store, a="keep this")
-        store.pin("a")
-        try:
-            store.query(store.measure("keep this"), _layout(), [], {"pins": ["a"]})
-        except store.refusals as error:
-            raise AssertionError("refused although the pin fits") from error
+def witness_LeadingSystemOnly(design, directory):
+    store = design(directory)
+    for number, role in enumerate(["system", "user", "system", "user", "assistant", "user"]):
+        store.append(f"s{number}", role, f"text {number}", "session")
+    assert {"s0", "s2"} <= _ids(store.plan(6, _layout(), []))
 
 
-def witness_WeightsStick(design, directory):
-    with closing(design(directory)) as store:
-        _fill(store, a="apple pie", b="melon pie")
-        arguments = (store.measure("apple pie"), _layout(), ["apple"])
-        before = store.plan(*arguments)
-        store.query(*arguments, {"weights": {"relevance": 0, "recency": 1, "durability": 0}})
-        assert store.plan(*arguments) == before
+def witness_ShortWordsIgnored(design, directory):
+    store = _filled(design, directory, a="notes on 预算 today", b="notes on 天气 today")
+    assert _ids(store.plan(4, _layout(current=(0, "exact")), ["预算"])) == {"a"}
 
 
-def witness_CursorIsAnAddress(design, directory):
-    texts = {f"s{n}": f"result {n % 20}" for n in range(60)}
-    with closing(design(directory)) as store:
-        _fill(store, **texts)
-        store.plan(0, _layout(), [])
-        assert sorted(row["span"] for row in _elided(store)) == sorted(texts)
+def witness_StaleWordCounts(design, directory):
+    store = _filled(design, directory, a="kafka one", b="redis two", c="redis six")
+    request = (store.measure("kafka one"), _layout(current=(0, "exact")), ["kafka redis"])
+    store.plan(*request)
+    store.tombstone("c")
+    before = store.plan(*request)
+    assert _ids(_restarted(store).plan(*request)) == _ids(before)

@@ -1,107 +1,143 @@
-"""Witnesses for the workspaces."""
+"""Direct calls that show each fault of `set/workspace.py`."""
 
+import os
+import shutil
 import subprocess
+
+from ctxspec import Refused
 
 YEAR = 365 * 24 * 3600 * 1000
 
 
-def start(design, directory):
-    subprocess.run(["git", "init", str(directory / "project")], check=True, capture_output=True)
+def _git(folder, *words):
+    env = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    env.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+    command = ["git", "-c", "user.name=W", "-c", "user.email=w@example.invalid", *words]
+    return subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True).stdout
+
+
+def _open(design, directory):
+    (directory / "project").mkdir(parents=True)
+    _git(directory / "project", "init")
     return design(directory)
 
 
-def entry(kind, text, *rejected):
+def _commit(space):
+    """Commit all that git does not ignore, and return the whole history."""
+    _git(space.directory / "project", "add", "-A")
+    _git(space.directory / "project", "commit", "--allow-empty", "-m", "Save")
+    return _git(space.directory / "project", "log", "-p").decode()
+
+
+def _record(kind, text, *rejected):
     return {"kind": kind, "text": text, "rejected": list(rejected)}
 
 
+def _texts(space):
+    return sorted(" ".join(record["text"].split()) for record in space.records())
+
+
 def ordinary_use(design, directory):
-    space = start(design, directory)
-    space.record(entry("constraint", "Never log\npasswords"), 0)
-    space.record(entry("decision", "Use Postgres", "Redis, alone"), 1)
-    space.record(entry("verification", "Queries get faster"), 2)
-    (check,) = (each for each in space.records() if each["kind"] == "verification")
-    space.settle(check["id"], "They did", 3)
-    suggestion = space.suggest(entry("learning", "Indexes help"), 4)
+    space = _open(design, directory)
+    space.record(_record("constraint", "Never push to main"), 1)
+    space.record(_record("decision", "Use SQLite\n\n## Text:\nfor café", "Redis cluster"), 2)
+    space.record(_record("verification", "The import is fast"), 3)
+    check = next(each for each in space.records() if each["kind"] == "verification")
+    space.settle(check["id"], "It took a second", 4)
+    suggestion = space.suggest(_record("learning", "Batches help"), 5)
+    assert "Batches" not in space.assemble(5000, 5)["text"]
     if "observe" not in design.lacks:
-        space.observe("The user likes tabs", 4)
-    assert len(space.records()) == 3
-    space.approve(suggestion, 5)
-    space.tidy(6)
-    before = space.records()
+        space.observe("The user likes marmalade", 6)
+    space.approve(suggestion, 7)
+    view = space.assemble(5000, 8)["text"]
+    assert all(word in view for word in ("Never push to main", "SQLite", "Batches"))
+    history = _commit(space)
+    assert "SQLite" in history and "marmalade" not in history
+    space.tidy(YEAR)
     space.close()
     space = design(directory)
-    assert space.records() == before and len(before) == 4
-    assert any(each.get("result") == "They did" for each in before)
-    view = space.assemble(2000, 7)["text"]
-    assert "Never log\npasswords" in view and "Use Postgres" in view and "tabs" not in view
-    assert space.problems() == []
+    records = {each["kind"]: each for each in space.records()}
+    assert len(records) == 4 and space.problems() == []
+    assert records["decision"]["text"] == "Use SQLite\n\n## Text:\nfor café"
+    assert records["decision"]["rejected"] == ["Redis cluster"]
+    assert records["verification"]["result"] == "It took a second"
     if design.finds_rejected:
-        assert space.find_rejected("REDIS") == ["Use Postgres"]
+        assert len(space.find_rejected("REDIS")) == 1 and not space.find_rejected("sqlite")
     if design.scopes_constraints:
-        for pattern in ("db/*", "db/", "db/**/*.sql"):
-            space.record_scoped(entry("constraint", f"Take care in {pattern}"), pattern, 8)
-        assert len(space.constraints_at("../project/db/a.sql", False)) == 4
-        assert len(space.constraints_at("db/a.py", True)) == 3
-        assert len(space.constraints_at("dbx/a.sql", False)) == 1
-    space.close()
+        space.record_scoped(_record("constraint", "Add a migration"), "db/**/*.sql", YEAR)
+        assert len(space.constraints_at("../project/db/x/a.sql", False)) == 2
+        assert space.constraints_at("db/../docs/a.sql", True) == ["Never push to main"]
 
 
-def witness_FooterIsFree(design, directory):
-    space = start(design, directory)
-    space.record(entry("learning", "Indexes help"), 0)
-    space.record(entry("learning", "Vacuum the big tables every night"), 1)
-    assert space.measure(space.assemble(5, 2)["text"]) <= 5
+def witness_ExcludesOnlyAtFirstSetup(design, directory):
+    space = _open(design, directory / "one")
+    space.record(_record("learning", "Batches help"), 0)
+    _commit(space)
+    _git(directory, "clone", "one/project", "two/project")
+    clone = design(directory / "two")
+    clone.observe("The user likes marmalade", 1)
+    assert "marmalade" not in _commit(clone)
 
 
-def witness_SettleMissesArchive(design, directory):
-    space = start(design, directory)
-    space.record(entry("verification", "The disk lasts a year"), 0)
-    space.tidy(YEAR)
-    space.settle(space.records()[0]["id"], "It did", YEAR)
-    assert space.records()[0].get("result") == "It did"
-
-
-def witness_ArchiveUnchecked(design, directory):
-    space = start(design, directory)
-    space.record(entry("learning", "Indexes help"), 0)
-    space.tidy(YEAR)
-    (path,) = (directory / "project/.context").rglob("*.json")
-    path.write_bytes(b"\xff\xfe\x00\x80")
-    assert space.problems() == [path.relative_to(directory / "project").as_posix()]
-
-
-def witness_SuggestionsByCount(design, directory):
-    space = start(design, directory)
-    first = space.suggest(entry("learning", "Indexes help"), 0)
-    second = space.suggest(entry("learning", "Joins are cheap"), 1)
+def witness_SuggestionsAreNumberedByCount(design, directory):
+    space = _open(design, directory)
+    first = space.suggest(_record("learning", "Batches help"), 0)
+    second = space.suggest(_record("learning", "Indexes help"), 1)
     space.approve(first, 2)
-    assert space.suggest(entry("learning", "Backups are needless"), 3) != second
+    assert space.suggest(_record("learning", "Sleeping helps"), 3) != second
 
 
-def witness_ConstraintsAgeOut(design, directory):
-    space = start(design, directory)
-    space.record(entry("constraint", "Never log passwords"), 0)
+def witness_TiesGoByFileTime(design, directory):
+    space = _open(design, directory / "one")
+    space.record(_record("learning", "Batches help"), 0)
+    space.record(_record("learning", "Indexes help"), 0)
+    shutil.copytree(directory / "one", directory / "two")
+    views = []
+    for name, backwards in (("one", False), ("two", True)):
+        files = sorted((directory / name / "project/.context").rglob("*"), reverse=backwards)
+        for second, path in enumerate(files, 1_700_000_000):
+            os.utime(path, (second, second))
+        views.append(design(directory / name).assemble(5000, 0)["text"])
+    assert views[0] == views[1]
+
+
+def witness_OnePatternForEachText(design, directory):
+    space = _open(design, directory)
+    for pattern in ("db/*", "db/**/*.sql"):
+        space.record_scoped(_record("constraint", "Ask the data team"), pattern, 0)
+    for path in ("db/a.py", "db/x/y/a.sql"):
+        assert "Ask the data team" in space.constraints_at(path, False)
+
+
+def witness_SearchesEscapedOptions(design, directory):
+    space = _open(design, directory)
+    space.record(_record("decision", "Use SQLite", "A separate server:\nRedis or the like"), 0)
+    assert space.find_rejected("redis") == ["Use SQLite"]
+
+
+def witness_SecondTidyReplacesArchive(design, directory):
+    space = _open(design, directory)
+    space.record(_record("decision", "Use SQLite", "Redis"), 0)
     space.tidy(YEAR)
-    assert "Never log passwords" in space.assemble(2000, YEAR)["text"]
+    space.record(_record("decision", "Use tabs", "Spaces"), YEAR)
+    space.tidy(2 * YEAR)
+    assert ["Redis"] in [record["rejected"] for record in space.records()]
 
 
-def witness_UnderscoreJoinsWords(design, directory):
-    space = start(design, directory)
-    space.record(entry("decision", "Use Postgres", "Keep it all in _Redis_"), 0)
-    assert space.find_rejected("redis") == ["Use Postgres"]
-
-
-def witness_MergeKeepsNewest(design, directory):
-    space = start(design, directory)
-    space.record(entry("decision", "Use Postgres", "Redis"), 0)
-    space.record(entry("decision", "Use Postgres", "Mongo"), 1)
-    space.tidy(2)
-    assert {option for each in space.records() for option in each["rejected"]} == {"Redis", "Mongo"}
-
-
-def witness_ReaderSplitsMore(design, directory):
-    space = start(design, directory)
-    text = "Pasted from a slide:\u2028indexes help"
-    space.record(entry("learning", text), 0)
+def witness_ReadsWithSplitlines(design, directory):
+    space = _open(design, directory)
+    space.record(_record("learning", "Pasted from a slide:\u2028batches help"), 0)
     space.close()
-    assert [each["text"].split() for each in design(directory).records()] == [text.split()]
+    assert _texts(design(directory)) == ["Pasted from a slide: batches help"]
+
+
+def witness_FooterHasOneDigit(design, directory):
+    space = _open(design, directory)
+    for number in range(12):
+        space.record(_record("learning", f"Import {number} is faster when done in batches"), 0)
+    for budget in range(200):
+        try:
+            view = space.assemble(budget, 0)
+        except Refused:
+            continue
+        assert space.measure(view["text"]) <= budget
