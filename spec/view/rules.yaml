@@ -15,7 +15,7 @@ about: >-
   spans, and whether the first two kinds do in `base`. The rules on views also apply to the view of
   a `page_in`. With a null layout, the rules on areas demand nothing. A span's id may be any text,
   and ids that differ at all, even in letter case or spaces, mean different spans.
-cases: 134
+cases: 138
 
 settings:
   base_area:
@@ -106,7 +106,7 @@ rules:
       Two more refusals are allowed: of a query that pins a withheld span, and of a call without a
       budget while any span has to be resident. If the deep area is `exact`, the implementation may
       count any spans that could be in that area, or none. Spans with the same text may count once
-      or each.
+      or each. With a null layout, a refusal is wrong only if the whole history fits.
     why: Without a refusal, the view silently exceeds the budget or silently loses a pin.
     mend: >-
       First add up the spans that have to be resident. If they do not fit, raise an error that gives
@@ -236,7 +236,9 @@ rules:
     level: MUST
     statement: >-
       The same store and arguments give the same view, even after other queries or a restart.
-    detail: A page-in counts as a change to the store.
+    detail: >-
+      The order of `selected` and `pointers` has to be the same too, and so do the `why` and the set
+      of `codes` of each selected span. A page-in counts as a change to the store.
     why: Bugs cannot be reproduced, and requests miss the provider's cache.
     mend: Break ties by span id, and keep no state from one query to the next.
     since: 1
@@ -291,9 +293,9 @@ rules:
     detail: >-
       The kit uses two adjacent spans in one `planned` area, with room for one of them. Adjacent
       spans count as equally old. The intent has a word that is in only one of the two spans, and
-      none that is in both. That word may be in any script and anywhere in the text. It stands
-      between spaces, has the same letter case, and is no stop word such as "with". If a query
-      overrides the weights, only `overrides-stand` applies.
+      none that is in both. That word may be in any script, as short as one character, and anywhere
+      in the text. It stands between spaces, has the same letter case, and is no stop word such as
+      "with". If a query overrides the weights, only `overrides-stand` applies.
     why: The agent says what it needs next, and does not get it.
     mend: Let relevance outweigh a small difference in age.
     since: 1

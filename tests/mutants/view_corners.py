@@ -248,3 +248,44 @@ class SavesOnlyTheStartOfAPinnedId(_Planner):
     def close(self):
         self.pins = [span for span in self.pins if span[:255] in self.spans]
         super().close()
+
+
+class PaysOnceForPointersToOneText(_Planner):
+    breaks = "within-budget"
+
+    def query(self, budget, layout, intents, overrides):
+        view, deep = super().query(budget, layout, intents, overrides), layout["deep"]
+        taken = {*self.members, *self.chosen, *self.withheld}
+        spans = [span for span in self.spans if span not in taken][: deep["count"]]
+        pointers = [{"span": span, "text": self.address(span)} for span in spans]
+        texts = [pointer["text"] for pointer in pointers]
+        charged = view["cost"] + sum(map(self.measure, set(texts)))
+        if deep["precision"] != "pointer" or charged > view["budget"]:
+            return view
+        return view | {"pointers": pointers, "cost": view["cost"] + sum(map(self.measure, texts))}
+
+
+class KeepsWordCountsAfterATombstone(_Planner):
+    breaks = "deterministic"
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self.counts = {}
+
+    def append(self, span, role, text, durability):
+        super().append(span, role, text, durability)
+        self.counts.clear()
+
+    def seal(self, span):
+        super().seal(span)
+        self.counts.clear()
+
+    def rarity(self, word):
+        if word not in self.counts:
+            live = self.spans.keys() - self.withheld.keys()
+            self.counts[word] = sum(word in self.spans[span]["text"].split() for span in live)
+        return 1 + 1 / self.counts[word]
+
+    def merits(self, span, intents):
+        words = set(self.spans[span]["text"].split()).intersection(" ".join(intents).split())
+        return super().merits(span, intents) | {"relevance": sum(map(self.rarity, sorted(words)))}
