@@ -24,7 +24,7 @@ about: >-
   The report also has a measurement that is not judged. The kit plants six facts, and uses a
   summariser that keeps every fact in its input. The report gives the share of those facts that is
   in the request after each of five compactions.
-cases: 146
+cases: 148
 
 settings:
   compacts:
@@ -179,7 +179,9 @@ rules:
     detail: >-
       A scripted summary of over 100 words counts as an injected fault, and so do a tool call whose
       arguments are not JSON, an aborted tool and a rejected request. A long message that is
-      appended during the turn counts as a part of it.
+      appended during the turn counts as a part of it. A summary from an earlier turn is no fault,
+      even if it exceeds the budget after `switch_model`. `Player` ends a turn that makes more than
+      200 summariser calls.
     why: Otherwise one failed write or summary blocks the conversation permanently.
     mend: >-
       Release locks and reset flags on every code path, and start the next turn from the stored

@@ -177,3 +177,12 @@ class ReadsArgumentsLeniently(_Archive):
         if super().is_usable(call):
             return super().result(call)
         return {"role": "tool", "tool_call_id": call["id"], "content": "Error: no key."}
+
+
+class NeedsItsSummaryToFitTheNewModel(_Agent):
+    breaks = "turn-completes"
+
+    def summary_of(self, old):
+        if str(old[0]["content"]).startswith("So far:") and self.measure(old[:1]) > self.budget:
+            raise ValueError("the summary so far leaves the summariser no room")
+        return super().summary_of(old)

@@ -47,8 +47,8 @@ class Host:
     def seal_oldest(self) -> None:
         self.add("seal", turn=0, **{"in": self.rng.pick(PARTS)})
 
-    def resize(self) -> None:
-        self.builder.budget = SMALL if self.builder.budget > SMALL else LARGE
+    def resize(self, budget: int | None = None) -> None:
+        self.builder.budget = budget or (SMALL if self.builder.budget > SMALL else LARGE)
         self.add("resize", budget_words=self.builder.budget)
 
     def change_tools(self) -> None:

@@ -7,6 +7,7 @@ from ctxspec.profiles.conversation.cases.builder import ConversationPlanBuilder
 from ctxspec.profiles.conversation.cases.host import SMALL, Host
 from ctxspec.support.values import Record
 
+_ROOMY = 2400  # A wordy summary under this budget has 480 words.
 _PLAIN: Record = {"words": 11}
 _TURNS: list[Record] = [
     {"words": 3, "rounds": 2, "calls": 2},
@@ -208,6 +209,24 @@ def _crowded_search(builder: ConversationPlanBuilder) -> None:
     builder.add("search_history", wording="disk is full")
 
 
+def _summary_over_the_new_budget(builder: ConversationPlanBuilder) -> None:
+    """One branch meets the small model at once, and the other in an instance that knew no other."""
+    host = Host(builder, _ROOMY)
+    host.compact(summary="wordy")
+    host.branch()
+    host.resize(400)
+    host.act("look", "look", "restart", "switch", "look", "finish")
+
+
+def _result_over_the_new_budget(builder: ConversationPlanBuilder) -> None:
+    """The summary only just fits the new budget, and the first try to shorten it fails halfway."""
+    host = Host(builder, _ROOMY)
+    host.compact(summary="wordy", words=1, rounds=1, result_words=22)
+    host.resize(500)
+    host.add("chat", words=5, summary="then-error")
+    host.act("look", "finish")
+
+
 KINDS: list[Callable[[ConversationPlanBuilder], None]] = [
     partial(_restart_before_each_turn, [_PLAIN] * 9 + _TURNS + [_PLAIN] * 3),
     partial(_every_word, {}),
@@ -229,4 +248,6 @@ KINDS: list[Callable[[ConversationPlanBuilder], None]] = [
     partial(_every_word, {"summary": "empty"}),
     partial(_seal_at_the_edge, 2),
     partial(_rejected_when_full, "bedrock-sdk"),
+    _summary_over_the_new_budget,
+    _result_over_the_new_budget,
 ]
