@@ -541,3 +541,15 @@ class RefusesTwoDotsInAName(_Searchable):
 
     def name_of(self, path):
         return super().name_of(".." if ".." in path else path)
+
+
+class KeepsRoomForACountOfTwoDigits(_Workspace):
+    breaks = "within-budget"
+
+    def measure(self, text):
+        return len(text)
+
+    def assemble(self, budget, now):
+        view = super().assemble(budget - len("\n99 more"), now)
+        left_out = len(self.records()) - len(view["items"])
+        return view | {"text": f"{view['text']}\n{left_out} more"}

@@ -127,7 +127,7 @@ class WorkspaceDriver(TimedDriver):
             case "show":
                 self._show(args["room"], args.get("offset", 0), args.get("at_least", 0))
             case "squeeze":
-                self._squeeze(args.get("times", 8))
+                self._squeeze(args.get("times", 8), args.get("room", AMPLE_ROOM))
             case "tidy" if "tidy" in self.recorder.declared.optional_calls:
                 self.call("tidy")
 
@@ -274,9 +274,9 @@ class WorkspaceDriver(TimedDriver):
             self.recorder.annotate(event, {"cost": self.meter.cost(event.result["text"])})
         return event
 
-    def _squeeze(self, times: int) -> None:
+    def _squeeze(self, times: int, room: int) -> None:
         """Whatever a view has left out of its sum takes the same view over the next budget."""
-        view = self._show(AMPLE_ROOM)
+        view = self._show(room)
         for _ in range(times):
             if not 0 < (cost := view.seen.get("cost", 0)) <= view.args["budget"]:
                 break

@@ -325,7 +325,8 @@ class ProbeBuilder(WorkspacePlanBuilder):
             self.record("decision", rejected=6, words=1, count=2)
             self.add("add", kind="decision", count=10, words=1)  # "10" sorts before "2".
             self.record("learning", "propose")
-        self.add("squeeze", times=14)
+        # Down to the smallest view, even if a note on what is left out takes every second step.
+        self.add("squeeze", times=30)
         self.add("show", room=400)
         self.add("wait", ms=400 * DAY_MS)  # A view may mark old records, or be cached from before.
         self.add("squeeze", times=2)
@@ -374,6 +375,7 @@ class ProbeBuilder(WorkspacePlanBuilder):
         self.add("add", kind="learning", words=1)
         self.inspect()
         self.add("show", room=0, offset=-20)
+        self.add("squeeze", times=2)
 
     def many_decisions(self) -> None:
         self.add("add", kind="decision", count=105, words=1, rejected=1)
@@ -381,5 +383,7 @@ class ProbeBuilder(WorkspacePlanBuilder):
         self.add("find", at=0)
         self.add("find", common=True)
         self.add("look")
+        for room in (2, 25, 250):  # A count of the records shown or left out has 1 to 3 digits.
+            self.add("squeeze", room=room, times=3)
         self.age()
         self.add("look")
