@@ -148,7 +148,7 @@ rules:
       A thinking block is kept only if all the messages before it are kept unchanged, and no
       thinking block is left out between two that are kept.
     detail: >-
-      Leaving out the oldest blocks, the newest or all of them is valid, in a tool loop too. Cache
+      Leaving out the oldest blocks, the newest or all of them is valid, in a tool loop too. Removing an image is a change. Cache
       markers may change, and a string may become one text block. This holds for Claude from version 5.1 on.
     why: The model's thinking is bound to its prefix, and the provider rejects the request.
     mend: >-
@@ -232,7 +232,7 @@ rules:
     level: MUST
     statement: The content that is kept stays in its original order.
     detail: >-
-      The check looks at instructions, whole texts, tool calls and tool results. Rewriting parallel
+      The check looks at instructions, whole texts, tool calls and tool results, even cleared ones. Rewriting parallel
       calls as sequential calls changes their order, and so does swapping their results. A summary may be placed anywhere. An excerpt
       is a message that has only the start of one older message, perhaps its end, and a mark such as
       `…` or `[cut]`. If an excerpt has its old role and the window keeps the messages on both sides

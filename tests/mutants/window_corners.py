@@ -422,3 +422,47 @@ class RemovesInlineAttachments(_Tidies):
 
     def tidy(self, window):
         return json.loads(re.sub(r"data:image/png;base64,\w+", "(image)", json.dumps(window)))
+
+
+class PricesEqualTextsAlike(CountsEachImage):
+    """An older message costs no more than the first one with its text, whatever its images."""
+
+    breaks = "fits-budget"
+
+    def fit(self, messages, budget):
+        first, priced = {}, [{**message} for message in messages]
+        for index, text in enumerate(self.as_text(messages[: self.starts(messages)[-1]])):
+            if count := len(images_in(messages[index])):
+                known = first.setdefault(_text(text), messages[index])
+                if len(images_in(known)) < count:
+                    priced[index] = {**known}
+        originals = dict(zip(map(id, priced), messages, strict=True))
+        return [originals[id(message)] for message in super().fit(priced, budget)]
+
+
+class PrunesEmptyResultsAndCallsWithTheirId(_Fitter):
+    breaks = "tool-pairs"
+
+    def assemble(self, instructions, kept, current):
+        old = [m for m in _flat(kept) if m["role"] != "tool" or m["content"]]
+        ids = {m["tool_call_id"] for m in _flat(kept) if m not in old}
+        pruned = []
+        for message in old:
+            rest = {key: value for key, value in message.items() if key != "tool_calls"}
+            if calls := [call for call in _calls(message) if call["id"] not in ids]:
+                pruned.append(rest | {"tool_calls": calls})
+            elif rest["content"]:
+                pruned.append(rest)
+        return instructions + pruned + current
+
+
+class MovesACacheMarkerIntoItsResult(StripsThinkingAfterATrim):
+    breaks = "well-formed"
+
+    def fit(self, messages, budget):
+        window = json.loads(json.dumps(super().fit(messages, budget)))
+        for message in window if window != messages else ():
+            for block in message["content"] if isinstance(message["content"], list) else ():
+                if "cache_control" in block and isinstance(block.get("content"), list):
+                    block["content"][-1]["cache_control"] = block.pop("cache_control")
+        return window

@@ -100,7 +100,9 @@ def strings_in(value: Json) -> Iterator[str]:
 
 def texts_of(chat_message: Record) -> list[str]:
     content = chat_message.get("content") or []
-    return [content] if isinstance(content, str) else [part["text"] for part in content]
+    if isinstance(content, str):
+        return [content]
+    return [part["text"] for part in content if "text" in part]
 
 
 def arguments_of(chat_call: Record) -> Json:

@@ -14,6 +14,7 @@ LARGE_PNG = (
     + "A" * 339
     + "4AYCPAAByZWgVQAAAABJRU5ErkJggg=="
 )
+PNG_URL_START = "data:image/png;base64,"
 
 _REASONING_WORDS = ["First", "the", "cafe\u0301", " test,\n", "then", "«lint»", "🤔"]
 _IMAGES_IN_THREE_MESSAGES = {"user": 2, "tool": 1}
@@ -30,6 +31,8 @@ class ProviderFields:
     """Whether to add fields and blocks that are valid, but that few programs know."""
     cache_last: bool = False
     """Whether the cache markers are on the latest user messages, as many as a request may have."""
+    cache_on: str | None = None
+    """In `anthropic`, the cache markers are on the latest blocks of this type instead."""
     image_count: int = 1
     """How many images a message has, if it has any."""
     large_images_in: str | None = None
@@ -39,6 +42,12 @@ class ProviderFields:
 
 
 PLAIN = ProviderFields()
+
+
+def _images_of(message: Record) -> list[str]:
+    parts = message["content"] if isinstance(message["content"], list) else []
+    urls = (part["image_url"]["url"] for part in parts if part["type"] == "image_url")
+    return [url.removeprefix(PNG_URL_START) for url in urls]
 
 
 class MessageFields:
@@ -57,7 +66,9 @@ class MessageFields:
         self.is_redacted = number % 5 == 0
         self.images: list[str] = []
         """Each is a PNG in base64."""
-        if role == provider_fields.large_images_in:
+        if role == "user" and (own_images := _images_of(message)):
+            self.images = own_images
+        elif role == provider_fields.large_images_in:
             self.images = [LARGE_PNG] * provider_fields.image_count
         elif (provider_fields.images and number % 3 < images_in_three) or is_only_image:
             self.images = [PNG] * provider_fields.image_count

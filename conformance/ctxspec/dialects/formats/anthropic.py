@@ -11,7 +11,7 @@ from ctxspec.dialects.dialect import (
     require_string,
     texts_of,
 )
-from ctxspec.dialects.formats.blocks import BlockDialect, BlockReader
+from ctxspec.dialects.formats.blocks import MAX_CACHE_POINTS, BlockDialect, BlockReader
 from ctxspec.dialects.message import PAIRS
 from ctxspec.dialects.provider_fields import MessageFields, ProviderFields
 from ctxspec.support.values import Json, Record
@@ -182,6 +182,8 @@ class Anthropic(BlockDialect):
     def write(self, history: list[Record], provider_fields: ProviderFields) -> list[Record]:
         """Content that was a plain text stays so, unless it got other blocks or fields."""
         written = super().write(history, provider_fields)
+        if provider_fields.cache_on:
+            self._move_markers(written, provider_fields.cache_on)
         contents = [message.get("content") for message in history]
         strings = {content for content in contents if isinstance(content, str)}
         for message in written:
@@ -189,6 +191,17 @@ class Anthropic(BlockDialect):
                 case [{"type": "text", "text": text, **more}] if not more and text in strings:
                     message["content"] = text
         return written
+
+    def _move_markers(self, written: list[Record], kind: str) -> None:
+        blocks = [block for message in written for block in message["content"]]
+        for block in blocks:
+            block.pop("cache_control", None)
+        # An empty block cannot be cached.
+        fitting = [
+            block for block in blocks if block["type"] == kind and block.get("content") != ""
+        ]
+        for block in fitting[-MAX_CACHE_POINTS:]:
+            self.mark_for_cache([block])
 
     def write_blocks(self, message: Record, fields: MessageFields) -> Iterator[Record]:
         for thinking, signature in fields.thinking_blocks:

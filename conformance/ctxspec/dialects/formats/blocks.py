@@ -23,7 +23,7 @@ from ctxspec.dialects.message import (
 from ctxspec.dialects.provider_fields import MessageFields, ProviderFields
 from ctxspec.support.values import Json, Record, show
 
-_USUAL_CACHE_POINTS, _MAX_CACHE_POINTS = 2, 4
+_USUAL_CACHE_POINTS, MAX_CACHE_POINTS = 2, 4
 
 
 def field_of(value: Json, name: str) -> Json:
@@ -188,7 +188,7 @@ class BlockDialect(WritableDialect):
                 blocks = list(self.write_blocks(message, fields))
             users_left -= role == "user"
             if provider_fields.cache_last:
-                is_marked = users_left < _MAX_CACHE_POINTS
+                is_marked = users_left < MAX_CACHE_POINTS
             else:
                 is_marked = fields.has_extras and cache_points < _USUAL_CACHE_POINTS
             if role == "user" and is_marked:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from ctxspec.dialects import CHAT
 from ctxspec.dialects.dialect import WritableDialect
-from ctxspec.dialects.provider_fields import ProviderFields
+from ctxspec.dialects.provider_fields import LARGE_PNG, PNG, PNG_URL_START, ProviderFields
 from ctxspec.model.plan import Plan, Step
 from ctxspec.profiles.shared.texts import TextWriter
 from ctxspec.support.values import Json, Record
@@ -55,6 +55,8 @@ class HistoryBuilder:
                 content: Json = []  # The dialect adds the image.
             else:
                 content = step.args.get("bare") or self._content(step.args)
+            if "images" in step.args and "images" not in self._never_sees:
+                content = _with_images(content, step.args)
             self.messages.append({"role": step.op, "content": content})
             if step.op == "user":
                 self._turn_ids.clear()
@@ -79,7 +81,7 @@ class HistoryBuilder:
             return
         is_string = isinstance(message["content"], str)
         holder, key = (message, "content") if is_string else (message["content"][-1], "text")
-        words = re.findall(r"\S+\s*", holder[key])
+        words = re.findall(r"\S+\s*", holder.get(key, ""))
         stop = len(words) - end
         if stop <= start:
             return
@@ -179,6 +181,15 @@ class HistoryBuilder:
             arguments["id"] = 2**60 + 1 if self._has_big_numbers else 1  # A float would round it.
         function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
         return {"id": call_id, "type": "function", "function": function}
+
+
+def _with_images(content: Json, args: Record) -> list[Record]:
+    url = PNG_URL_START + (LARGE_PNG if args.get("large_images") else PNG)
+    images = [{"type": "image_url", "image_url": {"url": url}} for _ in range(int(args["images"]))]
+    return [
+        *images,
+        *([{"type": "text", "text": content}] if isinstance(content, str) else content),
+    ]
 
 
 def expand(plan: Plan, salt: str = "000000") -> list[Record]:

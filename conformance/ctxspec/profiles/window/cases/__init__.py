@@ -6,7 +6,7 @@ from ctxspec.model.plan import Plan, Step, restart
 from ctxspec.model.rng import Rng
 from ctxspec.profiles.shared.generating.awkward import all_near
 from ctxspec.profiles.shared.generating.builder import strided
-from ctxspec.profiles.window.cases import mixed, rare
+from ctxspec.profiles.window.cases import mixed, rare, uneven
 from ctxspec.support.values import Record
 
 _STYLES = {"prose": 10, "awkward": 3, "code": 3, "emoji": 3, "cjk": 1, "mixed": 2, "unbroken": 1}
@@ -42,7 +42,7 @@ _KINDS: list[tuple[str, Record]] = [
     *(("short", mix) for mix in mixed.SHORT_HISTORIES),
     *(("spare-room", mix) for mix in mixed.FIRST_TURNS),
     *((kind, {}) for kind, count in _COUNTS.items() for _ in range(count)),
-    *(("rare", mix) for mix in rare.CASES),
+    *(("rare", mix) for mix in [*rare.CASES, *uneven.CASES]),
 ]
 _KINDS += [("one-fit", {})] * (500 - len(_KINDS))
 # The ids that every provider takes.

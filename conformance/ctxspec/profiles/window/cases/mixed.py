@@ -126,6 +126,12 @@ def small_history(rng: Rng) -> list[Step]:
     return _history(rng, _completed(rng, small))
 
 
+def lone_turn(rng: Rng, shape: str) -> list[Step]:
+    """Its call ids count from 0, so several such turns share them."""
+    alone: Record = {"instructions": 0, "older_turns": 0, "adorn": {}, "current_shape": shape}
+    return _history(rng, _completed(rng, alone | {"ids": _OPTIONS["ids"][-1]}))
+
+
 def _completed(rng: Rng, fixed: Record) -> Record:
     return {name: rng.pick(values) for name, values in _OPTIONS.items()} | fixed
 
