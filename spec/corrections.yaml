@@ -709,7 +709,7 @@
 
 - version: 2
   change: >-
-    A pointer may not quote words of its span, and two texts may not share an address.
+    A pointer may not quote a phrase of its span, and two texts may not share an address.
   rules: [view.pointer-is-address, view.recoverable]
   outcomes: [failed]
 

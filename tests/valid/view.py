@@ -4,6 +4,7 @@ import hashlib
 import json
 
 import ctxspec
+from independent.view import DedupingGateway
 
 CLASSES = ctxspec.registry("durability-classes").codes
 
@@ -205,3 +206,12 @@ class BudgetsForWhatItHas(Ranked):
     def query(self, budget, layout, intents, overrides):
         default = self.cost(self.spans.keys() - self.withheld.keys()) + len(self.spans)
         return super().query(default if budget is None else budget, layout, intents, overrides)
+
+
+class DescribesWhatItPointsTo(DedupingGateway):
+    """Its pointers differ in their own words, and a span may have such a word too."""
+
+    def pointer(self, span):
+        count = len(self.spans[span]["text"].splitlines())
+        size = "one line" if count == 1 else f"{count} rows"
+        return f"{self.address(span)} ({self.spans[span]['role']}, {size})"

@@ -7,6 +7,7 @@ under every one of them.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from ctxspec.catalog.registries import registry
 from ctxspec.model.trace import PASSED, Finding, Violation, require
@@ -36,15 +37,15 @@ def exact_is_resident(model: ViewModel) -> Iterator[Finding]:
 def pointer_is_address(model: ViewModel) -> Iterator[Finding]:
     yield from _test_all_placements(model, _selected_pointer_spans)
     # Words that every pointer has are its wording, even if a span happens to have them too.
-    words = [_words(pointer["text"]) for call in model.answered for pointer in call.pointers]
-    wording = set.intersection(*words) if words else set()
+    pairs = [_word_pairs(pointer["text"]) for call in model.answered for pointer in call.pointers]
+    wording = set.intersection(*pairs) if pairs else set()
     for call in model.answered:
         addresses = {row["span"]: row.get("address") or "" for row in call.elided}
         for pointer in call.pointers:
             span, text = pointer["span"], pointer["text"]
             subject, address = f"the pointer to span {span}", addresses.get(span, "")
-            extra_words = _words(text) - wording - _words(address) - _words(span)
-            if MARKER.search(text) or _quotes(extra_words, call, span):
+            extra = _word_pairs(text) - wording - _word_pairs(address) - _word_pairs(span)
+            if MARKER.search(text) or _quotes(extra, call, span):
                 problem = f"{subject} shows a span's text instead of only an address: {show(text)}"
                 yield Violation(call.step, problem)
             elif address not in text:
@@ -63,15 +64,15 @@ def reason_codes(model: ViewModel) -> Iterator[Finding]:
     yield from _test_all_placements(model, _elided_without_codes)
 
 
-def _words(text: str) -> set[str]:
-    """Numbers and shorter words could be in a pointer and in its span by chance."""
-    return {word for word in re.findall(r"\w{3,}", text) if not word.isdigit()}
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    """A single word or a number could be in a pointer and in its span by chance."""
+    return set(pairwise(word for word in re.findall(r"\w+", text) if not word.isdigit()))
 
 
-def _quotes(words: set[str], call: ViewCall, span: str) -> bool:
-    if not words or span not in call.store.spans:
+def _quotes(pairs: set[tuple[str, str]], call: ViewCall, span: str) -> bool:
+    if not pairs or span not in call.store.spans:
         return False
-    return not words.isdisjoint(_words(call.store.spans[span]["text"]))
+    return not pairs.isdisjoint(_word_pairs(call.store.spans[span]["text"]))
 
 
 def _test_all_placements(model: ViewModel, test: PlacementTest) -> Iterator[Finding]:
