@@ -585,8 +585,9 @@
 - version: 2
   change: >-
     A needlessly refused `work` also fails `answers`, and a pin whose id or digest changes also
-    fails `survives`. Adopting a forged or finished pin fails `reconciles`, and not `users-first-
-    line`. A refused `reset` counts as a reset, and a greeting that is pinned later is judged too.
+    fails `survives`. Adopting a forged or finished pin fails `reconciles`, and not
+    `users-first-line`. A refused `reset` counts as a reset, and a greeting that is pinned later is
+    judged too.
   rules:
     - objective.answers
     - objective.users-first-line
@@ -656,9 +657,8 @@
 - version: 2
   change: >-
     A new record that cannot be read back, and is still wrong after a restart, also fails
-    `outlives`. A wrong clone fails `explains-itself` even if `explicit` or `versioned` fails. An
-    `assemble` that changes a file also fails `user-authority`.
-  rules: [workspace.outlives, workspace.explains-itself, workspace.user-authority]
+    `outlives`. An `assemble` that changes a file also fails `user-authority`.
+  rules: [workspace.outlives, workspace.user-authority]
   outcomes: [failed]
 
 - version: 2
@@ -748,20 +748,6 @@
 
 - version: 2
   change: >-
-    A limit or a clock that only a reset or a restart changes fails both rules that it breaks.
-  rules:
-    - budget.limits-stand
-    - budget.time-passes
-    - budget.unset-is-unbounded
-    - budget.zero-allows-nothing
-    - budget.reset-carries
-    - budget.restart-carries
-    - budget.context-rearms
-  outcomes: [failed]
-  only_after_failure: true
-
-- version: 2
-  change: >-
     An effect is judged by its caller's thresholds, and must agree with `report`. A fault that
     breaks two rules fails both.
   rules:
@@ -813,3 +799,14 @@
     Heads whose fields are in another order are no longer taken for the same head.
   rules: [cache.key-stable, cache.stable-head, cache.same-content]
   outcomes: [passed, not-exercised]
+
+- version: 2
+  change: >-
+    If a reset or a restart loses only a limit of 0, or the lack of a limit, both rules fail.
+  rules:
+    - budget.unset-is-unbounded
+    - budget.zero-allows-nothing
+    - budget.reset-carries
+    - budget.restart-carries
+  outcomes: [failed]
+  only_after_failure: true

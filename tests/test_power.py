@@ -28,11 +28,11 @@ def rule_of(mutant):
 
 
 def sampled(mutants):
-    """The default run has one mutant for every fifth rule."""
+    """The default run has one mutant for every eighth rule."""
     seen = set()
     for mutant in mutants:
         rule = rule_of(mutant)
-        marks = [pytest.mark.slow] * (rule.id in seen or len(seen) % 5 > 0)
+        marks = [pytest.mark.slow] * (rule.id in seen or len(seen) % 8 > 0)
         yield pytest.param(mutant, id=design_id(mutant), marks=marks)
         seen.add(rule.id)
 
@@ -73,7 +73,7 @@ def test_mutant_of_a_should_still_passes(mutant):
     assert verdict_of(list(results_of(mutant, cases=cases, shrinks=False).values())) == "pass"
 
 
-@pytest.mark.parametrize("design", one_in(8, zip(designs("valid"))), ids=design_id)
+@pytest.mark.parametrize("design", one_in(12, zip(designs("valid"))), ids=design_id)
 def test_valid_design_passes(design):
     """With a third of the cases. `nox -s power` runs them all."""
     with running(design, cases=profile_spec(profile_of(design)).cases // 3, shrinks=False) as run:

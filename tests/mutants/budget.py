@@ -320,16 +320,12 @@ class FoldsItsLogUpToTheLimit(_Account):
 
 
 class StoresWhatIsLeftAsTheLimit(_Account):
-    breaks = "limits-stand"
+    breaks = "restart-carries"
 
     def close(self):
         if self.limits["queries"]:
             self.limits["queries"] = max(1, self.limits["queries"] - self.spent["queries"])
         super().close()
-
-
-class MissesTheTimeWhileClosed(StopsTheClockWhileClosed):
-    breaks = "time-passes"
 
 
 class StoresZeroAsNull(_Account):

@@ -472,10 +472,6 @@ class StripsAClosingRule(_Workspace):
         return [row | {"text": row["text"].removesuffix("\n---")} for row in super().records()]
 
 
-class ListsItsFilesOutsideTheRepository(KeepsAHiddenIndex):
-    breaks = "explains-itself"
-
-
 class WritesDownEachView(CountsEachUse):
     breaks = "user-authority"
 

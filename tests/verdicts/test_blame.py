@@ -36,7 +36,7 @@ from valid.reset import AtTheNextTurn
                 relay.ClaimsItsProgress,
                 reset.DropsTheLimits,
                 reset.KeepsTheRecordOfAFailedReset,
-                workspace.NamesItsDirectory,
+                workspace.KeepsAHiddenIndex,
             ]
         ),
     ),

@@ -48,25 +48,21 @@ def independent(model: BudgetModel) -> Iterator[Finding]:
 def limits_stand(model: BudgetModel) -> Iterator[Finding]:
     yield from _correct_after(model, AxisEvent.NOTHING)
     for status in model.statuses:
-        is_judged = status.after in (AxisEvent.DEBIT, AxisEvent.WAIT) or status.is_due_to_rebuild
-        if is_judged and status.limit and status.reported["limit"] != status.limit:
+        was_spent_on = status.after in (AxisEvent.DEBIT, AxisEvent.WAIT)
+        if was_spent_on and status.limit and status.reported["limit"] != status.limit:
             yield _wrong_status(status)
 
 
 @check
 def time_passes(model: BudgetModel) -> Iterator[Finding]:
     yield from _correct_after(model, AxisEvent.WAIT)
-    for status in model.statuses:  # A clock that a reset or a restart moves breaks both rules.
-        is_wrong = status.axis == TIME and status.reported["spent"] not in (None, status.spent)
-        if is_wrong and status.is_due_to_rebuild:
-            yield _wrong_status(status)
 
 
 @check
 def unset_is_unbounded(model: BudgetModel) -> Iterator[Finding]:
     for status in model.statuses:
         if status.limit is None and status.misreads_limit:
-            yield _blame(status, _suspects(status.since_last_status & _REBUILDS))
+            yield _misread_limit(model, status, _suspects(status.since_last_status & _REBUILDS))
     for report in model.exhaustion_reports:
         if report.limit is None and (report.spent or report.is_listed):
             yield _check_exhaustion(
@@ -78,7 +74,7 @@ def unset_is_unbounded(model: BudgetModel) -> Iterator[Finding]:
 def zero_allows_nothing(model: BudgetModel) -> Iterator[Finding]:
     for status in model.statuses:
         if status.limit == 0 and status.misreads_limit:
-            yield _blame(status, _suspects(status.since_last_status & _REBUILDS))
+            yield _misread_limit(model, status, _suspects(status.since_last_status & _REBUILDS))
     for report in model.exhaustion_reports:
         if report.limit == 0:
             yield _check_exhaustion(report, _suspects(report.unconfirmed & _REBUILDS))
@@ -111,7 +107,7 @@ def reset_carries(model: BudgetModel) -> Iterator[Finding]:
     for status in model.statuses:
         is_new_context = status.after is AxisEvent.NEW_CONTEXT
         if is_new_context and status.limit and status.reported["limit"] != status.limit:
-            yield _blame(status, _suspects(status.since_last_status - {status.after}))
+            yield _wrong_status(status, _suspects(status.since_last_status - {status.after}))
 
 
 @check
@@ -148,20 +144,24 @@ def _correct_after(model: BudgetModel, happened: AxisEvent) -> Iterator[Finding]
         if status.misreads_limit:
             if happened in _REBUILDS:
                 misreading = "unset-is-unbounded" if status.limit is None else "zero-allows-nothing"
-                yield _blame(status, (misreading,))
+                yield _misread_limit(model, status, (misreading,))
         elif not status.is_correct:
-            yield _blame(status, _suspects(status.since_last_status - {happened}))
+            yield _wrong_status(status, _suspects(status.since_last_status - {happened}))
         elif status.reported["spent"] or zero_counts:
             yield PASSED
 
 
+def _misread_limit(model: BudgetModel, status: AxisStatus, suspects: tuple[str, ...]) -> Violation:
+    """If a reset or a restart loses only a limit of 0 or null, neither rule explains the other."""
+    was_right = any(each.axis == status.axis and each.step < status.step for each in model.statuses)
+    others = (each for each in model.statuses if each.step == status.step and each.limit)
+    has_one_rebuild = len({_RULES[event] for event in status.since_last_status & _REBUILDS}) == 1
+    keeps_others = {each.reported["limit"] == each.limit for each in others} == {True}
+    return _wrong_status(status, () if was_right and has_one_rebuild and keeps_others else suspects)
+
+
 def _suspects(events: frozenset[AxisEvent]) -> tuple[str, ...]:
     return tuple(_RULES[event] for event in sorted(events))
-
-
-def _blame(status: AxisStatus, suspects: tuple[str, ...]) -> Violation:
-    """Where the cause is certain, the failure of another rule excuses nothing."""
-    return _wrong_status(status, () if status.is_due_to_rebuild else suspects)
 
 
 def _wrong_status(status: AxisStatus, suspects: tuple[str, ...] = ()) -> Violation:

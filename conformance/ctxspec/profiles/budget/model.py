@@ -45,18 +45,10 @@ class AxisStatus:
     limit: int | None
     spent: int
     since_last_status: frozenset[AxisEvent]
-    shown_harmless: frozenset[AxisEvent]
-    """The events after which the previous `status` was right: none if there was no such call."""
 
     @property
     def after(self) -> AxisEvent:
         return max(self.since_last_status)
-
-    @property
-    def is_due_to_rebuild(self) -> bool:
-        """Whether nothing but a reset, or nothing but a restart, can explain a wrong number."""
-        is_rebuilt = self.after in (AxisEvent.RESET, AxisEvent.NEW_CONTEXT, AxisEvent.RESTART)
-        return is_rebuilt and self.since_last_status - self.shown_harmless == {self.after}
 
     @property
     def misreads_limit(self) -> bool:
@@ -143,9 +135,6 @@ class _BudgetModelBuilder:
         self.since_status = {axis: _NOTHING for axis in REASONS if axis in self.limited_axes}
         """An axis leaves this once a `status` was wrong about it, and is not judged again."""
         self.has_wrong_axis = False
-        self.time_at_status = 0
-        self.last_plain_wait: int | None = None
-        """The milliseconds before the latest `status`, if nothing else happened in them."""
 
     def add_event(self, step: int, event: Event) -> None:
         spending, before = self.spending, dict(self.spending.spent)
@@ -209,16 +198,10 @@ class _BudgetModelBuilder:
 
     def add_status(self, step: int, answer: Record) -> None:
         limits, spent = self.spending.limits, self.spending.spent
-        rows, waited = answer["axes"], spent[TIME] - self.time_at_status
-        harmless = _NOTHING if self.model.statuses else frozenset[AxisEvent]()
-        if waited == self.last_plain_wait:
-            harmless |= {AxisEvent.WAIT}
         statuses = [
-            AxisStatus(step, axis, rows[axis], limits[axis], spent[axis], happened, harmless)
+            AxisStatus(step, axis, answer["axes"][axis], limits[axis], spent[axis], happened)
             for axis, happened in self.since_status.items()
         ]
-        is_plain_wait = self.since_status.get(TIME) == _NOTHING | {AxisEvent.WAIT}
-        self.time_at_status, self.last_plain_wait = spent[TIME], waited if is_plain_wait else None
         self.model.statuses += statuses
         self.since_status = {status.axis: _NOTHING for status in statuses if status.is_correct}
         self.has_wrong_axis |= len(self.since_status) < len(statuses)

@@ -232,7 +232,9 @@ def policies(model: WorkspaceModel) -> Iterator[Finding]:
 
 @check
 def explains_itself(model: WorkspaceModel) -> Iterator[Finding]:
-    yield from _check_records_after(model, "explains-itself", "clone")
+    # A clone has neither the other files, nor those that git ignores.
+    findings = _check_records_after(model, "explains-itself", "clone")
+    yield from suspecting(findings, "explicit", "versioned")
     for view in model.views:
         files, items = view.event.seen["files"], view.event.result.get("items") or ()
         for tag in (record["tag"] for record in view.records if record["tag"] in view.text):
