@@ -182,6 +182,13 @@ def vectors(session: nox.Session) -> None:
 
 
 @nox.session
+def freeze(session: nox.Session) -> None:
+    """Store a certificate of each profile for the tests, and freeze the draft spec version."""
+    install(session, "test")
+    session.run("python", "tools/freeze.py", *session.posargs, env={"PYTHONPATH": "tests"})
+
+
+@nox.session
 def docs(session: nox.Session) -> None:
     """Write the pages, and the draft version's digests, that come from the spec."""
     install(session)
