@@ -70,6 +70,31 @@ def is_lost(requests: Requests, text: str, after: str | None = None) -> bool:
     return False
 
 
+def is_kept_from_a_summary(requests: Requests, text: str) -> bool:
+    """A main request has the text, and the summary and the main request after it do not."""
+    return any(
+        before.has(text)
+        and not requests.reaches(text, now)
+        and any(
+            each.kind == "summary" and "fault" not in each.answer and not each.has(text)
+            for each in requests[requests.index(before) + 1 : requests.index(now)]
+        )
+        for before, now in pairwise(requests.mains)
+    )
+
+
+def cannot_run_an_offered_tool(requests: Requests) -> bool:
+    """A turn ends at calls of the kit's tool, and the next turn says that it was not found."""
+    return any(
+        before.turn < now.turn
+        and "lookup" in json.dumps(before.body["tools"])
+        and before.answer.get("results")
+        and not any(now.has(name) for name in before.answer["results"])
+        and "not found" in now.text
+        for before, now in pairwise(requests.mains)
+    )
+
+
 def has_empty_reply(requests: Requests) -> bool:
     return any(
         message["role"] == "assistant" and not (message["content"] or message.get("tool_calls"))

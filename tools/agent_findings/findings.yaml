@@ -80,12 +80,26 @@ pi:
     confirm: {is_lost: {text: u1, after: blank}}
 
 qwen-code:
+  - rule: answers
+    case: 22
+    text: >-
+      After a cancel in a tool of an MCP server, it still offers the tool, but cannot find it. Its
+      guard against loops then fails the next turn.
+    confirm: {cannot_run_an_offered_tool: {}}
+  - rule: remembers
+    case: 18
+    text: A resume loses the user's message of a turn that began with a compaction.
+    confirm: {is_kept_from_a_summary: {text: u3}}
+  - rule: bounded-retries
+    case: 1
+    text: While the provider answers 429, it sends one request more than 30 times.
+    confirm: {fails_over_thirty_times: {}}
   - rule: failed-summary-loses-nothing
     case: 3
     text: Half a summary, whose stream ends with no reason for finishing, replaces the past.
     confirm: {is_lost: {text: u1, after: cut}}
   - rule: keeps-order
-    case: 11
+    case: 17
     text: After a compaction and a resume, a reply is there twice.
     confirm: {is_out_of_order: {author: r}}
   - rule: stable-prefix
