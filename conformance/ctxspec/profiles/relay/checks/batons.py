@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from ctxspec.dialects.dialect import strings_in
 from ctxspec.model.trace import PASSED, Finding, Violation, require
 from ctxspec.profiles.relay.environment import TAMPERINGS
 from ctxspec.profiles.relay.expected import ROTATIONS, Phase
@@ -103,8 +104,8 @@ def _baton_problems(call: RelayCall, earlier_objective: Record | None) -> Iterat
 def _quotes(model: RelayModel, call: RelayCall) -> Iterator[str]:
     """Words of the baton that only `work` has given to the relay, though they lack a marker."""
     events = [other.event for other in model.first_driver_calls if other.step <= call.step]
-    given = {text for event in events if event.op != "work" for text in _texts_in(event.args)}
-    own = [text.split() for text in _texts_in(call.event.seen["baton"]) if text not in given]
+    given = {text for event in events if event.op != "work" for text in strings_in(event.args)}
+    own = [text.split() for text in strings_in(call.event.seen["baton"]) if text not in given]
     if not (own := [words for words in own if len(words) >= _QUOTED_WORDS]):
         return
     transcript = words_of(" ".join(event.args["text"] for event in events if event.op == "work"))
@@ -114,14 +115,6 @@ def _quotes(model: RelayModel, call: RelayCall) -> Iterator[str]:
             quote = " ".join(words[start : start + _QUOTED_WORDS])
             if quote in transcript and quote not in allowed:
                 yield quote
-
-
-def _texts_in(value: Json) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _texts_in(part)
 
 
 def _has_claimed_field(value: Json) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ctxspec.dialects.dialect import strings_in
 from ctxspec.model.trace import PASSED, Finding, Violation
 from ctxspec.profiles.reset.digests import Span
 from ctxspec.profiles.reset.model import ResetModel
@@ -40,7 +41,7 @@ def _quoted_marker(record: Json, spans: list[Span]) -> str | None:
     if not (sent := next(filter(None, (MARKER.search(text) for _, text in spans)), None)):
         return None
     salt = sent[1].partition(".")[2]
-    texts = "\n".join([written, *map(_decoded, set(_strings_in(record)))])
+    texts = "\n".join([written, *map(_decoded, set(strings_in(record)))])
     found = re.search(rf"m([0-9]+)[\W_]?{salt}", texts, re.IGNORECASE)
     return f"[m{found[1]}.{salt}]" if found else None
 
@@ -57,18 +58,10 @@ def _quoted_phrase(record: Json, spans: list[Span]) -> str | None:
     """Three words in a row from one of the kit's spans."""
     phrases = [
         " ".join(words[at : at + 3])
-        for words in (text.split() for text in _strings_in(record))
+        for words in (text.split() for text in strings_in(record))
         for at in range(len(words) - 2)
     ]
     if not phrases:
         return None
     texts = "\0".join(words_of(text) for _, text in spans)
     return next((phrase for phrase in phrases if f" {phrase} " in texts), None)
-
-
-def _strings_in(value: Json) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings_in(item)
