@@ -28,11 +28,11 @@ def rule_of(mutant):
 
 
 def sampled(mutants):
-    """The default run has one mutant for every eighth rule."""
+    """The default run has one mutant for every twelfth rule."""
     seen = set()
     for mutant in mutants:
         rule = rule_of(mutant)
-        marks = [pytest.mark.slow] * (rule.id in seen or len(seen) % 8 > 0)
+        marks = [pytest.mark.slow] * (rule.id in seen or len(seen) % 12 > 0)
         yield pytest.param(mutant, id=design_id(mutant), marks=marks)
         seen.add(rule.id)
 
@@ -58,7 +58,7 @@ def test_mutant_fails_its_rule(mutant):
     assert load_profile(rule.profile).draw(failure.trace, failure.violation)
 
 
-@pytest.mark.parametrize("profile", one_in(3, zip(adapter_profile_names())))
+@pytest.mark.parametrize("profile", one_in(5, zip(adapter_profile_names())))
 def test_a_failure_is_shrunk_to_a_few_steps(profile):
     mutant = next(mutant for mutant in designs("mutants", [profile]) if mutant.breaks != "answers")
     with running(mutant, cases=30) as run:
@@ -73,7 +73,7 @@ def test_mutant_of_a_should_still_passes(mutant):
     assert verdict_of(list(results_of(mutant, cases=cases, shrinks=False).values())) == "pass"
 
 
-@pytest.mark.parametrize("design", one_in(12, zip(designs("valid"))), ids=design_id)
+@pytest.mark.parametrize("design", one_in(20, zip(designs("valid"))), ids=design_id)
 def test_valid_design_passes(design):
     """With a third of the cases. `nox -s power` runs them all."""
     with running(design, cases=profile_spec(profile_of(design)).cases // 3, shrinks=False) as run:

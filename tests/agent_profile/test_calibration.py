@@ -29,6 +29,7 @@ def calibrated(design=Plain, timeout=60, **changes):
 
 
 @pytest.mark.parametrize("design", [Plain, SummarisesInPlace])
+@pytest.mark.slow
 def test_it_brackets_the_threshold(design):
     found = calibrated(design)
     assert found["quiet"] <= design.threshold * 16_000 < found["trigger"]

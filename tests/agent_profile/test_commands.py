@@ -16,6 +16,7 @@ from support import ctxspec, recipe_for, run, write
 from valid.agent import Plain
 
 
+@pytest.mark.slow
 def test_a_failure_in_every_report_then_replayed_and_baselined():
     recipe = recipe_for(LeavesAKilledCallOpen, "agent.yaml", name="it", lacks=["summaries"])
     reports = ["--html", "it.html", "--markdown", "it.md", "--junit", "it.xml"]

@@ -44,9 +44,7 @@ def test_a_ready_recipe_writes_valid_files_whatever_the_paths(name):
 def test_the_manual_has_a_valid_recipe_and_names_every_field():
     assert load_recipe(str(write("agent.yaml", blocks("docs/recipes.md", "yaml")[0]))).tools
     page = (ROOT / "docs" / "recipes.md").read_text()
-    assert [key for key in schema_file("recipe")["properties"] if f"`{key}`" not in page] == [
-        "format"
-    ]
+    assert [key for key in schema_file("recipe")["properties"] if f"`{key}`" not in page] == []
 
 
 def test_one_expression_keeps_its_type_and_none_leaves_its_key_out():

@@ -49,7 +49,7 @@ def test_each_rule_has_a_mutant_in_the_sample():
     assert sorted(mutant.breaks for mutant in SAMPLE) == sorted(r.name for r in SPEC.rules.values())
 
 
-@pytest.mark.parametrize("mutant", one_in(2, zip(SAMPLE)))
+@pytest.mark.parametrize("mutant", one_in(4, zip(SAMPLE)))
 def test_a_mutant_fails_its_rule_and_no_other_must(mutant):
     results = results_in(mutant, SAMPLE[mutant])
     assert mutant.breaks in failed(results)
@@ -142,6 +142,7 @@ def test_a_fault_late_in_a_long_case_is_shrunk_to_its_turn_and_the_next():
     ]
 
 
+@pytest.mark.slow
 def test_where_the_kit_cannot_tell_it_says_so_and_a_hint_settles_it():
     results = results_in(AsksInOtherWordsLater, 11)
     assert (failed(results) & {"remembers", "answers"}, results["remembers"].outcome) == (

@@ -114,6 +114,7 @@ def test_other_cases_compare_rules_only(baseline, other):
     assert "only rules are compared" in finished.out
 
 
+@pytest.mark.slow
 def test_an_incomplete_run_has_to_be_known_too():
     write_fitter("def fit(self, messages, budget): raise ValueError")
     write(FILE, '{"format": 1, "known": [{"rule": "window.accepts-roomy"}]}')

@@ -27,7 +27,7 @@ def make_keys(name):
     subprocess.run(["openssl", "pkey", "-in", private, "-pubout", "-out", public], check=True)
 
 
-@pytest.mark.parametrize("profile", one_in(4, zip(adapter_profile_names())))
+@pytest.mark.parametrize("profile", one_in(8, zip(adapter_profile_names())))
 def test_each_profile_verifies_without_a_process_or_a_directory(profile, monkeypatch):
     assert certify("reference", "--profile", profile, "--seed", 3).code == 0
     monkeypatch.delattr(subprocess, "Popen")

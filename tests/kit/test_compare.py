@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from markdown_it import MarkdownIt
 
 from support import PLAIN_FITTER, ROOT, ctxspec, run, write_fitter, write_marked_up_adapter
@@ -34,6 +35,7 @@ def test_each_implementation_has_a_column_and_each_profile_a_table():
     assert "## `window`" not in ctxspec("compare", *files, "--profile", "budget").out
 
 
+@pytest.mark.slow
 def test_the_verdict_is_that_of_the_profile_and_equal_names_are_told_apart():
     adapter = write_fitter("def fit(self, messages, budget): return []")
     adapter.write_text(

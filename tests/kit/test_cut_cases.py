@@ -31,7 +31,7 @@ class Spoiling(Recording):
         return Event(method, params, **self.spoil) if is_target else event
 
 
-@pytest.mark.parametrize("profile", one_in(3, zip(adapter_profile_names())))
+@pytest.mark.parametrize("profile", one_in(5, zip(adapter_profile_names())))
 def test_a_spoiled_call(profile):
     random, tried = Random(0), set()
     with connected(getattr(reference, f"Reference{profile.capitalize()}")) as (live, declared):

@@ -69,6 +69,7 @@ def test_what_does_not_pass_on_the_command_line_does_not_pass_here(body, message
     assert message in out
 
 
+@pytest.mark.slow
 def test_xdist_runs_each_case_once_when_grouped():
     write_fitter("""
         def close(self):

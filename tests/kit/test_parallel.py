@@ -4,6 +4,8 @@ import os
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 from support import run, stable, write, write_fitter
 
 LOGS_ITS_FITS = """
@@ -36,6 +38,7 @@ def test_each_case_runs_once_and_the_report_is_that_of_a_serial_run():
     assert len(spread_processes) > len(processes) + 1
 
 
+@pytest.mark.slow
 def test_exits_end_the_profile_at_the_same_case():
     adapter = write_fitter("""
         def fit(self, messages, budget):
@@ -46,6 +49,7 @@ def test_exits_end_the_profile_at_the_same_case():
     assert stable(spread.report) == stable(serial.report)
 
 
+@pytest.mark.slow
 def test_several_profiles_and_a_selection():
     arguments = ["--cases", 6, "-k", "promotion.turn-ends or freshness"]
     assert stable(run(*arguments, "-n", "auto").report) == stable(run(*arguments).report)

@@ -77,6 +77,7 @@ def test_how_a_failure_reads(mutant, snapshot):
     assert re.sub(r'"created_at": ".*?"', '"created_at": ...', "\n".join(lines)) == snapshot
 
 
+@pytest.mark.slow
 def test_two_runs_give_the_same_report_and_another_seed_does_not():
     target = target_of(window.ListsDroppedTopicsInSetOrder)
     first, second, other = (

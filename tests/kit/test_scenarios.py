@@ -71,6 +71,7 @@ def test_scenarios_for_a_profile_that_did_not_run_are_mentioned():
     assert "for freshness did not run" in run(PLAIN_FITTER, "--cases", 0, "--scenarios", "own").out
 
 
+@pytest.mark.slow
 def test_the_checks_also_judge_a_history_that_the_user_wrote():
     call = "{id: c, type: function, function: {name: ls, arguments: '{}'}}"
     history = (

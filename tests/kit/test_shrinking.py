@@ -64,6 +64,7 @@ def test_a_few_steps_are_found_among_many_like_them(needed):
     assert plan == [*wanted, LOOK]
 
 
+@pytest.mark.slow
 def test_rules_that_fail_in_one_case_share_their_attempts():
     with running(KeepsTheLatestTwenty) as run:
         run.run_all()

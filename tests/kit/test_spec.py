@@ -29,7 +29,7 @@ from ctxspec.profiles.loading import load_profile
 from ctxspec.reporting.spec import core_rules
 from ctxspec.support.validation import schema
 from ctxspec.support.yaml_file import read_yaml
-from support import ROOT, connected, designs, running
+from support import ROOT, connected, designs, one_in, running
 from valid.agent import Plain
 
 each_profile = pytest.mark.parametrize("profile", profile_names())
@@ -130,7 +130,7 @@ def test_base_class_agrees_with_the_spec(profile):
     }
 
 
-@each_profile
+@pytest.mark.parametrize("profile", one_in(4, zip([*sorted(adapter_profile_names()), "agent"])))
 def test_every_rule_has_a_scenario_that_exercises_it(profile):
     spec, exercised = profile_spec(profile), set()
     others = [

@@ -34,6 +34,7 @@ def test_the_job_runs_the_command_that_init_prints():
     assert run("my folder/adapter.py", "--cases", 20).code == 0
 
 
+@pytest.mark.slow
 def test_one_file_serves_several_profiles():
     assert ctxspec("init", "window", "conversation", "window").code == 0
     finished = run("adapter.py", "--cases", 2)

@@ -31,7 +31,7 @@ def reference_for(profile):
 
 @pytest.mark.parametrize(
     ("profile", "name"),
-    one_in(6, ((each, name) for each in WITH_FEATURES for name in profile_spec(each).may_lack)),
+    one_in(11, ((each, name) for each in WITH_FEATURES for name in profile_spec(each).may_lack)),
 )
 def test_any_one_feature_can_be_left_out(profile, name):
     adapter = lacking(reference_for(profile), profile, name)
@@ -45,7 +45,7 @@ def test_any_one_feature_can_be_left_out(profile, name):
     assert coverage_in(judged.declared, results).is_partial
 
 
-@pytest.mark.parametrize("profile", WITH_FEATURES)
+@pytest.mark.parametrize("profile", one_in(3, zip(WITH_FEATURES[::-1])))
 def test_the_smallest_claim_still_exercises_every_must_that_is_left(profile):
     adapter = lacking(reference_for(profile), profile, *profile_spec(profile).may_lack)
     results = results_of(adapter, cases=profile_spec(profile).cases // 3, shrinks=False)
@@ -104,6 +104,7 @@ def test_every_report_says_partial_and_counts_the_musts():
     assert "pass (partial), 6 of 13" in ctxspec("diff", "report.json", "report.json").out
 
 
+@pytest.mark.slow
 def test_a_default_setting_can_make_a_claim_partial_and_a_dialect_cannot():
     assert ctxspec("init", "conversation", "window").code == 0
     profiles = run("adapter.py", "--cases", 1).report["profiles"]

@@ -54,6 +54,7 @@ def test_an_unchanged_run_never_says_fail(adapter):
     assert "FAIL" not in ctxspec("run", adapter, *FEW, "--baseline", "baseline.json").out
 
 
+@pytest.mark.slow
 def test_colour_is_only_for_a_terminal(adapter):
     assert "\x1b[31m\x1b[1mFAILED window.tool-pairs" in on_a_terminal("run", adapter, *FEW)
     assert "\x1b[" not in on_a_terminal("run", adapter, *FEW, NO_COLOR="1")
