@@ -43,6 +43,7 @@ def test_a_failure_in_every_report_then_replayed_and_baselined():
     assert "Broke\n  agent.tool-pairs" in ctxspec("diff", "report.json", "old.json").out
 
 
+@pytest.mark.slow
 def test_a_certificate_verifies_without_the_agent_and_is_refused_if_edited(monkeypatch):
     few = replace(REAL, profiles={"agent": versions.describe_profile(profile_spec("agent"), 3)})
     monkeypatch.setattr(versions, "load_version", lambda number: few)

@@ -133,6 +133,7 @@ def test_a_failure_is_shrunk_and_drawn_with_the_lost_message(snapshot):
     )
 
 
+@pytest.mark.slow
 def test_a_fault_late_in_a_long_case_is_shrunk_to_its_turn_and_the_next():
     result = results_in(mutants.StoresAnEmptyReply, 5, shrinks=True)["well-formed"]
     assert [step.args.get("fault") for step in result.failure.case.plan[1:]] == [

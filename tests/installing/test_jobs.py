@@ -52,6 +52,7 @@ def test_a_release_manager(installed):
         assert all(rule in Path(report).read_text() for rule in known)
 
 
+@pytest.mark.slow
 def test_a_certifier(installed):
     needs("openssl")
     _, certified, verified, refused = follow("docs/certification.md", installed)

@@ -22,6 +22,7 @@ def diff(old, new):
     return ctxspec("diff", write("old.json", json.dumps(old)), write("new.json", json.dumps(new)))
 
 
+@pytest.mark.slow
 def test_a_report_does_not_differ_from_itself(passing):
     finished = diff(passing, passing)
     assert finished.code == 0

@@ -194,6 +194,7 @@ def test_a_wrong_declaration_of_a_program_is_named(entry, message):
     assert message in finished.err
 
 
+@pytest.mark.slow
 def test_a_smaller_claim_is_a_regression_and_a_larger_one_is_not():
     options = ["--cases", 20]
     run(

@@ -76,6 +76,7 @@ def test_a_rule_that_was_not_exercised_says_what_never_happened():
     assert (result.outcome, result.message) == ("not-exercised", "the summariser was never called")
 
 
+@pytest.mark.slow
 def test_in_pytest_known_failures_are_xfails_and_any_change_fails(adapter):
     def pytest_run():
         done = subprocess.run(

@@ -60,6 +60,7 @@ def test_only_what_the_spec_changed_is_listed_apart(change, reason, monkeypatch)
     assert not reason or (reason in gated.out and reason in upgraded)
 
 
+@pytest.mark.slow
 def test_the_printed_command_brings_a_released_baseline_up_to_date():
     write("adapter.py", blocks("README.md", "python")[0])
     write("my baseline.json", (STORED / "baseline-format-1.json").read_text())
