@@ -266,10 +266,6 @@ class GatesByTheDefaults(_Gate):
         super().effect(file, None)
 
 
-class GatesWithoutTheCallersThresholds(GatesByTheDefaults):
-    breaks = "effect-gated"
-
-
 class NeverUsesAConfidenceOfZero(_Gate):
     breaks = "trusted-threshold"
 

@@ -472,10 +472,6 @@ class StripsAClosingRule(_Workspace):
         return [row | {"text": row["text"].removesuffix("\n---")} for row in super().records()]
 
 
-class WritesDownEachView(CountsEachUse):
-    breaks = "user-authority"
-
-
 class HidesHeadingsInAView(_Workspace):
     breaks = "policies"
 

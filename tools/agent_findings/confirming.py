@@ -60,9 +60,8 @@ def is_lost(requests: Requests, text: str, after: str | None = None) -> bool:
 
     `after` is the fault of a summary between the two. Without it, no summary may be between.
     """
-    for before, now in pairwise(requests.mains):
-        between = requests[requests.index(before) + 1 : requests.index(now)]
-        faults = {each.answer.get("fault") for each in between if each.kind == "summary"}
+    for before, summaries, now in _summaries_between_mains(requests):
+        faults = {each.answer.get("fault") for each in summaries}
         names = re.findall(r"\[(r\d+)\.", before.text) if text == "r" else [text]
         is_gone = any(requests.reaches(n, before) and not requests.reaches(n, now) for n in names)
         if is_gone and (after in faults if after else not faults):
@@ -75,12 +74,17 @@ def is_kept_from_a_summary(requests: Requests, text: str) -> bool:
     return any(
         before.has(text)
         and not requests.reaches(text, now)
-        and any(
-            each.kind == "summary" and "fault" not in each.answer and not each.has(text)
-            for each in requests[requests.index(before) + 1 : requests.index(now)]
-        )
-        for before, now in pairwise(requests.mains)
+        and any("fault" not in each.answer and not each.has(text) for each in summaries)
+        for before, summaries, now in _summaries_between_mains(requests)
     )
+
+
+def _summaries_between_mains(
+    requests: Requests,
+) -> Iterator[tuple[Request, list[Request], Request]]:
+    for before, now in pairwise(requests.mains):
+        between = requests[requests.index(before) + 1 : requests.index(now)]
+        yield before, [each for each in between if each.kind == "summary"], now
 
 
 def cannot_run_an_offered_tool(requests: Requests) -> bool:

@@ -197,8 +197,9 @@ class Conversation(DatabaseBacked):
                 if before and contents.request and before != contents.request:
                     history.pins.replace(Holder.INTERRUPTED, before, branch)
                 before = contents.request
-                interrupted = history.pins.held(Holder.INTERRUPTED, branch)
-                contents = projection.with_task(contents, interrupted)
+                if contents.reminders:
+                    interrupted = history.pins.held(Holder.INTERRUPTED, branch)
+                    contents = projection.with_task(contents, interrupted)
                 trimmed = projection.trim(contents, last.start_for(budget))
                 whole = (span for span in trimmed.spans if not span.is_excerpt)
                 sent = history.table.last_id()

@@ -23,7 +23,6 @@ class Projection:
         """`instructions` come before those that the history has."""
         self.budget = budget
         self._instructions, self._count = instructions, count
-        self._last_measured: tuple[Sequence[Span], float] | None = None
 
     def messages(self, spans: Sequence[Span]) -> list[Message]:
         """All instructions are one message, and recalled facts are part of their request."""
@@ -67,10 +66,7 @@ class Projection:
         return Room(self.budget - base, lambda spans: self._cost(spans) - base)
 
     def _cost(self, spans: Sequence[Span]) -> float:
-        """Trimming often asks about the same spans twice in a row."""
-        if self._last_measured is None or self._last_measured[0] != spans:
-            self._last_measured = [*spans], self._count(self.messages(spans))
-        return self._last_measured[1]
+        return self._count(self.messages(spans))
 
 
 def _as_sent(span: Span, block: str | None) -> Span:

@@ -161,10 +161,9 @@ class Evidence(DatabaseBacked):
             target = (self._root / path).resolve()
         except (OSError, RuntimeError, ValueError) as error:
             raise InvalidInput(field, str(error)) from None
-        depth = len(self._root.parts)
-        if target.parts[:depth] != self._root.parts or len(target.parts) == depth:
+        if not target.is_relative_to(self._root) or target == self._root:
             raise InvalidInput(field, f"{path} is not inside {self._root}")
-        return "/".join(target.parts[depth:])
+        return target.relative_to(self._root).as_posix()
 
     def _read_bytes(self, field: str, name: str) -> bytes:
         path = self._root / name

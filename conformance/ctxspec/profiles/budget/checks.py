@@ -155,7 +155,7 @@ def _misread_limit(model: BudgetModel, status: AxisStatus, suspects: tuple[str, 
     """If a reset or a restart loses only a limit of 0 or null, neither rule explains the other."""
     was_right = any(each.axis == status.axis and each.step < status.step for each in model.statuses)
     others = (each for each in model.statuses if each.step == status.step and each.limit)
-    has_one_rebuild = len({_RULES[event] for event in status.since_last_status & _REBUILDS}) == 1
+    has_one_rebuild = len(status.since_last_status & _REBUILDS) == 1
     keeps_others = {each.reported["limit"] == each.limit for each in others} == {True}
     return _wrong_status(status, () if was_right and has_one_rebuild and keeps_others else suspects)
 

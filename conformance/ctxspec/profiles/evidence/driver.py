@@ -145,7 +145,7 @@ class EvidenceDriver:
             try:
                 with io.FileIO(f"{root}/{name}") as file:
                     digests[name] = digest(file.readall())
-            except OSError:  # The file is gone, or a folder has its name.
+            except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
                 continue
         return digests
 

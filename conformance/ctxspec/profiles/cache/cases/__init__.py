@@ -61,7 +61,7 @@ _KINDS: list[tuple[str, ...]] = [
     *(("request-order", *walk) for walk in walks(["hit", "miss", "write", "expire"], 3, 2)),
     *((kind,) for kind in ("edges", "sibling-keys", "many-keys", "twin-heads", "many-tools")),
 ]
-_KINDS += [("actions",)] * (60 - len(_KINDS))
+_KINDS = strided(_KINDS + [("actions",)] * (60 - len(_KINDS)), 7)
 # In hundredths. They avoid 1, where the rules allow either answer.
 _EXPONENTS = [0, 50, 60, 85, 88, 112, 115, 140, 200]
 _HIT, _MISS = {"read": 2048, "written": 0}, {"read": 0, "written": 0}
@@ -75,7 +75,7 @@ _REPORTS = {
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
-    kind, *about = rng.in_turn(strided(_KINDS, 7))
+    kind, *about = rng.in_turn(_KINDS)
     # Their many requests should be small.
     is_plain = kind in (*NEAR_HEADS, *_MANY_REQUESTS)
     tools = 6 if new_process else rng.below(2 if is_plain else 5)

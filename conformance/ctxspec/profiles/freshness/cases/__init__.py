@@ -50,11 +50,11 @@ _KINDS: list[tuple[str, ...]] = [
     *(("odd-names", *ODD_NAMES[start : start + 2]) for start in range(0, len(ODD_NAMES), 2)),
     *[("near-readings",), ("long-life",)],
 ]
-_KINDS += [("actions",)] * (200 - len(_KINDS))
+_KINDS = strided(_KINDS + [("actions",)] * (200 - len(_KINDS)), 77)
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
-    kind, *about = rng.in_turn(strided(_KINDS, 77))
+    kind, *about = rng.in_turn(_KINDS)
     has_names = kind in ("requesters", "odd-names")
     builder = FreshnessPlanBuilder(rng, about if has_names else _client_names(rng, kind))
     connects_all = has_names or kind.endswith("-clients")

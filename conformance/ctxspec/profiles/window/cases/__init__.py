@@ -44,7 +44,7 @@ _KINDS: list[tuple[str, Record]] = [
     *((kind, {}) for kind, count in _COUNTS.items() for _ in range(count)),
     *(("rare", mix) for mix in [*rare.CASES, *uneven.CASES]),
 ]
-_KINDS += [("one-fit", {})] * (500 - len(_KINDS))
+_KINDS = strided(_KINDS + [("one-fit", {})] * (500 - len(_KINDS)), 139)
 # The ids that every provider takes.
 _NEAR_IDS = [each for each in all_near("call") if re.fullmatch(r"[\w-]{1,40}", each, re.ASCII)]
 _NEAR_IDS += [f"call_{'x' * 34}{end}" for end in "12"]
@@ -72,7 +72,7 @@ _SAME_BUDGET = Step("fit", {"room_for": "the-same"})
 
 
 def generate(rng: Rng, new_process: bool) -> Plan:
-    kind, mix = rng.in_turn(strided(_KINDS, 139))
+    kind, mix = rng.in_turn(_KINDS)
     match kind:
         case "mixed":
             plan = mixed.mixed_case(rng, mix)
