@@ -213,7 +213,8 @@ class KeepsImagesOnlyInTheLastMessage(_Edits):
     dialect, breaks = GEMINI, "keeps-images"
 
     def edit(self, old, current):
-        drop(old + current[:-1], lambda part: "inlineData" in part)
+        with_text = [each for each in old + current[:-1] if blocks(each, having="text")]
+        drop(with_text, lambda part: "inlineData" in part)
 
 
 class OmitsAnEmptySummary(_Edits):

@@ -191,8 +191,9 @@ class KeepsOneImageInAMessage(CountsEachImage):
 
     def fit(self, messages, budget):
         def with_one_image(message):
-            extra = len(images_in(message)) - 1
-            return message | {"content": message["content"][:-extra]} if extra > 0 else message
+            images = images_in(message)
+            texts = images and [part for part in message["content"] if part not in images]
+            return message | {"content": [images[0], *texts]} if texts else message
 
         return [*map(with_one_image, super().fit(messages, budget))]
 
