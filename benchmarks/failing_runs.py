@@ -1,6 +1,7 @@
 """Compares a default run of each mutant with a run of the valid design that it derives from.
 
-The arguments are a number N, to take every Nth mutant, and then any profiles. All take an hour.
+The arguments are a number N, to take every Nth mutant, and then any profiles. Each core runs one
+at a time, and on two cores all take over two hours.
 """
 
 import inspect
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from statistics import fmean, median, quantiles
 from tempfile import TemporaryDirectory
 
@@ -17,6 +19,7 @@ from support import CTXSPEC, ROOT, design_id, designs, target_of
 
 MAX_95TH_PERCENTILE = 3
 MAX_RATIO = 6
+BATCH = 20  # mutants between two runs of their valid design
 ENV = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 ENV["PYTHONPATH"] = str(ROOT / "tests")  # Mutants import valid designs.
 
@@ -32,6 +35,8 @@ def timed_run(design: type) -> tuple[float, int]:
         started = time.perf_counter()
         command = [*CTXSPEC, "run", target_of(design)]
         code = subprocess.run(command, cwd=folder, env=ENV, capture_output=True).returncode
+        if code not in (0, 1, 3):
+            sys.exit(f"{design_id(design)} got no verdict: exit code {code}")
         return time.perf_counter() - started, code
 
 
@@ -52,10 +57,16 @@ def main(every: str = "1", *profiles: str) -> int:
         if origin := origin_of(mutant):
             families[origin].append(mutant)
     ratios: dict[str, float] = {}
-    for origin, family in families.items():
-        for name, ratio in ratios_of(origin, family).items():
-            ratios[name] = ratio
-            print(f"{ratio:5.1f} {name}", flush=True)
+    batches = [
+        (origin, family[start : start + BATCH])
+        for origin, family in families.items()
+        for start in range(0, len(family), BATCH)
+    ]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for batch in pool.map(lambda batch: ratios_of(*batch), batches):
+            ratios |= batch
+            for name, ratio in batch.items():
+                print(f"{ratio:5.2f} {name}", flush=True)
     percentile = quantiles(ratios.values(), n=20, method="inclusive")[-1]
     slowest = max(ratios, key=ratios.__getitem__)
     print(
