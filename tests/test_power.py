@@ -76,7 +76,10 @@ def test_mutant_of_a_should_still_passes(mutant):
 @pytest.mark.parametrize("design", one_in(20, zip(designs("valid"))), ids=design_id)
 def test_valid_design_passes(design):
     """With a third of the cases. `nox -s power` runs them all."""
-    with running(design, cases=profile_spec(profile_of(design)).cases // 3, shrinks=False) as run:
+    spec = profile_spec(profile_of(design))
+    # In `budget`, the limit of 0 on one claimed axis may come late in the run.
+    cases = spec.cases if spec.name == "budget" else spec.cases // 3
+    with running(design, cases=cases, shrinks=False) as run:
         results = {rule.name: run.rule_result(rule) for rule in run.spec.rules.values()}
         scenarios = [run.scenario_result(scenario) for scenario in run.cases.scenarios]
     assert failed(results) <= set(getattr(design, "warns", ()))

@@ -219,7 +219,8 @@ rules:
     statement: The output tokens of a summary are charged like those of any model call.
     detail: >-
       A summary may also cost one turn. A reset does not have to call the summariser, but the rule
-      is exercised only if some reset does.
+      is exercised only if some reset does. If `limited_axes` has no `context_tokens`, the kit puts
+      nothing into the context before a reset.
     why: Otherwise compaction can spend tokens without limit.
     mend: Debit what the provider billed, even for a summary that you do not use.
     since: 1

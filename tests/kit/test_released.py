@@ -9,10 +9,12 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from ctxspec.cases.scenarios import released_scenarios
 from ctxspec.cases.versions import describe_profile, load_version, released_cases
 from ctxspec.catalog.spec import SPEC_VERSION, profile_names, profile_spec
 from ctxspec.support.validation import schema_file
@@ -20,10 +22,13 @@ from support import ROOT, blocks, ctxspec, one_in, run, write
 
 STORED = ROOT / "tests" / "stored"
 RELEASE = STORED / "release-1"
-FROZEN = {1: "fb640753b1745abfd950d4a956566e9d72d774f31286522656fc52e5351e4e19"}
+FROZEN = {
+    1: "fb640753b1745abfd950d4a956566e9d72d774f31286522656fc52e5351e4e19",
+    2: "ddc46f6976c1d3c500976d942be30d2c38cc92b5662f9318ecda6694f0957f9e",
+}
 RELEASED_PROFILES = list(load_version(1).profiles)
 RELY_ON_WORDS = {"adapters-2": "root=self.directory", "adapters-3": "count_words(history)"}
-QUICK = ("budget", "promotion")
+QUICK = {1: ("budget", "promotion"), 2: ("assumptions",)}
 
 
 def test_digest_of_each_frozen_version():
@@ -78,24 +83,32 @@ def test_a_signed_and_seeded_certificate():
 
 
 @pytest.mark.parametrize(
-    "profile",
+    ("number", "profile"),
     [
-        pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK))
-        for name in RELEASED_PROFILES
+        pytest.param(number, name, marks=[pytest.mark.slow] * (name not in QUICK[number]))
+        for number in FROZEN
+        for name in load_version(number).profiles
     ],
 )
-def test_a_certificate_of_each_profile(profile):
+def test_a_certificate_of_each_profile(number, profile):
     # Stored with xz, in which they take a tenth of the room.
     with (
-        tarfile.open(RELEASE / "certificates" / f"{profile}.tar.xz") as stored,
+        tarfile.open(STORED / f"spec-{number}" / f"{profile}.tar.xz") as stored,
         zipfile.ZipFile("it.cert", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as certificate,
     ):
         for member in stored:
             certificate.writestr(member.name, stored.extractfile(member).read())
     finished = ctxspec("verify", "it.cert")
     assert finished.code == 0, finished
-    assert "Spec: version 1," in finished.out
-    assert f"Profile: {profile} on Reference{profile.capitalize()}" in finished.out
+    assert f"Spec: version {number}," in finished.out
+    subject = "" if profile == "agent" else f"Reference{profile.capitalize()}"
+    assert f"Profile: {profile} on {subject}" in finished.out
+
+
+@pytest.mark.parametrize("number", FROZEN)
+def test_the_kit_keeps_the_scenarios_of_each_frozen_version(number):
+    kept = Counter(name.partition(".")[0] for name in released_scenarios(number))
+    assert kept == {name: each["scenarios"] for name, each in load_version(number).profiles.items()}
 
 
 def test_a_baseline_and_a_report_of_format_1():
@@ -166,7 +179,7 @@ def test_a_python_example_of_the_manual(example):
 @pytest.mark.parametrize("profile", one_in(8, zip(RELEASED_PROFILES)))
 def test_the_kit_keeps_the_cases_of_a_released_default_run(profile):
     entry = load_version(1).profiles[profile]
-    with tarfile.open(RELEASE / "certificates" / f"{profile}.tar.xz") as archive:
+    with tarfile.open(STORED / "spec-1" / f"{profile}.tar.xz") as archive:
         plans = next(member for member in archive if member.name.endswith("/plans.jsonl"))
         generated = archive.extractfile(plans).readlines()[entry["scenarios"] :]
     assert released_cases(1, profile) == generated[: entry["cases"] // 10]
