@@ -1,16 +1,18 @@
 """Shrinking is counted in attempts, on failures whose smallest plan is known."""
 
+from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
 
+from ctxspec.cases.case_set import cases_for
 from ctxspec.catalog.spec import profile_spec
 from ctxspec.engine import profile_run
 from ctxspec.engine.shrink import Failure, key_of, shrink
 from ctxspec.model.plan import Case, Step
 from ctxspec.model.trace import Trace, Violation
 from mutants.promotion import KeepsTheLatestTwenty
-from support import running
+from support import connected, running
 
 LOOK = Step("facts")
 
@@ -62,6 +64,20 @@ def test_a_few_steps_are_found_among_many_like_them(needed):
     wanted = [steps[index] for index in needed]
     plan, _ = shrunk([*steps, LOOK], lambda before: all(step in before for step in wanted))
     assert plan == [*wanted, LOOK]
+
+
+def test_a_step_of_many_calls_is_made_small_before_the_others_are_tried():
+    fact = {"span": "many-", "role": "user", "text": "Vorn", "durability": "durable"}
+    many = Step("observe_many", {"fact": fact, "count": 1000})
+    case = Case("case", [*facts(12), many, Step("end_conversation"), LOOK], "salt")
+    with connected(KeepsTheLatestTwenty) as (connection, declared):
+        cases = replace(cases_for(declared.spec, 1), scenarios=[], generate=lambda: [case])
+        run = profile_run.ProfileRun(connection, declared, cases)
+        with patch.object(profile_run, "run_case", wraps=profile_run.run_case) as run_case:
+            plan = run.rule_result(run.spec.rules["promotion.durable-stays"]).failure.case.plan
+    assert plan[0].args["count"] == 21
+    tried = [case.plan for (_, _, case), _ in run_case.call_args_list]
+    assert max(step.args.get("count", 0) for plan in tried for step in plan) < 100
 
 
 @pytest.mark.slow

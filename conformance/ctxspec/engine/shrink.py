@@ -14,7 +14,7 @@ from ctxspec.model.plan import Case, Plan, Step, restart, starts_process
 from ctxspec.model.trace import Trace, Violation
 from ctxspec.profiles.loading import load_profile
 from ctxspec.support.errors import PlanError
-from ctxspec.support.values import Json
+from ctxspec.support.values import Json, Record
 
 # Effort is counted, not timed, so that the result is the same on every machine.
 ATTEMPTS = 400
@@ -22,6 +22,7 @@ ATTEMPTS = 400
 # A plan with more steps of one shape than this is likely about their number, such as a limit on
 # size. Trying each of them would cost much and remove nothing.
 _MANY = 12
+_MANY_EVENTS = 50  # of one step
 _Shape: TypeAlias = tuple[str, ...]
 
 
@@ -83,6 +84,7 @@ class _Shrinker:
         self.improves(self.best.steps_until_violation)
         if starts_process(self.plan):
             self.improves([_in_this_process(step) for step in self.plan])
+        self.lower_counts()
         longest = len(self.plan)
         while True:
             before = self.plan
@@ -93,6 +95,19 @@ class _Shrinker:
                 pass
             if self.plan is before and not self.delete_a_pair():
                 return
+
+    def lower_counts(self) -> None:
+        """A step that makes many calls would slow every later attempt, so its numbers go first."""
+        trace = self.best.trace
+        ends = [first for first, _ in trace.steps[1:]] + [len(trace.events)]
+        long = [
+            Step(step.op, step.args)
+            for (first, step), end in zip(trace.steps, ends, strict=True)
+            if end - first > _MANY_EVENTS
+        ]
+        for index in [at for at, step in enumerate(self.plan) if step in long]:
+            while any(map(self.improves, self.simpler_at(index, _lower_numbers))):
+                pass
 
     def delete_runs(self, length: int) -> None:
         """Runs of half this length, then of a quarter, and so on."""
@@ -123,11 +138,11 @@ class _Shrinker:
     def simplify_arguments(self) -> None:
         common = self.common_shapes()
         for index in [at for at, step in enumerate(self.plan) if _shape(step) not in common]:
-            while any(map(self.improves, self.simpler_at(index))):
+            while any(map(self.improves, self.simpler_at(index, _simpler))):
                 pass
 
-    def simpler_at(self, index: int) -> Iterator[Plan]:
-        for args in _simpler(self.plan[index].args):
+    def simpler_at(self, index: int, simpler: Callable[[Json], Iterator[Json]]) -> Iterator[Plan]:
+        for args in simpler(self.plan[index].args):
             step = Step(self.plan[index].op, args)
             if step_schema(self.spec, step).accepts(args):
                 yield [*self.plan[:index], step, *self.plan[index + 1 :]]
@@ -161,6 +176,12 @@ def _shape(step: Step) -> _Shape:
 
 def _in_this_process(step: Step) -> Step:
     return restart(False, step.args.get("moved", False)) if step.op == "restart" else step
+
+
+def _lower_numbers(args: Record) -> Iterator[Record]:
+    for key, value in args.items():
+        if type(value) is int and value > _MANY:
+            yield from (args | {key: lower} for lower in _simpler(value) if lower <= value // 2)
 
 
 def _simpler(value: Json) -> Iterator[Json]:
