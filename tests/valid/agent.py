@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import ClassVar
 
 from small_agent import SmallAgent, assistant, size_of, user
-from small_agent.clients import Anthropic, Gemini, ProviderError, Responses, ThinkingClaude
+from small_agent.clients import (
+    Anthropic,
+    Gemini,
+    Overflow,
+    ProviderError,
+    Responses,
+    ThinkingClaude,
+)
 
 
 class Plain(SmallAgent):
@@ -92,9 +99,10 @@ class SummarisesInPlace(SmallAgent):
 
     def summarise(self, old):
         request = [*self.head(), *self.summary_messages(), *old, user("Pause, and sum up.")]
-        if size_of(request) > self.window * 0.74:
-            return super().summarise(old)
-        return self.ask(request, self.tools()).text
+        if size_of(request) <= self.window * 0.74:
+            with suppress(Overflow):
+                return self.ask(request, self.tools()).text
+        return super().summarise(old)
 
     def summary_messages(self):
         summary = self.state["summary"]
