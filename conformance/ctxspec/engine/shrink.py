@@ -99,10 +99,10 @@ class _Shrinker:
     def lower_counts(self) -> None:
         """A step that makes many calls would slow every later attempt, so its numbers go first."""
         trace = self.best.trace
-        ends = [first for first, _ in trace.steps[1:]] + [len(trace.events)]
+        starts = [*(first for first, _ in trace.steps), len(trace.events)]
         long = [
             Step(step.op, step.args)
-            for (first, step), end in zip(trace.steps, ends, strict=True)
+            for (first, step), end in zip(trace.steps, starts[1:], strict=True)
             if end - first > _MANY_EVENTS
         ]
         for index in [at for at, step in enumerate(self.plan) if step in long]:
