@@ -15,17 +15,18 @@ from ctxspec.support.yaml_file import read_yaml
 
 
 def problems(runs: list[Run], findings: list[Record]) -> Iterator[str]:
-    outcomes = runs[0].outcomes
+    races = {finding["rule"] for finding in findings if "race" in finding}
+    outcomes = {rule: outcome for rule, outcome in runs[0].outcomes.items() if rule not in races}
     for rule, outcome in outcomes.items():
         if others := {run.outcomes[rule] for run in runs} - {outcome}:
             yield f"the runs disagree on {rule}: {outcome}, {', '.join(others)}"
-    failed = {rule.partition(".")[2] for rule in outcomes if outcomes[rule] == "failed"}
-    described = {finding["rule"] for finding in findings}
+    failed = {rule for rule in outcomes if outcomes[rule] == "failed"}
+    described = {finding["rule"] for finding in findings} - races
     yield from (f"{rule} fails, and has no finding" for rule in failed - described)
     yield from (f"{rule} has a finding, and does not fail" for rule in described - failed)
     for finding in findings:
         [(check, arguments)] = finding["confirm"].items()
-        for run in runs:
+        for run in (run for run in runs if run.outcomes[finding["rule"]] == "failed"):
             requests = confirming.Requests.read(run.requests, f"agent/0/{finding['case']}")
             if not getattr(confirming, check)(requests, **arguments):
                 yield f"{run.requests} does not confirm {finding['rule']} in case {finding['case']}"

@@ -1,5 +1,6 @@
 # One entry or more for each rule that an agent fails. `confirm` names a function of confirming.py,
-# with its arguments, which must hold for the requests of that generated case.
+# with its arguments, which must hold for the requests of that generated case. A finding with
+# `race` shows only in some runs, and is confirmed in those.
 codex:
   - rule: failed-summary-loses-nothing
     case: 2
@@ -89,6 +90,7 @@ qwen-code:
   - rule: remembers
     case: 18
     text: A resume loses the user's message of a turn that began with a compaction.
+    race: it showed in 2 of 4 replays on a busy machine, and the table has one run.
     confirm: {is_kept_from_a_summary: {text: u3}}
   - rule: bounded-retries
     case: 1

@@ -28,11 +28,12 @@ Each is confirmed from the raw requests of the case that it names, by code that 
 the kit's checks. The provider's faults are injected, so these say what an agent does when a
 provider misbehaves, and not how often one does. The descriptions are model-written.
 """
+_NOTES = [("deliberate", "Deliberate"), ("race", "Not in every run")]
 
 
 def page(runs: Mapping[str, Sequence[Run]], findings: Mapping[str, list[Record]]) -> str:
     counts = ", ".join(f"`{name}` ({len(own)})" for name, own in runs.items() if len(own) > 1)
-    agreement = f"Several runs gave the same outcome for every rule: {counts}. The others ran once."
+    agreement = f"Races apart, several runs gave the same outcomes: {counts}. The others ran once."
     agreement = agreement if counts else "Each ran once."
     [table] = tables_of([(name, own[0].report) for name, own in runs.items()])
     head = _HEAD.format(agreement=agreement)
@@ -46,8 +47,7 @@ def _section(name: str, findings: list[Record]) -> Iterator[str]:
     if findings:
         yield from [f"### {name}", ""]
         for finding in findings:
-            deliberate = (
-                f" **Deliberate:** {finding['deliberate']}" if "deliberate" in finding else ""
-            )
-            yield f"- `{finding['rule']}`, case {finding['case']}: {finding['text']}{deliberate}"
+            notes = [f"**{label}:** {finding[key]}" for key, label in _NOTES if key in finding]
+            text = " ".join([finding["text"], *notes])
+            yield f"- `{finding['rule']}`, case {finding['case']}: {text}"
         yield ""

@@ -26,7 +26,7 @@ class Run:
 
     @property
     def outcomes(self) -> dict[str, str]:
-        return {rule["id"]: rule["outcome"] for rule in self.report["rules"]}
+        return {rule["id"].partition(".")[2]: rule["outcome"] for rule in self.report["rules"]}
 
 
 def runs_of(subject: Subject, folder: Path) -> list[Run]:
