@@ -10,8 +10,8 @@ about: >-
   model's last reply and then ended the turn itself. A request covers a text if it has that text,
   or a whole summary whose own request covered it. A user's message of up to 2,000 bytes must be
   whole. Of any other text, the tag at its start, the tag at its end or any 4,000 bytes are enough.
-cases: 23
-certificate_cases: 69
+cases: 24
+certificate_cases: 72
 takes_recipe: true
 
 settings:

@@ -10,6 +10,7 @@ from ctxspec.engine.profile_run import ProfileRun
 from ctxspec.engine.results import verdict_of
 from ctxspec.model.drawing import as_text
 from ctxspec.profiles.loading import load_profile
+from independent.agent import DropsLastPart
 from mutants import agent as mutants
 from support import connected, designs, failed, one_in, results_of
 from valid import agent as valid
@@ -108,6 +109,11 @@ def test_a_fault_does_not_hide_behind_a_request_in_other_words(mutant, number):
 )
 def test_a_fault_shows_where_two_troubles_meet(mutant, number):
     assert mutant.breaks in failed(results_in(mutant, number))
+
+
+def test_a_part_of_the_history_that_misses_the_summariser_is_a_lost_message():
+    results = results_in(DropsLastPart, 23)
+    assert {name for name in failed(results) if results[name].rule.level == "MUST"} == {"remembers"}
 
 
 def test_a_request_that_the_stand_in_rejects_fails_only_the_rule_about_its_form():

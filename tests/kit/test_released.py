@@ -24,7 +24,7 @@ STORED = ROOT / "tests" / "stored"
 RELEASE = STORED / "release-1"
 FROZEN = {
     1: "fb640753b1745abfd950d4a956566e9d72d774f31286522656fc52e5351e4e19",
-    2: "ddc46f6976c1d3c500976d942be30d2c38cc92b5662f9318ecda6694f0957f9e",
+    2: "a9f594a69ced452b3d609abb47f347cbfbc7a402993e24ed1aeaf75bd5c20daf",
 }
 RELEASED_PROFILES = list(load_version(1).profiles)
 RELY_ON_WORDS = {"adapters-2": "root=self.directory", "adapters-3": "count_words(history)"}

@@ -159,6 +159,14 @@ class _Builder(PlanBuilder):
         self.add("resume")
         self.say()
 
+    def messages_fill_the_window(self) -> None:
+        """Whichever part of the history misses the summariser, a message of the user is in it."""
+        self.launch("acp", window=100)
+        for _ in range(14):
+            self.say(message="long")
+        self.add("resume")
+        self.say()
+
     def chain_of_summaries(self) -> None:
         self.launch("acp")
         for count in range(4):
@@ -247,6 +255,7 @@ _KINDS: list[Callable[[_Builder], None]] = [
     _Builder.failed_summary_after_overflow,
     _Builder.failed_part,
     _Builder.later_call_is_interrupted,
+    _Builder.messages_fill_the_window,
 ]
 
 
