@@ -66,6 +66,14 @@ def test_a_few_steps_are_found_among_many_like_them(needed):
     assert plan == [*wanted, LOOK]
 
 
+def test_of_two_kinds_of_step_that_take_turns_the_needless_one_goes_at_once():
+    end = Step("end_conversation")
+    steps = [step for fact in facts(130) for step in (fact, end)]
+    plan, lengths = shrunk([*steps, LOOK], lambda before: before.count(end) > 128)
+    assert plan == [*[end] * 129, LOOK]
+    assert max(lengths) == 132
+
+
 def test_a_step_of_many_calls_is_made_small_before_the_others_are_tried():
     fact = {"span": "many-", "role": "user", "text": "Vorn", "durability": "durable"}
     many = Step("observe_many", {"fact": fact, "count": 1000})

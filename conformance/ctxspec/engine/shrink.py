@@ -85,6 +85,7 @@ class _Shrinker:
         if starts_process(self.plan):
             self.improves([_in_this_process(step) for step in self.plan])
         self.lower_counts()
+        self.thin_out()
         longest = len(self.plan)
         while True:
             before = self.plan
@@ -108,6 +109,18 @@ class _Shrinker:
         for index in [at for at, step in enumerate(self.plan) if step in long]:
             while any(map(self.improves, self.simpler_at(index, _lower_numbers))):
                 pass
+
+    def thin_out(self) -> None:
+        """Where many steps of several shapes take turns, the fault may need just one shape."""
+        common = self.common_shapes()
+        if len(common) < 2:
+            return
+        # A simpler setting, such as a lower limit, is often what makes the others needless.
+        if sum(_shape(step) not in common for step in self.plan) <= _MANY:
+            self.simplify_arguments()
+        for shape in sorted(common):
+            repeats = set([at for at, step in enumerate(self.plan) if _shape(step) == shape][1:])
+            self.improves([step for at, step in enumerate(self.plan) if at not in repeats])
 
     def delete_runs(self, length: int) -> None:
         """Runs of half this length, then of a quarter, and so on."""
