@@ -1,7 +1,7 @@
 """Compares a default run of each mutant with a run of the valid design that it derives from.
 
 The arguments are a number N, to take every Nth mutant, and then any profiles. Each core runs one
-at a time, and on two cores all take over two hours.
+at a time, and on two cores all take about an hour.
 """
 
 import inspect
