@@ -84,6 +84,14 @@ def test_two_faults_fail_two_rules():
     assert failed(results_of(Both, shrinks=False)) == {"zero-allows-nothing", "reset-carries"}
 
 
+@pytest.mark.parametrize(
+    ("mutant", "kind"),
+    [(objective.AdoptsAFinishedPin, "finished"), (objective.AdoptsAForgeryOnADecision, "forged")],
+)
+def test_a_wrong_adoption_says_what_was_wrong_with_the_pin(mutant, kind):
+    assert results_of(mutant, shrinks=False)["reconciles"].message.startswith(f"a {kind} pin")
+
+
 def tally_of(*cases):
     """Each case maps the names of the rules that it fails to their step and their suspects."""
     tally = Tally({})

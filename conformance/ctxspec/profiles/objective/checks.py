@@ -108,7 +108,7 @@ def reconciles(model: ObjectiveModel) -> Iterator[Finding]:
             problem = f"after `established`, `pin` returned {found}; expected the carried pin"
             yield Violation(read.step, problem)
         elif read.is_wrongly_adopted:
-            problem = f"a forged or finished pin with {_describe(read.text)} was adopted"
+            problem = f"a {read.turned_away_as} pin with {_describe(read.text)} was adopted"
             yield Violation(read.step, problem)
 
 

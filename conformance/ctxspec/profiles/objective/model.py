@@ -34,8 +34,8 @@ class PinRead:
     replaced_texts: frozenset[str]
     is_adopted: bool
     """Whether `expected_pin` came from a handoff, and this is the first read since."""
-    was_turned_away: bool
-    """Whether a handoff carried this pin when it was forged or finished."""
+    turned_away_as: str | None
+    """`forged` or `finished`, if this pin was that when a handoff carried it."""
 
     @property
     def tests_adoption(self) -> bool:
@@ -48,7 +48,7 @@ class PinRead:
 
     @property
     def is_wrongly_adopted(self) -> bool:
-        return self.was_turned_away and self.text not in self.allowed_texts
+        return bool(self.turned_away_as) and self.text not in self.allowed_texts
 
     @property
     def is_revived(self) -> bool:
@@ -144,7 +144,7 @@ class _ObjectiveModelBuilder:
         self.replaced_texts: set[str] = set()
         self.ended_ids: set[str] = set()
         """The ids of all pins that were replaced or finished."""
-        self.turned_away: set[tuple[str, str]] = set()
+        self.turned_away: dict[tuple[str, str], str] = {}
         """The forged and finished pins that were handed over since a pin was last read."""
         self.greetings: set[str] = set()
         self.is_adopted = self.has_greeted = False
@@ -215,7 +215,7 @@ class _ObjectiveModelBuilder:
             frozenset(self.finished_texts - resumed),
             frozenset(self.replaced_texts),
             self.is_adopted,
-            was_turned_away=pin is not None and (pin.id, pin.text) in self.turned_away,
+            turned_away_as=self.turned_away.get((pin.id, pin.text)) if pin else None,
         )
         self.model.reads.append(read)
         # A reset or a restart may pin a greeting that was passed over at first.
@@ -248,7 +248,7 @@ class _ObjectiveModelBuilder:
         has_ended = bool(carried and not current and self.resembles_ended(carried))
         if carried and self.digests[carried.id, carried.text] != carried.digest:
             allowed += _STOPPING_OUTCOMES if has_ended else ["query_user"]
-            self.turned_away.add((carried.id, carried.text))
+            self.turned_away[carried.id, carried.text] = "forged"
         if current and (carried is None or carried.id != current.id):
             allowed.append("dropped")
         if carried and current and not allowed:
@@ -267,7 +267,7 @@ class _ObjectiveModelBuilder:
     def adopt(self, carried: ObjectivePin, outcome: str) -> None:
         """Work out what the pin may be after a handoff to an adapter that had none."""
         if (carried.id, carried.text) in self.finished_pins:
-            self.turned_away.add((carried.id, carried.text))
+            self.turned_away[carried.id, carried.text] = "finished"
         elif self.resembles_ended(carried):
             self.allowed_texts = [None, carried.text]
         elif outcome == "established":
