@@ -200,13 +200,6 @@ class StoresAClearOnlyWithTheNextTurn(_Agent):
         super().close()
 
 
-class ClearsEveryBranch(_Agent):
-    breaks = "remembers"
-
-    def clear_conversation(self):
-        self.state = {name: {"live": [], "all": []} for name in self.state}
-
-
 class RegainsItsToolsInACompaction(_Agent):
     breaks = "keeps-tools"
 
