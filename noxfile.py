@@ -98,7 +98,7 @@ def slow(session: nox.Session) -> None:
 
 @nox.session
 def power(session: nox.Session) -> None:
-    """Print the matrix of mutants by rules. For the published figures: -- --seeds 20."""
+    """Print the matrix of mutants by rules. For more seeds than the default one: -- --seeds N."""
     install(session, "test")
     session.run("python", "tools/power.py", *session.posargs, env={"PYTHONPATH": "tests"})
 
